@@ -1,0 +1,44 @@
+"""Compile the core: each module in usi_engine/core that has a .pxd header beside it."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+
+CORE = Path("usi_engine/core")
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": False,
+    "wraparound": False,
+    "cdivision": True,
+    "initializedcheck": False,
+    "auto_pickle": False,
+}
+# No -march flag: a wheel must run on every CPU of its architecture.
+FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0"]
+
+extensions = [
+    Extension(
+        ".".join(source.with_suffix("").parts),
+        [source.as_posix()],
+        include_dirs=[CORE.as_posix()],
+        depends=[header.as_posix() for header in CORE.glob("*.h")],
+        extra_compile_args=FLAGS,
+    )
+    for source in sorted(CORE.glob("*.py"))
+    if source.with_suffix(".pxd").exists()
+]
+
+setup(
+    packages=[
+        *find_packages(include=["notation*", "usi_engine*"]),
+        "yokai_tools",
+        *(f"yokai_tools.{name}" for name in find_packages("tools")),
+    ],
+    package_dir={"yokai_tools": "tools"},
+    package_data={"": ["py.typed", "*.nnue", "*.html", "*.css", "*.js", "*.xop"]},
+    ext_modules=cythonize(extensions, build_dir="build/cython", compiler_directives=DIRECTIVES),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

@@ -1,0 +1,1 @@
+"""The `yokai` command, the match runner and the network trainer."""
