@@ -10,7 +10,7 @@ from .diagram import draw_diagram
 from .errors import IllegalMoveError
 from .moves import Move
 from .pieces import Piece, PieceType, Side
-from .position import Outcome, Position
+from .position import Outcome
 from .sfen import read_position, write_fen, write_sfen
 from .variants import DEFAULT_VARIANT, Variant, get_variant
 
