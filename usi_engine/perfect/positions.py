@@ -1,0 +1,72 @@
+"""Translates between a `Board` and the solver's positions, which are plain numbers."""
+
+from collections import Counter
+
+from notation import Board, Move, Piece, Side, Variant, get_variant
+
+from ..core import solver_moves
+
+SOLVED = get_variant("yokai3x4")
+
+
+def has_solved_rules(variant: Variant) -> bool:
+    rules = ("files", "ranks", "box", "promotion_ranks", "check_rule", "try_rule", "drop_limits")
+    return all(getattr(variant, rule) == getattr(SOLVED, rule) for rule in rules)
+
+
+def has_every_piece(board: Board) -> bool:
+    return len(_pieces(board)) == sum(SOLVED.box.values())
+
+
+def position_of(board: Board) -> int:
+    """The board must have every piece."""
+    return solver_moves.pack(_pieces(board), board.turn is Side.SECOND)
+
+
+def count_visits(board: Board) -> Counter[int]:
+    """How often each position has occurred in the game, the present one included."""
+    replay = board.root()
+    visits = Counter([position_of(replay)])
+    for move in board.move_stack:
+        replay.push(move)
+        visits[position_of(replay)] += 1
+    return visits
+
+
+def move_of(position: int, turn: Side, number: int) -> Move:
+    kind, origin, target, promotion = solver_moves.describe(position, number)
+    if origin is None:
+        return Move(None, _seen_by(turn, target), False, SOLVED.piece_types[kind], SOLVED.grid)
+    return Move(_seen_by(turn, origin), _seen_by(turn, target), promotion, None, SOLVED.grid)
+
+
+def sfen_of(position: int) -> str:
+    """The position with the first player to move."""
+    cells, reserve = ["1"] * (SOLVED.files * SOLVED.ranks), ""
+    for kind, square, promoted, movers in solver_moves.unpack(position):
+        piece = Piece(SOLVED.piece_types[kind], Side.FIRST if movers else Side.SECOND)
+        if square is None:
+            reserve += piece.symbol()
+        else:
+            cells[square] = "+" * promoted + piece.symbol()
+    ranks = ("".join(cells[row : row + SOLVED.files]) for row in range(0, len(cells), SOLVED.files))
+    rows = "/".join(ranks).replace("111", "3").replace("11", "2")
+    return Board(SOLVED, f"{rows} b {reserve or '-'} 1").sfen()
+
+
+def _pieces(board: Board) -> list[tuple[int, int | None, bool, bool]]:
+    turn, kind_of = board.turn, SOLVED.piece_types.index
+    pieces: list[tuple[int, int | None, bool, bool]] = [
+        (kind_of(kind.unpromoted), _seen_by(turn, square), kind.unpromoted != kind, side is turn)
+        for square, (kind, side) in board.piece_map().items()
+    ]
+    for side in Side:
+        for kind, count in board.reserve(side).items():
+            pieces += [(kind_of(kind), None, False, side is turn)] * count
+    return pieces
+
+
+def _seen_by(side: Side, square: int) -> int:
+    """The solver reverses the ranks for the second player. Doing it twice undoes it."""
+    row, column = divmod(square, SOLVED.files)
+    return square if side is Side.FIRST else (SOLVED.ranks - 1 - row) * SOLVED.files + column

@@ -1,0 +1,144 @@
+"""Builds the table and audits it, sharing the core's work among threads."""
+
+import contextlib
+import itertools
+import shutil
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from notation import Board
+
+from ..core.solver_audit import Census, first_wrong
+from ..core.solver_index import BLOCK_COUNT
+from ..core.solver_reader import TABLE_SIZE, Reader
+from ..core.solver_retrograde import SCRATCH_SIZE, Retrograde
+from . import storage
+from .positions import SOLVED, position_of, sfen_of
+from .storage import TableError, TableFile
+
+Progress = Callable[[float], None]
+"""Hears the share of the work that is done, from 0 to 1."""
+
+# For the progress bar alone: about half the time goes on this many plies.
+_HALFWAY_PLY = 14
+_VERIFY_STEP = 1 << 20
+
+
+class Counts(NamedTuple):
+    won: int
+    drawn: int
+    lost: int
+    longest_win: int
+
+
+def solve(path: Path, threads: int, progress: Progress) -> None:
+    """Solve the game and write its table. Raises `TableError`, early where that can be known."""
+    try:
+        _prepare(path)
+        analysis = _analyse(threads, progress)
+        try:
+            storage.write_table(path, memoryview(analysis))  # type: ignore[arg-type]
+        except PermissionError:
+            # Windows cannot replace a table that an engine has mapped. A sound one can stay.
+            if not _is_sound(path):
+                raise
+    except OSError as error:
+        raise TableError(f"cannot write the 3x4 table {path}: {storage.cause_of(error)}") from error
+    except MemoryError:
+        raise TableError("not enough memory: solving takes about 500 MiB") from None
+    progress(1)
+
+
+def verify(path: Path, threads: int, progress: Progress) -> None:
+    """Raise `TableError` unless every position has the value of its best move.
+
+    Only the true solution passes: distances cannot justify each other in a circle.
+    """
+    file, reader = _open_checked(path)
+    starts = range(0, TABLE_SIZE, _VERIFY_STEP)
+    with _pool(threads) as pool:
+        results = pool.map(partial(first_wrong, reader), starts, [*starts[1:], TABLE_SIZE])
+        for done, wrong in enumerate(results, 1):
+            if wrong is not None:
+                raise file.damaged(f"the value of {sfen_of(wrong)} is not that of its best move")
+            progress(done / len(starts))
+
+
+def count_reachable(path: Path, progress: Progress) -> Counts:
+    """Count as Tanaka did: positions that play reaches with no koropokkuru to take nor try made."""
+    census = Census(_open_checked(path)[1], position_of(Board(SOLVED)))
+    found, idle_blocks = 0, 0
+    blocks = itertools.cycle(range(BLOCK_COUNT))
+    while idle_blocks < BLOCK_COUNT:
+        new = census.expand(next(blocks))
+        found += new
+        idle_blocks = 0 if new else idle_blocks + 1
+        progress(min(1, 2.5 * found / TABLE_SIZE))  # about two in five are reached
+    progress(1)
+    counts = census.counts()
+    longest = max(plies for plies in range(1, len(counts), 2) if counts[plies])
+    return Counts(sum(counts[1::2]), counts[0], sum(counts[2::2]), longest)
+
+
+def _analyse(threads: int, progress: Progress) -> Retrograde:
+    analysis = Retrograde()
+    own = threading.local()
+
+    def settle(ply: int, block: int) -> int:
+        if not hasattr(own, "scratch"):
+            own.scratch = bytearray(SCRATCH_SIZE)
+        return analysis.settle(block, ply, own.scratch)
+
+    blocks = list(range(BLOCK_COUNT))
+    with _pool(threads) as pool:
+        for ply in itertools.count(1):
+            counts = dict(zip(blocks, pool.map(partial(settle, ply), blocks), strict=True))
+            if not any(counts.values()):
+                break
+            # The busiest blocks go first, so that the threads finish a ply together.
+            blocks.sort(key=counts.__getitem__, reverse=True)
+            progress(0.97 * (1 - 0.5 ** (ply / _HALFWAY_PLY)))
+    return analysis
+
+
+@contextlib.contextmanager
+def _pool(threads: int) -> Iterator[ThreadPoolExecutor]:
+    """A pool that drops its queue on the way out, so that an interrupt is prompt."""
+    pool = ThreadPoolExecutor(threads)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _prepare(path: Path) -> None:
+    """Make the folder, and refuse now what could not be written later."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.is_dir():
+        raise OSError("a folder has that name")
+    storage.remove_abandoned_parts(path)
+    trial = storage.part_path(path)
+    trial.touch()
+    trial.unlink()
+    free = shutil.disk_usage(path.parent).free
+    if free < storage.FILE_SIZE:
+        needed = (storage.FILE_SIZE >> 20) + 1
+        raise OSError(f"it needs {needed} MiB, and the disk has {free >> 20} MiB free")
+
+
+def _open_checked(path: Path) -> tuple[TableFile, Reader]:
+    file = TableFile(path)
+    file.check_all()
+    return file, Reader(file.plies, file.check)
+
+
+def _is_sound(path: Path) -> bool:
+    try:
+        _open_checked(path)
+    except TableError:
+        return False
+    return True
