@@ -1,0 +1,73 @@
+# cython: infer_types=True
+"""Which moves deserve less than a full search, or none."""
+
+import cython
+from cython.cimports.usi_engine.core.attacks import gives_check, king_zone
+from cython.cimports.usi_engine.core.history import HISTORY_RANGE
+from cython.cimports.usi_engine.core.picker import Picker, want_only_checks
+from cython.cimports.usi_engine.core.selectivity import ONE_PLY, Node
+from cython.cimports.usi_engine.core.state import Frame, State
+from cython.cimports.usi_engine.core.tactics import exchange_reaches
+from cython.cimports.usi_engine.core.types import bit, captured_piece, is_drop, target_of
+
+
+def base_reduction(state: cython.pointer[State], node: cython.pointer[Node]) -> cython.int:
+    growth = state.logarithms[node.depth] * state.logarithms[node.move_count]
+    return state.parameters.reduction_base + growth * state.parameters.reduction_slope // ONE_PLY
+
+
+def is_pruned(
+    state: cython.pointer[State],
+    frame: cython.pointer[Frame],
+    node: cython.pointer[Node],
+    picker: cython.pointer[Picker],
+    move: cython.int,
+) -> cython.bint:
+    """Whether to skip `move`. This may also tell the picker to skip the quiet moves after it."""
+    position = cython.address(frame.position)
+    parameters = cython.address(state.parameters)
+    depth = node.depth
+    if position.in_check:
+        return False
+    if captured_piece(position, move):
+        return not exchange_reaches(position, move, -parameters.capture_exchange_margin * depth)
+    if gives_check(position, move):
+        return not exchange_reaches(position, move, -parameters.check_exchange_margin * depth)
+
+    enough = parameters.late_move_base + parameters.late_move_slope * depth * depth
+    reduced = max(0, depth - base_reduction(state, node) // ONE_PLY)
+    hope = frame.evaluation + parameters.futility_base + parameters.futility_margin * reduced
+    if node.move_count * (16 if node.improving else 32) > enough or (
+        reduced < parameters.futility_depth and hope <= node.alpha
+    ):
+        want_only_checks(picker, position)
+        return True
+    if picker.history < -parameters.history_prune_margin * depth:
+        return True
+    return not exchange_reaches(
+        position, move, -parameters.quiet_exchange_margin * reduced * reduced
+    )
+
+
+def reduction_of(
+    state: cython.pointer[State],
+    frame: cython.pointer[Frame],
+    node: cython.pointer[Node],
+    move: cython.int,
+    history: cython.int,
+) -> cython.int:
+    """How many plies less a late move is searched at first."""
+    position = cython.address(frame.position)
+    parameters = cython.address(state.parameters)
+    reduction = base_reduction(state, node)
+    reduction += parameters.reduction_cut_node * node.is_cut
+    reduction += parameters.reduction_not_improving * (not node.improving)
+    reduction -= parameters.reduction_pv * node.is_pv
+    reduction -= parameters.reduction_history * history // HISTORY_RANGE
+    if captured_piece(position, move):
+        reduction -= parameters.reduction_capture
+    if gives_check(position, move):
+        reduction -= parameters.reduction_check
+    elif is_drop(move) and king_zone(position, position.side ^ 1) & bit(target_of(move)):
+        reduction -= parameters.reduction_near_king
+    return max(0, reduction // ONE_PLY)

@@ -1,0 +1,18 @@
+"""The search in terms of boards and moves. Internal: programs use `usi_engine.Engine`."""
+
+from .control import Control
+from .network_file import NetworkError
+from .parameters import tunable_parameters
+from .results import Line, Score
+from .searcher import MAX_DEPTH, MAX_GAME_PLIES, Searcher
+
+__all__ = [
+    "MAX_DEPTH",
+    "MAX_GAME_PLIES",
+    "Control",
+    "Line",
+    "NetworkError",
+    "Score",
+    "Searcher",
+    "tunable_parameters",
+]

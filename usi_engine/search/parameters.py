@@ -1,0 +1,84 @@
+"""The search's constants, in one place so that they can be tuned together.
+
+Margins are in centipawns and grow with depth; exchange margins are in the units of
+`core/tactics.py`, where a kodama is 100. Reductions are in 1/1024 ply. A technique is turned off by
+the end of its range, which is how each is tested against its absence.
+"""
+
+from typing import NamedTuple
+
+
+class Parameter(NamedTuple):
+    default: int
+    low: int
+    high: int
+
+
+_PARAMETERS = {
+    "aspiration_window": Parameter(50, 10, 30000),
+    # Cut off when the evaluation is far above the window, or drop to quiescence when far below.
+    "reverse_futility_depth": Parameter(8, 0, 16),
+    "reverse_futility_margin": Parameter(90, 20, 400),
+    "reverse_futility_improving": Parameter(60, 0, 300),
+    "razor_depth": Parameter(3, 0, 8),
+    "razor_margin": Parameter(350, 50, 1200),
+    # A null move is searched (base + slope * depth) / 64 plies less, and one more for each margin.
+    "null_move_depth": Parameter(3, 1, 128),
+    "null_move_base": Parameter(240, 64, 448),
+    "null_move_slope": Parameter(18, 0, 48),
+    "null_move_margin": Parameter(250, 50, 1000),
+    "probcut_depth": Parameter(5, 3, 128),
+    "probcut_margin": Parameter(250, 50, 1000),
+    # From this depth on, a node with no move in the table is searched one ply less.
+    "unknown_node_depth": Parameter(4, 2, 128),
+    # Only checks are searched after (base + slope * depth²) / 16 moves, or half that if worsening.
+    "late_move_base": Parameter(80, 16, 8192),
+    "late_move_slope": Parameter(20, 4, 80),
+    "futility_depth": Parameter(7, 0, 16),
+    "futility_base": Parameter(130, 0, 600),
+    "futility_margin": Parameter(110, 20, 500),
+    # Skip moves that lose this much in an exchange, or that have failed this often.
+    "quiet_exchange_margin": Parameter(20, 0, 400),
+    "capture_exchange_margin": Parameter(120, 20, 1000),
+    "check_exchange_margin": Parameter(120, 20, 1000),
+    "history_prune_margin": Parameter(2500, 300, 65536),
+    "singular_depth": Parameter(6, 3, 128),
+    "singular_margin": Parameter(14, 2, 60),
+    "double_extension_margin": Parameter(40, 0, 10000),
+    "check_extension": Parameter(0, 0, 1),
+    # A late move is reduced by base + slope * ln(depth) * ln(move number), and these adjustments.
+    "reduction_base": Parameter(800, -16384, 2400),
+    "reduction_slope": Parameter(450, 0, 1000),
+    "reduction_cut_node": Parameter(1000, 0, 3000),
+    "reduction_pv": Parameter(900, 0, 3000),
+    "reduction_not_improving": Parameter(500, 0, 2000),
+    "reduction_check": Parameter(900, 0, 3000),
+    "reduction_near_king": Parameter(300, 0, 2000),
+    "reduction_capture": Parameter(900, 0, 3000),
+    "reduction_history": Parameter(900, 0, 3000),
+    # Histories run to ±8192; their weights are in 1/64.
+    "history_bonus": Parameter(130, 0, 600),
+    "history_penalty": Parameter(110, 0, 600),
+    "history_limit": Parameter(1200, 200, 4000),
+    "check_order_bonus": Parameter(2000, 0, 10000),
+    "continuation_weight": Parameter(64, 0, 192),
+    "king_history_weight": Parameter(64, 0, 192),
+    # The most that each of the three correction histories adds to an evaluation.
+    "correction_weight": Parameter(120, 0, 500),
+    "quiescence_margin": Parameter(200, 0, 10000),
+    "mate_in_one": Parameter(1, 0, 1),
+    "reserve_dominance": Parameter(1, 0, 1),
+    # No new depth starts after (base - effort * the best move's share of nodes) % of the target.
+    # A score that has fallen by `time_fall` doubles that.
+    "time_base": Parameter(140, 100, 300),
+    "time_effort": Parameter(100, 0, 100),
+    "time_fall": Parameter(200, 30, 100000),
+}
+
+
+def tunable_parameters() -> dict[str, Parameter]:
+    return dict(_PARAMETERS)
+
+
+def default_parameters() -> dict[str, int]:
+    return {name: parameter.default for name, parameter in _PARAMETERS.items()}

@@ -1,0 +1,73 @@
+"""Between `notation`'s objects and the core's integers (see core/types.pxd)."""
+
+from functools import cache
+
+from notation import Board, Move, Side, Variant
+
+from ..core.rules import Rules
+from ..core.worker import LOWEST_MATE_SCORE, MATE_SCORE, Worker
+from .results import Score
+
+_DROP = 32
+_PROMOTES = 1 << 11
+
+
+class Translation:
+    """One variant's tables for the core, and the numbers of its pieces and moves."""
+
+    def __init__(self, variant: Variant) -> None:
+        self.rules = Rules(
+            files=variant.files,
+            ranks=variant.ranks,
+            steps=[piece_type.steps for piece_type in variant.piece_types],
+            promotion_ranks=variant.promotion_ranks,
+            repetition_limit=variant.repetition_limit,
+            perpetual_check_loses=variant.perpetual_check_loses,
+            check_rule=variant.check_rule,
+            try_rule=variant.try_rule,
+            drop_limits=variant.drop_limits,
+        )
+        self._variant = variant
+        self._kinds = {piece_type: kind for kind, piece_type in enumerate(variant.piece_types, 1)}
+        self.encode = cache(self._encode)
+        self.decode = cache(self._decode)
+
+    def _encode(self, move: Move) -> int:
+        origin = _DROP + self._kinds[move.drop] if move.drop else move.from_square or 0
+        return move.to_square | origin << 5 | _PROMOTES * move.promotion
+
+    def _decode(self, code: int) -> Move:
+        origin, target = code >> 5 & 63, code & 31
+        if origin < _DROP:
+            return Move(origin, target, code >= _PROMOTES, None, self._variant.grid)
+        dropped = self._variant.piece_types[origin - _DROP - 1]
+        return Move(None, target, False, dropped, self._variant.grid)
+
+    def position(self, board: Board) -> tuple[list[int], list[list[int]], int]:
+        """The piece on each square, both reserves and the side to move."""
+        if board.variant.grid != self._variant.grid:
+            raise ValueError(f"a {board.variant} board cannot be searched as {self._variant}")
+        pieces = [0] * (self._variant.files * self._variant.ranks)
+        for square, piece in board.piece_map().items():
+            pieces[square] = piece.side * 8 + self._kinds[piece.type]
+        droppable = self._variant.piece_types[:3]
+        reserves = [[board.reserve(side)[piece_type] for piece_type in droppable] for side in Side]
+        return pieces, reserves, int(board.turn)
+
+    def load(self, board: Board, *workers: Worker) -> None:
+        """Give the workers the board's whole game."""
+        start = self.position(board.root())
+        moves = list(map(self.encode, board.move_stack))
+        for worker in workers:
+            worker.set_game(*start, moves)
+
+
+@cache
+def translation_for(variant: Variant) -> Translation:
+    return Translation(variant)
+
+
+def decode_score(value: int) -> Score:
+    if abs(value) < LOWEST_MATE_SCORE:
+        return Score.from_centipawns(value)
+    return Score.from_mate(MATE_SCORE - value if value > 0 else -MATE_SCORE - value)
