@@ -1,0 +1,67 @@
+"""Time management: how long to think about one move."""
+
+from typing import NamedTuple
+
+from notation import Side
+
+from .limits import Limit
+
+# Games are decided early, so each move takes a fixed share of what is left: one part in HORIZON.
+HORIZON = 18
+# An increment or byoyomi pays for the late moves, which frees the main time for the early ones.
+REFILLED_HORIZON = 13
+INCREMENT_SHARE = 0.8
+# How far an unsettled search may overrun its target, and the most of the clock that it may take.
+STRETCH = 4.0
+CLOCK_SHARE = 0.5
+LAST_MOVE_CLOCK_SHARE = 0.85
+# A ponder hit is free time, so a pondering engine can afford more on the other moves.
+PONDER_BONUS = 1.25
+# The overhead is a reserve, but on a clock shorter than the reserve we still think a little.
+LEAST_CLOCK_SHARE = 0.1
+# Byoyomi has no reserve behind it, so it is never used to the last moment.
+LEAST_BYOYOMI_SHARE = 0.5
+MOST_BYOYOMI_SHARE = 0.98
+# A fixed time is a request rather than a flag, and gives up only a little for the overhead.
+LEAST_FIXED_SHARE = 0.95
+
+
+class Budget(NamedTuple):
+    """Seconds to aim for and never to pass. When they are equal, saving time gains nothing."""
+
+    target: float
+    ceiling: float
+
+
+def allot(limit: Limit, side: Side, overhead: float, *, ponders: bool = False) -> Budget | None:
+    """The time for `side`'s move, keeping `overhead` seconds in hand; None if untimed."""
+    budget = _from_clock(limit, side, overhead, ponders) if limit.has_clock() else None
+    if limit.time is None:
+        return budget
+    fixed = max(limit.time - overhead, limit.time * LEAST_FIXED_SHARE)
+    if budget is None:
+        return Budget(fixed, fixed)
+    return Budget(min(budget.target, fixed), min(budget.ceiling, fixed))
+
+
+def _from_clock(limit: Limit, side: Side, overhead: float, ponders: bool) -> Budget:
+    first = side == Side.FIRST
+    clock = (limit.first_clock if first else limit.second_clock) or 0.0
+    increment = (limit.first_increment if first else limit.second_increment) or 0.0
+    byoyomi = limit.byoyomi or 0.0
+
+    free = max(byoyomi * MOST_BYOYOMI_SHARE - overhead, byoyomi * LEAST_BYOYOMI_SHARE)
+    if clock < byoyomi and not increment:
+        # Too little main time is left to be worth keeping.
+        return Budget(clock + free, clock + free)
+    usable = clock if byoyomi > overhead else max(clock - overhead, clock * LEAST_CLOCK_SHARE)
+
+    horizon = REFILLED_HORIZON if increment or byoyomi else HORIZON
+    if limit.remaining_moves:
+        horizon = min(HORIZON, limit.remaining_moves + 1)
+    target = usable / horizon + increment * INCREMENT_SHARE
+    if ponders:
+        target *= PONDER_BONUS
+    share = LAST_MOVE_CLOCK_SHARE if limit.remaining_moves == 1 else CLOCK_SHARE
+    ceiling = min(target * STRETCH, usable * share)
+    return Budget(min(target, ceiling) + free, ceiling + free)

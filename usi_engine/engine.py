@@ -1,0 +1,263 @@
+"""The engine, free of any protocol: positions and limits in, moves and lines out."""
+
+from collections.abc import Callable, Iterable, Mapping
+from random import Random
+from types import MappingProxyType
+from typing import TYPE_CHECKING, NamedTuple
+
+from notation import Board, IllegalMoveError, Move, Variant, get_variant
+from notation.variants import DEFAULT_VARIANT
+
+from . import options as known
+from . import skill
+from .clock import Budget, allot
+from .limits import Limit
+from .options import Value
+from .resources import Resources
+from .search import MAX_DEPTH, MAX_GAME_PLIES, Control, Line
+
+if TYPE_CHECKING:
+    from .mate import MateResult
+
+__all__ = ["Engine", "PlayResult"]
+
+OnLines = Callable[[list[Line]], None]
+
+# Reductions can hide a quiet mate from a search of just its length.
+MATE_DEPTH_FACTOR = 2
+MATE_DEPTH_MARGIN = 10
+# The most that the 3x4 table may spend on finding its way round a repetition.
+TABLE_SECONDS = 0.5
+
+
+class PlayResult(NamedTuple):
+    """The move (None if there is no legal one), the expected reply, and the lines behind them."""
+
+    move: Move | None
+    ponder: Move | None
+    lines: list[Line]
+
+
+class Engine:
+    """Plays and analyses one variant at a time. Only `start_clock` may overlap another call.
+
+    `options` are as for `configure`. `on_message` receives notes meant for the user, such as
+    how to get the 3x4 table; by default they are logged as warnings.
+
+    A search may be given a new `Control`, whose `stop()` ends it from another thread, and
+    `on_lines`, which is called with the best lines after each depth.
+    """
+
+    def __init__(
+        self,
+        variant: str | Variant = DEFAULT_VARIANT,
+        options: Mapping[str, object] | None = None,
+        *,
+        on_message: Callable[[str], None] | None = None,
+    ) -> None:
+        self._values = {option.name: option.default for option in known.ENGINE_OPTIONS}
+        self._resources = Resources(get_variant(variant), self._values, on_message or _log)
+        self._random = Random()
+        self.configure(options or {})
+
+    @property
+    def variant(self) -> Variant:
+        """The rules in force. Assign a variant or its name to change them; options are kept."""
+        return self._resources.variant
+
+    @variant.setter
+    def variant(self, variant: str | Variant) -> None:
+        self._resources.use_variant(get_variant(variant))
+
+    @property
+    def options(self) -> Mapping[str, Value]:
+        """Each option's present value."""
+        return MappingProxyType(self._values)
+
+    def configure(self, options: Mapping[str, object]) -> None:
+        """Set options by name, as in `{"Hash": 64, "Skill_Level": 5}`, or raise `OptionError`."""
+        for name, given in options.items():
+            option = known.find_option(known.ENGINE_OPTIONS, name)
+            value = option.parse(given)
+            self._resources.apply(option, value)
+            self._values[option.name] = value
+            if option is known.SEED:
+                self._random.seed(value or None)
+
+    def new_game(self) -> None:
+        """Forget what earlier searches learnt."""
+        self._resources.searcher.clear()
+
+    def prepare(self) -> None:
+        """Open now the files that the first search would otherwise open on its clock."""
+        self._resources.table()
+
+    def evaluate(self, board: Board) -> int:
+        """The network's score for the side to move, in centipawns, without any search."""
+        self._check(board)
+        return self._resources.searcher.evaluate(board)
+
+    def perft(self, board: Board, depth: int, *, control: Control | None = None) -> dict[Move, int]:
+        """How many sequences of `depth` moves begin with each legal move."""
+        self._check(board)
+        if not 1 <= depth <= MAX_DEPTH:
+            raise ValueError(f"perft takes a depth from 1 to {MAX_DEPTH}, not {depth}")
+        return self._resources.searcher.perft(board, depth, control)
+
+    def start_clock(self, board: Board, limit: Limit, control: Control) -> None:
+        """Apply the times in `limit` from now: a search begun without them was pondering."""
+        if budget := self._budget(board, limit):
+            control.set_deadlines(*budget)
+
+    def analyse(
+        self,
+        board: Board,
+        limit: Limit,
+        *,
+        multipv: int = 1,
+        root_moves: Iterable[Move] | None = None,
+        control: Control | None = None,
+        on_lines: OnLines | None = None,
+    ) -> list[Line]:
+        """The `multipv` best lines, best first, at full strength; none without a legal move."""
+        control = self._begin(board, limit, control)
+        return self._best(board, limit, multipv, _legal(board, root_moves), control, on_lines)
+
+    def play(
+        self,
+        board: Board,
+        limit: Limit,
+        *,
+        multipv: int = 1,
+        root_moves: Iterable[Move] | None = None,
+        control: Control | None = None,
+        on_lines: OnLines | None = None,
+    ) -> PlayResult:
+        """Choose a move, at the strength and with the variety that the options ask for."""
+        control = self._begin(board, limit, control)
+        moves = _legal(board, root_moves)
+        level = self._number(known.SKILL_LEVEL)
+        if level < skill.FULL_STRENGTH and not limit.mate:
+            lines = self._weakened(board, limit, multipv, moves, control, skill.handicap(level))
+        elif self._number(known.SEED) and len(board.move_stack) < skill.VARIED_PLIES:
+            lines = self._best(board, limit, max(multipv, skill.CANDIDATES), moves, control, None)
+            lines = skill.vary(lines, skill.VARIED_MARGIN, self._random)[:multipv]
+        else:
+            lines = self._best(board, limit, multipv, moves, control, on_lines)
+        move, ponder, *_ = (*(lines[0].pv if lines else ()), None, None)
+        return PlayResult(move, ponder, lines)
+
+    def find_mate(
+        self, board: Board, limit: Limit, *, control: Control | None = None
+    ) -> "MateResult":
+        """Solve a mating problem: the shortest mate by checks alone, within `limit.mate` plies."""
+        from .mate import find_mate
+
+        return find_mate(board, self._begin(board, limit, control), max_plies=limit.mate)
+
+    def _number(self, option: known.Option) -> int:
+        return int(self._values[option.name] or 0)
+
+    def _budget(self, board: Board, limit: Limit) -> Budget | None:
+        overhead = self._number(known.MOVE_OVERHEAD) / 1000
+        return allot(limit, board.turn, overhead, ponders=bool(self._number(known.PONDER)))
+
+    def _check(self, board: Board) -> None:
+        if board.variant is not self.variant:
+            raise ValueError(f"the board is {board.variant}, but the engine plays {self.variant}")
+        if len(board.move_stack) > MAX_GAME_PLIES:
+            raise ValueError(f"a game has at most {MAX_GAME_PLIES} plies")
+
+    def _begin(self, board: Board, limit: Limit, control: Control | None) -> Control:
+        self._check(board)
+        if control is None:
+            if limit.is_endless():
+                raise ValueError("this search would never end: give a limit, or a control to stop")
+            control = Control()
+        self.start_clock(board, limit, control)
+        return control
+
+    def _best(
+        self,
+        board: Board,
+        limit: Limit,
+        multipv: int,
+        moves: list[Move] | None,
+        control: Control,
+        on_lines: OnLines | None,
+    ) -> list[Line]:
+        """Look the position up if it is solved, and search it otherwise."""
+        if multipv < 1:
+            raise ValueError(f"multipv must be at least 1, not {multipv}")
+        budget = self._budget(board, limit)
+        seconds = min(TABLE_SECONDS, budget.target) if budget else TABLE_SECONDS
+        lines = self._resources.solved_lines(board, multipv, moves, seconds)
+        if lines is not None:
+            if on_lines and lines:
+                on_lines(lines)
+            return lines
+        depth = limit.depth or MAX_DEPTH
+        if limit.mate:
+            depth = min(depth, MATE_DEPTH_FACTOR * limit.mate + MATE_DEPTH_MARGIN)
+            on_lines = _stopping_at_mate(limit.mate, control, on_lines)
+        return self._resources.searcher.search(
+            board,
+            control,
+            depth=min(depth, MAX_DEPTH),
+            nodes=limit.nodes,
+            multipv=multipv,
+            root_moves=moves,
+            on_lines=on_lines,
+        )
+
+    def _weakened(
+        self,
+        board: Board,
+        limit: Limit,
+        multipv: int,
+        moves: list[Move] | None,
+        control: Control,
+        handicap: skill.Handicap,
+    ) -> list[Line]:
+        search = self._resources.searcher.search
+        # Every level takes a win on the spot, or a beginner's game might never end.
+        glance = search(board, Control(), depth=1, root_moves=moves)
+        if not glance or glance[0].score.mate == 1:
+            return glance
+        lines = search(
+            board,
+            control,
+            depth=min(limit.depth or MAX_DEPTH, MAX_DEPTH),
+            nodes=min(limit.nodes or handicap.nodes, handicap.nodes),
+            multipv=max(multipv, skill.CANDIDATES),
+            root_moves=handicap.notice(moves or board.legal_moves, self._random),
+        )
+        return skill.vary(lines, handicap.margin, self._random)[:multipv]
+
+
+def _legal(board: Board, root_moves: Iterable[Move] | None) -> list[Move] | None:
+    if root_moves is None:
+        return None
+    moves = list(dict.fromkeys(root_moves))
+    if not moves:
+        raise ValueError("root_moves is empty")
+    for move in moves:
+        if not board.is_legal(move):
+            raise IllegalMoveError(f"illegal move {move} in root_moves")
+    return moves
+
+
+def _stopping_at_mate(plies: int, control: Control, on_lines: OnLines | None) -> OnLines:
+    def watch(lines: list[Line]) -> None:
+        if on_lines:
+            on_lines(lines)
+        if 0 < (lines[0].score.mate or 0) <= plies:
+            control.stop()
+
+    return watch
+
+
+def _log(message: str) -> None:
+    import logging
+
+    logging.getLogger(__package__).warning(message)

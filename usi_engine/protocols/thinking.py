@@ -1,0 +1,87 @@
+"""A search for a move, as every protocol needs it."""
+
+import time
+
+from notation import Board, Move
+
+from ..limits import Limit
+from ..search import Line
+from .session import Session
+from .worker import Job
+
+# On a game clock the first depths pass faster than anyone reads them, and printing costs time.
+QUIET_SECONDS = 0.05
+
+
+class Thinking(Job):
+    """Searches `board`, which nothing may change meanwhile, and leaves the result in `lines`.
+
+    A ponder search ignores the times in `limit` until `hit`. Analysis is at full strength.
+    Both hold their answer.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        board: Board,
+        limit: Limit,
+        *,
+        root_moves: list[Move] | None = None,
+        ponder: bool = False,
+        analysis: bool = False,
+    ) -> None:
+        super().__init__()
+        self.board = board
+        self.lines: list[Line] = []
+        self.pondering = ponder
+        self.held = ponder or analysis
+        self.endless = self.held or limit.is_endless()
+        self.outlives_input = not limit.has_clock()
+        self._session = session
+        self._limit = limit
+        self._root_moves = root_moves
+        self._analysis = analysis
+        self._multipv = session.multipv
+        self.shown: list[Line] = []
+        self._started = time.perf_counter()
+
+    @property
+    def seconds(self) -> float:
+        """How long the search has run."""
+        return time.perf_counter() - self._started
+
+    def hit(self) -> None:
+        """The expected move was played: think on our own time, and answer."""
+        self.pondering = False
+        if not self._analysis:
+            self.endless = self._limit.is_endless()
+            self._session.engine.start_clock(self.board, self._limit, self.control)
+            self._session.worker.release(self)
+
+    def run(self) -> None:
+        self._started = time.perf_counter()
+        engine = self._session.engine_for(self.board)
+        search = engine.analyse if self._analysis else engine.play
+        result = search(
+            self.board,
+            self._limit.untimed() if self.held else self._limit,
+            multipv=self._multipv,
+            root_moves=self._root_moves,
+            control=self.control,
+            on_lines=self._progress,
+        )
+        self.lines = result if isinstance(result, list) else result.lines
+
+    def show(self, lines: list[Line]) -> None:
+        """Print the lines of one depth."""
+
+    def _progress(self, lines: list[Line]) -> None:
+        self.lines = lines
+        if self.held or not self._limit.has_clock() or self.seconds > QUIET_SECONDS:
+            self.shown = lines
+            self.show(lines)
+
+
+def mate_in_moves(plies: int) -> int:
+    """A signed distance in plies as UCI and XBoard count it: in moves of the side to move."""
+    return (plies + 1) // 2 if plies > 0 else plies // 2

@@ -1,0 +1,97 @@
+"""UCI, the Universal Chess Interface, as variant GUIs and match runners use it."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from notation import Board, Move, Side
+
+from ..limits import Limit
+from ..options import Option
+from ..search import Line, Score
+from ..wdl import win_draw_loss
+from .answers import Search
+from .go import Go
+from .position import Game
+from .session import SHOW_WDL, VARIANT
+from .thinking import mate_in_moves
+from .universal import UniversalSession
+from .worker import Job
+
+
+class UciSession(UniversalSession):
+    """White moves first, mates count whole moves, and option names have spaces."""
+
+    protocol = "uci"
+    clock_letters: ClassVar = {Side.FIRST: "w", Side.SECOND: "b"}
+    no_move = "(none)"
+    push = staticmethod(Board.push_uci)
+    parse = staticmethod(Board.parse_uci)
+
+    def speller(self, game: Game) -> Callable[[Move], str]:
+        return Move.uci
+
+    def option_name(self, option: Option) -> str:
+        if option in (VARIANT, SHOW_WDL):
+            return f"UCI_{option.name}"
+        # Stockfish's spelling, which clients know.
+        return "EvalFile" if option.name == "Eval_File" else option.name.replace("_", " ")
+
+    def option_kind(self, option: Option) -> str:
+        return "string" if option.kind == "file" else option.kind
+
+    def job_for(self, go: Go, game: Game) -> Job:
+        moves = go.count("mate")
+        return _UciSearch(self, go, game, self.limit_for(go, moves and 2 * moves - 1))
+
+
+class _UciSearch(Search):
+    """A search whose `info` lines are enough to judge the game by, as variantfishtest does."""
+
+    def __init__(self, session: UciSession, go: Go, game: Game, limit: Limit) -> None:
+        super().__init__(session, go, game, limit)
+        self._shows_wdl = bool(session.value_of(SHOW_WDL))
+
+    def score_text(self, score: Score) -> str:
+        mate = score.mate
+        text = f"cp {score.centipawns}" if mate is None else f"mate {mate_in_moves(mate)}"
+        if self._shows_wdl:
+            text += " wdl {} {} {}".format(*win_draw_loss(score, self.board.variant))
+        return text
+
+    def run(self) -> None:
+        if self._limit.mate and self._solve_by_checks():
+            return
+        super().run()
+        if self.lines and self.lines[0].score.centipawns == 0:
+            self.lines = [self._level_line(self.lines[0]), *self.lines[1:]]
+
+    def finish(self) -> None:
+        outcome = None if self.lines else self.board.outcome()
+        if outcome:
+            self._session.write(
+                f"info depth 0 score {'cp' if outcome.winner is None else 'mate'} 0"
+            )
+        super().finish()
+
+    def _solve_by_checks(self) -> bool:
+        """Most mates are by checks alone, and those are found far sooner."""
+        if self._root_moves or self._multipv > 1 or self.held or not self.board.variant.check_rule:
+            return False
+        engine = self._session.engine_for(self.board)
+        moves = tuple(engine.find_mate(self.board, self._limit, control=self.control).moves)
+        # The clock has been started, and must not start again for the search.
+        self._limit = self._limit.untimed()
+        if moves:
+            self.lines = [Line(Score.from_mate(len(moves)), moves, len(moves), len(moves), 0, 0)]
+        return bool(moves)
+
+    def _level_line(self, line: Line) -> Line:
+        """A zero score with a one-move line claims a draw, so make it so only when it is one."""
+        after = self.board.copy()
+        after.push(line.pv[0])
+        if after.is_game_over():
+            return line._replace(pv=line.pv[:1])
+        if len(line.pv) > 1:
+            return line
+        reply = self._session.engine.analyse(after, Limit(depth=1))[0].pv[0]
+        return line._replace(pv=(*line.pv, reply))

@@ -1,0 +1,124 @@
+"""What the options buy: a searcher with its memory, threads and network, and the 3x4 table."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from notation import Board, Move, Variant
+from notation.variants import RULEBOOK_VARIANTS
+
+from . import options as known
+from .options import Option, OptionError, Value
+from .search import Line, NetworkError, Searcher
+
+if TYPE_CHECKING:
+    from .perfect import Table
+
+_SEARCHER_OPTIONS = (known.HASH, known.THREADS, known.EVAL_FILE, *known.TUNABLE)
+
+
+class Resources:
+    """Keeps the searcher and the table in step with the variant and the options' `values`."""
+
+    def __init__(
+        self, variant: Variant, values: Mapping[str, Value], tell: Callable[[str], None]
+    ) -> None:
+        self.variant = variant
+        self.searcher = Searcher(variant)
+        self._values = values
+        self._tell = tell
+        self._table: Table | None = None
+        self._table_sought = False
+
+    def use_variant(self, variant: Variant) -> None:
+        """Change the rules, and give the new searcher the old one's settings."""
+        if variant is self.variant:
+            return
+        self.variant, self.searcher = variant, Searcher(variant)
+        for option in _SEARCHER_OPTIONS:
+            value = self._values[option.name]
+            if value != option.default:
+                try:
+                    self.apply(option, value)
+                except OptionError as error:
+                    self._tell(str(error))
+
+    def apply(self, option: Option, value: Value) -> None:
+        """Put a new value into effect, or raise `OptionError` and change nothing."""
+        if option is known.HASH:
+            try:
+                self.searcher.resize(int(value or 0))
+            except MemoryError:
+                raise OptionError(
+                    f"{value} MB of hash cannot be allocated; the table keeps its size"
+                ) from None
+        elif option is known.THREADS:
+            self.searcher.set_threads(int(value or 0))
+        elif option is known.CLEAR_HASH:
+            self.searcher.clear()
+        elif option is known.EVAL_FILE:
+            self._load_network(_path(value))
+        elif option in (known.TABLE_PATH, known.USE_TABLE):
+            # Setting either again is also how a client picks up a table that was just solved.
+            self._table, self._table_sought = None, False
+        elif option in known.TUNABLE:
+            self.searcher.set_parameter(option.name, int(value or 0))
+
+    def table(self) -> "Table | None":
+        """The solution of this variant, if it has one. Trouble with it is told once."""
+        # The solved game is the one with the try; the other need not even import its table.
+        if not (self.variant.try_rule and self._values[known.USE_TABLE.name]):
+            return None
+        if not self._table_sought:
+            from .perfect import Table, TableError
+
+            self._table_sought = True
+            try:
+                self._table = Table.open(_path(self._values[known.TABLE_PATH.name]))
+            except TableError as error:
+                self._tell(str(error))
+        return self._table
+
+    def solved_lines(
+        self, board: Board, multipv: int, moves: list[Move] | None, seconds: float
+    ) -> list[Line] | None:
+        """The exact best lines, or None if the position must be searched."""
+        table = self.table()
+        if table is None:
+            return None
+        from .perfect import TableError, best_lines
+
+        try:
+            return best_lines(table, board, multipv=multipv, root_moves=moves, seconds=seconds)
+        except TableError as error:
+            self._table = None
+            self._tell(str(error))
+            return None
+
+    def _load_network(self, path: Path | None) -> None:
+        try:
+            self.searcher.load_network(path)
+        except NetworkError as error:
+            # Clients set options in any order, so the file's board may be yet to come.
+            if not any(_fits(path, variant) for variant in RULEBOOK_VARIANTS):
+                raise OptionError(f"{known.EVAL_FILE.name} is refused: {error}") from None
+            self.searcher.load_network(None)
+            self._tell(f"{path} is for the other board, so {self.variant} uses its own network")
+
+
+def _path(value: Value) -> Path | None:
+    if not value:
+        return None
+    path = Path(str(value))
+    try:
+        return path.expanduser()
+    except RuntimeError:  # No such user: the tilde is part of the name.
+        return path
+
+
+def _fits(path: Path | None, variant: Variant) -> bool:
+    try:
+        Searcher(variant).load_network(path)
+    except NetworkError:
+        return False
+    return True

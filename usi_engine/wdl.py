@@ -1,0 +1,37 @@
+"""The chances of a win, a draw and a loss that a score stands for.
+
+A score gives the expected result. What is left to model is how much of that comes from draws:
+most in level positions, and none in decided ones.
+"""
+
+from typing import NamedTuple
+
+from notation import Variant
+
+from .search import Score
+
+
+class DrawModel(NamedTuple):
+    """The chance of a draw is `level * balance ** decay`; balance falls from 1 to 0."""
+
+    level: float
+    decay: float
+
+    def chances(self, centipawns: float) -> tuple[float, float, float]:
+        """Win, draw and loss, which keep the expected result that the score promises."""
+        expected = 1 / (1 + 10 ** (-centipawns / 400))
+        balance = 2 * min(expected, 1 - expected)
+        draw = min(self.level * balance**self.decay, balance)
+        return expected - draw / 2, draw, 1 - expected - draw / 2
+
+
+# By the board's width.
+_MODELS = {3: DrawModel(0.5, 1.0), 5: DrawModel(0.1, 1.0)}
+
+
+def win_draw_loss(score: Score, variant: Variant) -> tuple[int, int, int]:
+    """The chances of the side to move, in thousandths that add up to 1000."""
+    if score.centipawns is None:
+        return (1000, 0, 0) if (score.mate or 0) > 0 else (0, 0, 1000)
+    win, _, loss = (round(1000 * p) for p in _MODELS[variant.files].chances(score.centipawns))
+    return win, 1000 - win - loss, loss
