@@ -136,6 +136,21 @@ class Board:
     def push_uci(self, text: str) -> Move:
         return self._play(self.parse_uci(text))
 
+    def san(self, move: Move) -> str:
+        """The move in PGN's algebraic notation. `format_move` has the other notations."""
+        from .spelling import format_move
+
+        return format_move(self, move, "san")
+
+    def parse_san(self, text: str) -> Move:
+        """The legal move that the text names. `parse_move` reads the other notations."""
+        from .spelling import parse_move
+
+        return parse_move(self, text, "san")
+
+    def push_san(self, text: str) -> Move:
+        return self._play(self.parse_san(text))
+
     def _checked(self, move: Move, spell: Callable[[Move], str]) -> Move:
         """The move if it is legal, with its `+` if it must promote."""
         objection = self._position.objection(move)
@@ -149,6 +164,7 @@ class Board:
         raise IllegalMoveError(f"illegal move{name}: {objection}")
 
     def _play(self, move: Move) -> Move:
+        """Play a move that this package has already checked."""
         position, visits = self._position, self._visits
         victim = position.play(move)
         checks = 0
@@ -218,6 +234,11 @@ class Board:
 
     def __str__(self) -> str:
         return draw_diagram(self._position)
+
+    def _repr_svg_(self) -> str:
+        from .svg import board_svg
+
+        return board_svg(self)
 
     def __repr__(self) -> str:
         return f"Board({self.variant.name!r}, {self.sfen()!r})"

@@ -4,6 +4,10 @@
 class NotationError(ValueError):
     """The base of every error that this package raises for bad input."""
 
+    source: str | None = None
+    """The file, when the error is in one."""
+    line: int | None = None
+
 
 class MalformedError(NotationError):
     """The text is not written in the notation that was expected."""
@@ -24,3 +28,14 @@ class ImpossiblePositionError(NotationError):
 def quoted(text: str, limit: int = 60) -> str:
     """Quote input for a message: short, on one line, and with control characters escaped."""
     return repr(text if len(text) <= limit else text[:limit] + "...")
+
+
+def at_line(source: str, line: int, message: object) -> str:
+    return f"{source}, line {line}: {message}"
+
+
+def located(error: NotationError, source: str, line: int) -> NotationError:
+    """The same kind of error, with its place in the message and in its attributes."""
+    placed = type(error)(at_line(source, line, error))
+    placed.source, placed.line = source, line
+    return placed

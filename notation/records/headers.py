@@ -1,0 +1,74 @@
+"""What PGN and KIF share about headers."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+
+from ..errors import MalformedError, quoted
+from ..game import Game
+from ..variants import VARIANTS, Variant, get_variant
+from .draft import one_line
+
+# Other programs know one variant a board, so the rulebook's rules are named in a header of ours.
+RULES_HEADER = "YokaiVariant"
+DERIVED = ("Result", "Variant", RULES_HEADER, "VariantMen", "FEN", "SetUp")
+"""Headers that writers make from the game itself."""
+_KNOWN = "Event Site Date Round White Black Time TimeControl Termination WhiteElo BlackElo"
+_BY_LOWER_CASE = {name.lower(): name for name in (*_KNOWN.split(), *DERIVED)}
+_WRAPPER = re.compile(r"Header[0-9]+")
+_VARIANT_WORDS = {
+    "dobutsu": ("dobutsu", "doubutsu", "どうぶつ", "動物"),
+    "gorogoro": ("gorogoro", "ごろごろ", "ゴロゴロ"),
+}
+_FILLER = re.compile(r"[\W_]|shou?gi|しょうぎ|将棋|56|5656")
+
+
+def usual_spelling(name: str) -> str:
+    return _BY_LOWER_CASE.get(name.lower(), name)
+
+
+def variant_named(name: str) -> Variant | None:
+    """Also knows spellings such as `Dōbutsu Shogi` and `ごろごろどうぶつしょうぎ`."""
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.lower()))
+    word = _FILLER.sub("", unicodedata.normalize("NFC", plain))
+    for variant, spellings in _VARIANT_WORDS.items():
+        if word in spellings or word.removesuffix("どうぶつ") in spellings:
+            return get_variant(variant)
+    return VARIANTS.get(word)
+
+
+def known_variant(name: str) -> Variant:
+    variant = variant_named(name)
+    if variant is None:
+        raise MalformedError(f"the variant {quoted(name)} is not one of {', '.join(VARIANTS)}")
+    return variant
+
+
+def rules_header(game: Game) -> dict[str, str]:
+    variant = game.variant
+    return {} if variant.name == variant.common_name else {RULES_HEADER: variant.name}
+
+
+def wrap(headers: Mapping[str, str], is_allowed: Callable[[str], object]) -> dict[str, str]:
+    """The game's own headers. One whose name the format cannot hold goes inside a `HeaderN`."""
+    written: dict[str, str] = {}
+    for name, value in headers.items():
+        if usual_spelling(name) in DERIVED:
+            continue
+        if is_allowed(name) and not _WRAPPER.fullmatch(name):
+            written[usual_spelling(name)] = one_line(str(value))
+        else:
+            written[f"Header{len(written) + 1}"] = one_line(f"{name}: {value}")
+    return written
+
+
+def unwrap(headers: Mapping[str, str]) -> dict[str, str]:
+    """The inverse of `wrap`."""
+    read = {}
+    for name, value in headers.items():
+        inner_name, colon, inner_value = f"{value} ".partition(": ")
+        if colon and _WRAPPER.fullmatch(name):
+            name, value = inner_name, inner_value.strip()
+        if usual_spelling(name) not in DERIVED:
+            read[usual_spelling(name)] = value
+    return read

@@ -1,0 +1,230 @@
+"""Reading KIF, the usual record of Japanese shogi programs and of lishogi."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from ..errors import NotationError, located, quoted
+from ..spelling import japanese
+from .draft import Draft, NumberedLines
+from .headers import RULES_HEADER, known_variant, usual_spelling, variant_named
+from .kif_diagram import RESERVE, SIDES_BY_NAME, Diagram
+from .kif_words import CLOSINGS, ENGLISH_HEADER_NAMES, NOTE, read_note
+
+_SQUARE = "[0-9][0-9一二三四五六七八九]"
+_NAME = "|".join(sorted({name for names in japanese.NAMES.values() for name in names}))
+_NUMBER = re.compile(r"([0-9]{1,9})(?:[.\s]+|(?=[0-9][一二三四五六七八九]|[同▲△☗☖]))")
+_MOVE_START = re.compile(
+    f"[▲△☗☖▽]?(?:{_SQUARE}\\s*(?:{_NAME}|成?[飛角桂香龍竜馬])|同\\s*(?:{_NAME}))"
+)
+_MOVE_REMAINS = re.compile(f"^(?:[同仝一二三四五六七八九]|{_NAME})|(?:[打成]|{_NAME})$")
+_NEXT_MOVE = re.compile(r"(?<=.)(?=[▲△☗☖▽])")
+_TIME = re.compile(
+    r"\(\s*(?:([0-9]{1,4}):)?([0-9]{1,6}):\s*([0-9]{1,2}(?:\.[0-9]{1,3})?)\s*(?:/[0-9:.\s]*)?\)$"
+)
+_HEADER = re.compile(r"([^:：]{1,100})[:：](.*)")
+_HEADING = re.compile(r"手数\s*-")
+_BRANCH = re.compile(r"変化\s*:\s*([0-9]{1,9})\s*手目?")
+_SUMMARY = re.compile(r"まで\s*[0-9]+\s*手")
+_WINNER = re.compile(r"(先手|下手|後手|上手)の.{0,4}(勝ち|負け)")
+_SIGNATURE = re.compile(r"(?:手合割|先手|後手|下手|上手)\s*:|手数\s*-|\+-{9,27}\+$")
+_DATE = re.compile(r"([0-9?]{4})/([0-9?]{2})/([0-9?]{2})(?:\(.\))?(?: ([0-9:]{5,8}))?")
+_MAX_MOVE_LINE_LENGTH = 1000
+_SET_UP = "手合割"
+
+
+def _plain(text: str) -> str:
+    """With digits, brackets, colons and spaces at their ASCII width."""
+    return unicodedata.normalize("NFKC", text).strip()
+
+
+def is_kif(text: str) -> bool:
+    """Whether a line shows that its file is KIF."""
+    plain = _plain(text[:200])
+    number = _NUMBER.match(plain)
+    is_move = _MOVE_START.match(plain, number.end() if number else 0)
+    return bool(is_move or _SIGNATURE.match(plain) or RESERVE.match(plain))
+
+
+def read(lines: NumberedLines, source: str) -> Iterator[Draft]:
+    previous, parser = None, _Parser(source)
+    for number, text in lines:
+        while not parser.read_line(number, text):
+            previous, parser = parser, _Parser(source)
+        # Headers below the last game are its own, so it waits until another game is certain.
+        if previous and parser.is_a_game():
+            yield previous.finish()
+            previous = None
+    if previous:
+        for name, value in parser.draft.headers.items():
+            previous.draft.add_header(parser.header_lines[name], name, value)
+        previous.header_lines |= parser.header_lines
+        previous.draft.warnings += parser.draft.warnings
+        previous.draft.steps += parser.draft.steps
+        parser = previous
+    if parser.draft.line:
+        yield parser.finish()
+
+
+class _Parser:
+    """Gathers one game."""
+
+    def __init__(self, source: str) -> None:
+        self.draft = Draft(source, dialects=(japanese.read,))
+        self.header_lines: dict[str, int] = {}
+        self.diagram = Diagram()
+        self.in_moves = False
+        self.in_main_line = True
+        self.closed: tuple[int, str] | None = None
+        """The line and the word that closed the current line of play."""
+        self.first_number: int | None = None
+        self.plies = 0
+        """Along the current line of play."""
+
+    def is_a_game(self) -> bool:
+        return self.in_moves or bool(self.diagram.rows) or _SET_UP in self.header_lines
+
+    def read_line(self, number: int, text: str) -> bool:
+        """Return False, having read nothing, if the line begins another game."""
+        draft = self.draft
+        draft.count(number, text)
+        text = text.strip()
+        if not text or text[0] in "#&":
+            return True
+        if text[0] in "*＊":
+            self._add_comment(number, text[1:])
+            return True
+        plain = _plain(text)
+        numbered = _NUMBER.match(plain)
+        rest = plain[numbered.end() :] if numbered else plain
+        written = int(numbered[1]) if numbered else None
+        if _MOVE_START.match(rest):
+            self._add_moves(number, written, rest)
+        elif Diagram.holds(plain):
+            if self.in_moves or self.diagram.repeats(plain):
+                return False
+            self.diagram.add(plain)
+            draft.line, draft.position_line = draft.line or number, draft.position_line or number
+        elif rest in CLOSINGS or (numbered and self._expects(written)):
+            self._add_moves(number, written, rest)
+        elif _HEADING.match(plain):
+            if self.in_moves:
+                return False
+            self.in_moves, draft.line = True, draft.line or number
+        elif plain.startswith("変化") and self.in_moves:
+            self._add_branch(number, plain)
+        elif _SUMMARY.match(plain):
+            self._add_summary(number, plain)
+        elif (header := _HEADER.fullmatch(text)) and not (self.in_moves and "(" in header[1]):
+            return self._add_header(number, _plain(header[1]), header[2])
+        elif self.in_moves and not self.closed:
+            raise draft.error(number, f"expected a move or a * comment, found {quoted(text)}")
+        else:
+            draft.pass_over(number, text)
+        return True
+
+    def _expects(self, written: int | None) -> bool:
+        """Whether a line that begins with this number is a move, and not a title with a year."""
+        return written in (1, (self.first_number or 1) + self.plies) or (
+            self.in_moves and not self.closed
+        )
+
+    def _add_header(self, number: int, name: str, value: str) -> bool:
+        name = usual_spelling(ENGLISH_HEADER_NAMES.get(name, name))
+        if self.in_moves or (name == _SET_UP and name in self.header_lines):
+            return False
+        self.header_lines[name] = number
+        self.draft.add_header(number, name, value)
+        return True
+
+    def _add_comment(self, number: int, text: str) -> None:
+        if self.draft.moves and (note := NOTE.fullmatch(text)):
+            self.draft.steps.append(("first_players_evaluation", number, read_note(note)))
+        else:
+            # The writer puts a space before a comment that would pass for a score.
+            escaped = text.startswith(" ") and NOTE.fullmatch(text.lstrip(" "))
+            self.draft.steps.append(("comment", number, text[1:] if escaped else text))
+
+    def _add_moves(self, number: int, written: int | None, text: str) -> None:
+        draft = self.draft
+        self.in_moves, draft.line = True, draft.line or number
+        if self.closed:
+            line, word = self.closed
+            raise draft.error(line, f"{quoted(word)} is not a move, but line {number} plays on")
+        if len(text) > _MAX_MOVE_LINE_LENGTH:
+            raise draft.error(number, f"{quoted(text)} is too long for a move")
+        self._check_number(number, written)
+        text = text.rstrip("+ ")
+        time = _TIME.search(text)
+        text = text[: time.start()].rstrip() if time else text
+        is_word = text.replace("-", "").replace(" ", "").isalpha()
+        if is_word and (text.lower() in CLOSINGS or not _MOVE_REMAINS.search(text)):
+            self._close(number, text)
+            return
+        # KI2, the format's older sister, has several moves on a line.
+        for move in _NEXT_MOVE.split(text):
+            draft.add_move(number, move)
+            self.plies += 1
+        if time:
+            seconds = 3600 * int(time[1] or 0) + 60 * int(time[2]) + float(time[3])
+            draft.steps.append(("seconds", number, seconds))
+
+    def _check_number(self, number: int, written: int | None) -> None:
+        if self.first_number is None:
+            self.first_number = max(1, written or 1) if self.diagram.rows else 1
+        expected = self.first_number + self.plies
+        if written not in (None, expected):
+            raise self.draft.error(number, f"expected move number {expected}, found {written}")
+
+    def _close(self, number: int, word: str) -> None:
+        draft, self.closed = self.draft, (number, word)
+        closing = CLOSINGS.get(word.lower())
+        if closing is None:
+            draft.warn(number, f"ignored the unknown closing word {quoted(word)}")
+        elif self.in_main_line:
+            draft.presumed_result = closing.verdict
+            draft.board_has_last_word = not closing.termination and closing.verdict != "*"
+            if closing.termination:
+                draft.headers.setdefault("Termination", closing.termination)
+
+    def _add_summary(self, number: int, text: str) -> None:
+        draft = self.draft
+        self.in_moves, self.closed = True, self.closed or (number, text)
+        if not self.in_main_line:
+            return
+        if match := _WINNER.search(text):
+            draft.result = ("1-0", "0-1")[SIDES_BY_NAME[match[1]] != (match[2] == "負け")]
+        elif any(word in text for word in ("千日手", "持将棋", "引き分け")):
+            draft.result = "1/2-1/2"
+
+    def _add_branch(self, number: int, text: str) -> None:
+        match = _BRANCH.fullmatch(text)
+        if not match:
+            raise self.draft.error(number, f"expected such as 変化：4手, found {quoted(text)}")
+        self.plies = int(match[1]) - (self.first_number or 1)
+        self.draft.steps.append(("branch", number, self.plies))
+        self.in_main_line, self.closed = False, None
+
+    def finish(self) -> Draft:
+        draft, line = self.draft, self.draft.position_line
+        draft.headers = headers = {name: value for name, value in draft.headers.items() if value}
+        if date := _DATE.fullmatch(_plain(headers.get("Date", ""))):
+            headers["Date"] = ".".join(date.group(1, 2, 3))
+            if date[4]:
+                headers.setdefault("Time", date[4])
+        set_up = headers.pop(_SET_UP, "平手")
+        draft.variant = variant_named(set_up)
+        if not draft.variant and set_up != "平手" and not self.diagram.rows:
+            raise draft.error(
+                self.header_lines[_SET_UP],
+                f"手合割 {quoted(set_up)} is not a start that we know, and no board diagram follows",
+            )
+        try:
+            plies = max(self.diagram.plies or 0, (self.first_number or 1) - 1)
+            draft.position = self.diagram.sfen(plies)
+            for name in filter(headers.get, ("Variant", RULES_HEADER)):
+                line = self.header_lines[name]
+                draft.variant = known_variant(headers[name])
+        except NotationError as error:
+            raise located(error, draft.source, line) from None
+        return draft

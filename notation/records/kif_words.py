@@ -1,0 +1,78 @@
+"""KIF's vocabulary: header names, closing words and the comment lines that hold a score."""
+
+import re
+from typing import Literal, NamedTuple
+
+from ..game import Evaluation
+
+BOARD_NAMES = {"dobutsu": "どうぶつしょうぎ", "gorogoro": "ごろごろ将棋"}
+MOVES_HEADING = "手数----指手---------消費時間--"
+HEADER_NAMES = {
+    "Date": "開始日時",
+    "EndDate": "終了日時",
+    "Event": "棋戦",
+    "Site": "場所",
+    "Title": "表題",
+    "Opening": "戦型",
+    "TimeLimit": "持ち時間",
+    "Byoyomi": "秒読み",
+    "Author": "作者",
+    "Source": "出典",
+    "Note": "備考",
+    "White": "先手",
+    "Black": "後手",
+}
+ENGLISH_HEADER_NAMES = {japanese: english for english, japanese in HEADER_NAMES.items()} | {
+    "対局日": "Date",
+    "下手": "White",
+    "上手": "Black",
+}
+
+
+class Closing(NamedTuple):
+    verdict: Literal["win", "loss", "1/2-1/2", "*"]
+    """A win or a loss is that of the side to move."""
+    termination: str | None = None
+    """The header that says the same; None where the board itself shows the end."""
+
+
+CLOSINGS = {
+    "投了": Closing("loss", "resign"),
+    "切れ負け": Closing("loss", "time"),
+    "時間切れ": Closing("loss", "time"),
+    "time-up": Closing("loss", "time"),
+    "反則負け": Closing("loss", "illegal_move"),
+    "反則勝ち": Closing("win", "illegal_move"),
+    "不戦敗": Closing("loss", "forfeit"),
+    "不戦勝": Closing("win", "forfeit"),
+    "持将棋": Closing("1/2-1/2", "impasse"),
+    "詰み": Closing("loss"),
+    "千日手": Closing("1/2-1/2"),
+    "入玉勝ち": Closing("win"),
+    "トライ": Closing("loss"),
+    "中断": Closing("*"),
+    "封じ手": Closing("*"),
+    "不詰": Closing("*"),
+}
+
+# ShogiHome's comment lines, which give the score as the first player sees it.
+NOTE = re.compile(
+    r"\*(?:評価値=(?P<centipawns>[+-]?[0-9]{1,10})|深さ=(?P<depth>[0-9]{1,5})"
+    r"|詰み=(?P<winner>[先後])手勝ち:(?P<plies>[0-9]{1,5})手)"
+)
+
+
+def read_note(match: re.Match[str]) -> Evaluation:
+    if match["winner"]:
+        return Evaluation(mate=int(match["plies"]) * (1 if match["winner"] == "先" else -1))
+    if match["depth"]:
+        return Evaluation(depth=int(match["depth"]))
+    return Evaluation(int(match["centipawns"]))
+
+
+def write_notes(evaluation: Evaluation) -> list[str]:
+    centipawns, mate, depth = evaluation
+    notes = [] if centipawns is None else [f"*評価値={centipawns}"]
+    if mate is not None:
+        notes.append(f"*詰み={'先' if mate > 0 else '後'}手勝ち:{abs(mate)}手")
+    return notes if depth is None else [*notes, f"*深さ={depth}"]

@@ -1,0 +1,79 @@
+"""Scores and times inside PGN comments: XBoard's `{+0.31/14 0.2}`, `[%emt]` and `[%eval]`."""
+
+import re
+from typing import Any
+
+from ..game import Evaluation, Node
+from .draft import StepKind
+
+_XBOARD_MATE = 100_000
+_CLOCK = r"(?:[0-9]{1,6}:){0,2}[0-9]{1,9}(?:\.[0-9]{1,9})?"
+# cutechess and fastchess write mates as M and a count of plies, an s, and a remark after a comma.
+_SCORE = re.compile(
+    r"\s*(?P<sign>[+-]?)(?:(?P<pawns>[0-9]{1,7}\.[0-9]{1,2})|M(?P<plies>[0-9]{1,5}))"
+    rf"/(?P<depth>[0-9]{{1,5}})(?:\s+(?P<time>{_CLOCK})s?)?(?:\s*,|(?=\s*\[%)|\s*$)"
+)
+_COMMAND = re.compile(
+    rf"\[%(?:emt\s+(?P<time>{_CLOCK})|eval\s+(?:#(?P<moves>[+-]?[0-9]{{1,5}})"
+    r"|(?P<pawns>[+-]?[0-9]{1,7}(?:\.[0-9]{1,9})?))(?:,(?P<depth>[0-9]{1,5}))?)\s*\]"
+)
+
+
+def read_notes(comment: str) -> tuple[list[tuple[StepKind, Any]], str]:
+    """What a move's first comment says of its score and time, and the text that is left."""
+    notes: list[tuple[StepKind, Any]] = []
+    if match := _SCORE.match(comment):
+        notes.append(("evaluation", _read_score(match)))
+        if match["time"]:
+            notes.append(("seconds", _read_seconds(match["time"])))
+        comment = comment[match.end() :]
+    if "[%" not in comment:
+        return notes, comment
+    for match in _COMMAND.finditer(comment):
+        depth = int(match["depth"]) if match["depth"] else None
+        if match["time"]:
+            notes.append(("seconds", _read_seconds(match["time"])))
+        elif match["pawns"]:
+            centipawns = round(100 * float(match["pawns"]))
+            notes.append(("first_players_evaluation", Evaluation(centipawns, None, depth)))
+        else:
+            notes.append(("first_players_mate", (int(match["moves"]), depth)))
+    return notes, _COMMAND.sub("", comment)
+
+
+def _read_score(match: re.Match[str]) -> Evaluation:
+    sign, depth = -1 if match["sign"] == "-" else 1, int(match["depth"]) or None
+    if match["plies"]:
+        return Evaluation(None, sign * int(match["plies"]), depth)
+    size = round(100 * float(match["pawns"]))
+    if size < _XBOARD_MATE:
+        return Evaluation(sign * size, None, depth)
+    moves = size - _XBOARD_MATE
+    return Evaluation(None, max(1, 2 * moves - 1) if sign > 0 else -2 * moves, depth)
+
+
+def _read_seconds(clock: str) -> float:
+    parts = reversed(clock.split(":"))
+    return round(sum(float(part) * 60.0**place for place, part in enumerate(parts)), 3)
+
+
+def write_notes(node: Node) -> str:
+    """The comment that holds the node's score and time; empty if it has neither."""
+    parts = []
+    centipawns, mate, depth = node.evaluation or Evaluation()
+    if mate is not None:
+        centipawns = (_XBOARD_MATE + (abs(mate) + 1) // 2) * (1 if mate > 0 else -1)
+    elif centipawns is not None:
+        centipawns = max(1 - _XBOARD_MATE, min(centipawns, _XBOARD_MATE - 1))
+    if centipawns is not None:
+        parts.append(f"{centipawns / 100:+.2f}/{depth or 0}")
+    if node.seconds is not None:
+        milliseconds = max(0, round(1000 * node.seconds))
+        # XBoard takes whatever follows the point for tenths, so finer times get the standard form.
+        if parts and milliseconds % 100 == 0:
+            parts.append(f"{milliseconds / 1000:.1f}")
+        else:
+            minutes, rest = divmod(milliseconds, 60_000)
+            seconds = f"{rest / 1000:06.3f}".removesuffix(".000")
+            parts.append(f"[%emt {minutes // 60}:{minutes % 60:02}:{seconds}]")
+    return " ".join(parts)

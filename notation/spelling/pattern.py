@@ -1,0 +1,107 @@
+"""What the notations that name a piece have in common: finding the one move that a text means."""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from ..board import Board
+from ..errors import AmbiguousMoveError, IllegalMoveError, MalformedError, quoted
+from ..moves import Move
+from ..pieces import PieceType
+from ..variants import Variant
+
+
+class Pattern(NamedTuple):
+    """All that a text says about a move."""
+
+    piece_types: tuple[PieceType, ...]
+    target: int
+    origins: Container[int] | None = None
+    """Where the piece may come from; None for anywhere on the board."""
+    drop: bool = False
+    promotion: bool = False
+    capture: bool = False
+    """Whether the text claims a capture. One that it leaves out is forgiven."""
+
+
+def resolve(board: Board, pattern: Pattern, text: str) -> Move:
+    """The one legal move that fits."""
+    piece_types, target, origins, drop, promotion, capture = pattern
+    grid = board.variant.grid
+
+    def spell(_: Move) -> str:
+        return quoted(text)
+
+    if capture and board.piece_at(target) is None:
+        raise IllegalMoveError(f"illegal move {quoted(text)}: there is nothing to capture")
+    if drop:
+        return board._checked(Move(None, target, promotion, piece_types[0], grid), spell)
+    found = [
+        origin
+        for origin in movers(board, piece_types, target)
+        if origins is None or origin in origins
+    ]
+    if len(found) == 1:
+        return board._checked(Move(found[0], target, promotion, None, grid), spell)
+    if found:
+        choices = " or ".join(Move(origin, target, promotion, None, grid).usi() for origin in found)
+        raise AmbiguousMoveError(f"ambiguous move {quoted(text)}: it could be {choices}")
+    name = piece_types[0].name if len(piece_types) < len(board.variant.piece_types) else "piece"
+    raise IllegalMoveError(
+        f"illegal move {quoted(text)}: the {board.turn.label} has no {name} "
+        f"that can step there{'' if origins is None else ' from the place given'}"
+    )
+
+
+def movers(board: Board, piece_types: Container[PieceType], target: int) -> list[int]:
+    """Where the side to move has such a piece that can step to `target`."""
+    return [
+        origin
+        for origin in board.attackers(board.turn, target)
+        if (piece := board.piece_at(origin)) and piece.type in piece_types
+    ]
+
+
+def type_moved(board: Board, move: Move) -> PieceType:
+    """The type of the piece that a legal move steps or drops."""
+    if move.drop is not None:
+        return move.drop
+    assert move.from_square is not None
+    piece = board.piece_at(move.from_square)
+    assert piece
+    return piece.type
+
+
+def rivals(board: Board, move: Move, piece_type: PieceType) -> list[int]:
+    """Where other pieces of the type could step to the move's square from."""
+    found = movers(board, (piece_type,), move.to_square)
+    return [origin for origin in found if origin != move.from_square]
+
+
+def declines_promotion(board: Board, move: Move, piece_type: PieceType) -> bool:
+    if move.promotion or move.drop or not piece_type.promoted:
+        return False
+    return board.is_legal(move._replace(promotion=True))
+
+
+def type_of_letter(letter: str, variant: Variant, text: str) -> PieceType:
+    piece_type = variant.types_by_letter.get(letter.upper())
+    if piece_type is None:
+        raise malformed(text, f"the {variant.grid} game has no piece {quoted(letter)}")
+    return piece_type
+
+
+def square_at(file: int, rank: int, variant: Variant, text: str) -> int:
+    """The square with shogi's two numbers, which count from the top right."""
+    if not (1 <= file <= variant.files and 1 <= rank <= variant.ranks):
+        raise malformed(text, f"the {variant.grid} board has no such square")
+    return rank * variant.files - file
+
+
+def numbers_of(square: int, variant: Variant) -> tuple[int, int]:
+    """The inverse of `square_at`."""
+    row, column = divmod(square, variant.files)
+    return variant.files - column, row + 1
+
+
+def malformed(text: str, cause: str) -> MalformedError:
+    return MalformedError(f"malformed move {quoted(text)}: {cause}")

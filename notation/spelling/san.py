@@ -1,0 +1,103 @@
+"""PGN's algebraic notation, which has two dialects.
+
+XBoard marks a promotion with `+` and a declined one with `=`. pychess marks a promotion with `=G`
+and a check with `+`, and calls a promoted piece by the letter of the piece that it moves like.
+"""
+
+import re
+from functools import lru_cache
+
+from ..board import Board
+from ..errors import IllegalMoveError, NotationError, quoted
+from ..moves import Move
+from ..variants import Variant
+from .pattern import (
+    Pattern,
+    declines_promotion,
+    malformed,
+    resolve,
+    rivals,
+    type_moved,
+    type_of_letter,
+)
+
+SHAPE = re.compile(
+    r"(?P<letter>\+[A-Za-z]|[A-Zf-w]|[a-e](?=[@*]))?"
+    r"(?:(?P<drop>[@*])|(?P<origin>[a-e]?[1-9]?)(?P<link>[-x:]?))"
+    r"(?P<target>[a-i][1-9])(?P<suffix>=[A-Z]?)?(?P<plus>\+)?#?"
+)
+
+
+def write(board: Board, move: Move, may_mate: bool = True) -> str:
+    """XBoard's dialect, but the kodama keeps its letter, which every reader accepts."""
+    if may_mate:
+        board._play(move)
+        mark = "#" if board.is_checkmate() else ""
+        return write(board, board.pop(), may_mate=False) + mark
+    names = board.variant.grid.uci_names
+    piece_type, target = type_moved(board, move), names[move.to_square]
+    if move.from_square is None:
+        return f"{piece_type.letter}@{target}"
+    origin = ""
+    if others := [names[square] for square in rivals(board, move, piece_type)]:
+        file, rank = origin = names[move.from_square]
+        if all(other[0] != file for other in others):
+            origin = file
+        elif all(other[1] != rank for other in others):
+            origin = rank
+    suffix = "+" if move.promotion else "=" if declines_promotion(board, move, piece_type) else ""
+    return f"{piece_type.letter}{origin}{'x' if board.is_capture(move) else ''}{target}{suffix}"
+
+
+def read(board: Board, text: str) -> Move:
+    """Either dialect; where both fit, XBoard's."""
+    try:
+        return read_xboard(board, text)
+    except NotationError as error:
+        try:
+            return read_pychess(board, text)
+        except NotationError:
+            if "=" in text.rstrip("=#"):
+                raise
+            raise error from None
+
+
+def read_xboard(board: Board, text: str) -> Move:
+    return resolve(board, _pattern(text, board.variant, False), text)
+
+
+def read_pychess(board: Board, text: str) -> Move:
+    move = resolve(board, _pattern(text, board.variant, True), text)
+    if text.endswith("+"):
+        board._play(move)
+        is_check = board.is_check()
+        board.pop()
+        if not is_check:
+            raise IllegalMoveError(f"illegal move {quoted(text)}: it is marked as a check")
+    return move
+
+
+@lru_cache(maxsize=8192)
+def _pattern(text: str, variant: Variant, pychess: bool) -> Pattern:
+    match = SHAPE.fullmatch(text)
+    if not match or (not pychess and len(match["suffix"] or "") > 1):
+        raise malformed(text, "expected a move such as Gc2, Sxb5+ or P@b4")
+    names, origin = variant.grid.uci_names, match["origin"] or ""
+    if match["target"] not in names:
+        raise malformed(text, f"the {variant.grid} board has no square {match['target']}")
+    if match["letter"]:
+        named = type_of_letter(match["letter"], variant, text)
+        promoted = (kind for kind in variant.piece_types if kind.unpromoted is not kind)
+        alike = [kind for kind in promoted if kind.steps == named.steps and kind is not named]
+        piece_types = (named, *alike) if pychess and named.unpromoted is named else (named,)
+    else:
+        piece_types = variant.piece_types if len(origin) == 2 else (variant.kodama,)
+    origins = {square for square, name in enumerate(names) if origin in name} if origin else None
+    return Pattern(
+        piece_types,
+        names.index(match["target"]),
+        origins,
+        drop=bool(match["drop"]),
+        promotion=len(match["suffix"] or "") > 1 if pychess else bool(match["plus"]),
+        capture=match["link"] in ("x", ":"),
+    )
