@@ -1,0 +1,251 @@
+"""`yokai match`: plays a match or a tournament."""
+
+import contextlib
+import json
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+from notation import VARIANTS
+from notation.variants import DEFAULT_VARIANT
+
+if TYPE_CHECKING:
+    from ..match import EngineSpec, Results, Tournament
+
+_EXIT_FOR_DECISION = {"H1": 0, "H0": 3, None: 4}
+_LIMITS = ("tc", "byoyomi", "movetime", "nodes", "depth")
+_EPILOG = """\b
+Examples:
+  yokai match --tc 1+0.01
+  yokai match yokai-engine fairy-stockfish sjaakii --variant gorogoro
+  yokai match "cmd=./new name=new" "cmd=./old name=old" --nodes 5000 --sprt 0,10
+  yokai match "name=quick tc=1+0.01 option.Hash=64" "name=slow tc=10+0.1"
+
+\b
+Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
+4 SPRT undecided at the cap, 130 or 143 stopped by a signal.
+"""
+
+
+@click.command(epilog=_EPILOG)
+@click.argument("engines", nargs=-1, metavar="[ENGINE]...")
+@click.option(
+    "--variant",
+    type=click.Choice(list(VARIANTS), case_sensitive=False),
+    default=DEFAULT_VARIANT.name,
+    show_default=True,
+)
+@click.option(
+    "--rounds",
+    type=int,
+    metavar="N",
+    help="Openings, each played with both colours by each pairing.  [default: 10; SPRT: 20000]",
+)
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="yokai-match",
+    show_default=True,
+    help="The folder to store in, or to resume.",
+)
+@click.option(
+    "--format",
+    type=click.Choice(["round-robin", "gauntlet", "swiss"], case_sensitive=False),
+    default="round-robin",
+    show_default=True,
+    help="A gauntlet pairs the first engine with each other.",
+)
+@click.option("--tc", metavar="TIME+INC", help="The clock, in seconds.  [default: 10+0.1]")
+@click.option("--byoyomi", metavar="SECONDS", help="Time for each move once the clock is empty.")
+@click.option("--movetime", metavar="SECONDS", help="A fixed time for each move.")
+@click.option("--nodes", metavar="N", help="Nodes for each move.")
+@click.option("--depth", metavar="N", help="Depth for each move.")
+@click.option(
+    "--time-margin", metavar="SECONDS", help="How far a clock may overrun.  [default: 0.1]"
+)
+@click.option("--timeout", metavar="SECONDS", help="The silence that loses a game without a clock.")
+@click.option("--ponder/--no-ponder", help="Let engines think in the opponent's time.")
+@click.option(
+    "--openings",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Lines of SFEN, FEN or moves, or a PGN or KIF file.  [default: random level ones]",
+)
+@click.option("--shuffle/--no-shuffle", help="Take the file's openings in a random order.")
+@click.option("--seed", type=int, default=0, show_default=True, help="Chooses the openings.")
+@click.option(
+    "--sprt",
+    metavar="ELO0,ELO1",
+    help="Stop when a test of the first engine decides. "
+    "Or: 'elo0=0 elo1=5 alpha=0.05 beta=0.05 model=normalised|logistic'.",
+)
+@click.option("--resign", metavar="WORDS", help="As in 'movecount=3 score=800 twosided=false'.")
+@click.option("--draw", metavar="WORDS", help="As in 'movenumber=40 movecount=8 score=10'.")
+@click.option(
+    "--max-plies", type=int, metavar="N", help="A game this long is drawn.  [default: 512]"
+)
+@click.option(
+    "--concurrency",
+    type=click.IntRange(1, 10_000),
+    metavar="N",
+    help="Games at a time.  [default: 1; on a cluster, its threads]",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Play the games on this Dask cluster.")
+@click.option(
+    "--config",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A TOML file with engines and any of these options; the command line overrides it.",
+)
+@click.option(
+    "--log",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Append all engine traffic to this file.",
+)
+@click.option("--json", is_flag=True, help="Print the summary as JSON, and progress to stderr.")
+@click.pass_context
+def command(context: click.Context, engines: tuple[str, ...], **options: Any) -> None:
+    """Play a match or a tournament between engines.
+
+    An ENGINE is a command line, or words in one argument: cmd= args= name= proto=usi|uci|xboard
+    dir= variant= tc= byoyomi= movetime= nodes= depth= ponder= timeout= option.NAME=. Without cmd=
+    it is our engine. With no ENGINE ours plays itself, and a single one plays ours.
+
+    The same command again resumes the match, and more rounds extend it.
+    """
+    from ..executors import ClusterError
+    from ..match import EngineSpec, MatchError
+
+    try:
+        specs = [EngineSpec.parse(engine) for engine in engines]
+        if options["config"]:
+            from_file = _apply_config(context, options)
+            specs = specs or from_file
+        tournament = _tournament(specs, options)
+    except MatchError as error:
+        raise click.UsageError(str(error)) from None
+    try:
+        results = _run(tournament, options)
+    except (MatchError, ClusterError) as error:
+        raise click.ClickException(str(error)) from None
+    if results.sprt:
+        context.exit(_EXIT_FOR_DECISION[results.decision])
+
+
+def _apply_config(context: click.Context, options: dict[str, Any]) -> "list[EngineSpec]":
+    """Fills in the options that the command line left out, and returns the file's engines."""
+    from ..match import MatchError
+    from ..match.config import read_config
+
+    path = options["config"]
+    settings, engines = read_config(path, options.keys() - {"config"})
+    typed = {
+        key for key in options if context.get_parameter_source(key) is ParameterSource.COMMANDLINE
+    }
+    if typed.intersection(_LIMITS):
+        typed.update(_LIMITS)
+    for parameter in context.command.params:
+        if parameter.name in settings.keys() - typed:
+            try:
+                options[parameter.name] = parameter.type(
+                    settings[parameter.name], parameter, context
+                )
+            except click.BadParameter as error:
+                raise MatchError(f"{path}: {parameter.name}: {error.message}") from None
+    return engines
+
+
+def _tournament(engines: "list[EngineSpec]", options: dict[str, Any]) -> "Tournament":
+    from ..match import DrawRule, GameRules, ResignRule, Sprt, Tournament, read_openings
+    from ..match.limits import parse_limit
+    from ..match.tournament import DEFAULT_LIMIT
+    from ..match.values import parse_seconds
+
+    def given(**readers: Any) -> dict[str, Any]:
+        return {key: readers[key](options[key]) for key in readers if options[key] is not None}
+
+    rules = given(
+        max_plies=int, time_margin=parse_seconds, resign=ResignRule.parse, draw=DrawRule.parse
+    )
+    return Tournament(
+        engines,
+        limit=parse_limit(given(**dict.fromkeys(_LIMITS, str))) or DEFAULT_LIMIT,
+        rules=GameRules(**rules),
+        **given(sprt=Sprt.parse, timeout=parse_seconds),
+        **given(openings=lambda path: read_openings(path, options["variant"])),
+        **{
+            key: options[key]
+            for key in ("variant", "rounds", "format", "shuffle", "seed", "ponder")
+        },
+    )
+
+
+def _run(tournament: "Tournament", options: dict[str, Any]) -> "Results":
+    from rich.console import Console
+
+    from ..executors import open_workers
+    from ..match import load_results, run_tournament
+    from ..match.display import Display
+
+    folder, concurrency, executor = options["out"], options["concurrency"] or 1, None
+    display = Display(Console(stderr=options["json"]), tournament.total_games)
+    try:
+        with _signals_as_interrupts(), display, contextlib.ExitStack() as stack:
+            if options["scheduler"]:
+                cluster = open_workers(options["concurrency"], options["scheduler"])
+                executor, concurrency = stack.enter_context(cluster)
+            results = run_tournament(
+                tournament,
+                folder,
+                concurrency=concurrency,
+                executor=executor,
+                log=options["log"],
+                on_start=display.start,
+                on_game=display.game,
+            )
+    except KeyboardInterrupt as interrupt:
+        # After a hang-up there is no terminal to write to.
+        with contextlib.suppress(OSError):
+            if display.started:
+                _summarise(load_results(folder), options)
+            click.echo("Stopped. The same command resumes the match.", err=True)
+        sys.exit(128 + (interrupt.args[0] if interrupt.args else signal.SIGINT))
+    _summarise(results, options)
+    return results
+
+
+def _summarise(results: "Results", options: dict[str, Any]) -> None:
+    from rich.console import Console
+
+    from ..match.display import print_summary, say
+    from ..match.store import REPORT
+
+    report = os.path.abspath(options["out"] / REPORT)
+    if options["json"]:
+        click.echo(json.dumps(results.summary() | {"report": report}, indent=2))
+    else:
+        console = Console()
+        print_summary(console, results)
+        say(console, f"Report: {report}")
+
+
+@contextlib.contextmanager
+def _signals_as_interrupts() -> Iterator[None]:
+    """Makes termination as orderly as Ctrl-C. A signal that is ignored, as by nohup, stays so."""
+
+    def interrupt(number: int, frame: object) -> None:
+        raise KeyboardInterrupt(number)
+
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    ours = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in ours:
+        signal.signal(number, interrupt)
+    try:
+        yield
+    finally:
+        for number in ours:
+            signal.signal(number, signal.SIG_DFL)

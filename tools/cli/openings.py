@@ -1,0 +1,90 @@
+"""`yokai openings`: writes varied, level openings for `yokai match --openings`."""
+
+import contextlib
+import sys
+from itertools import islice
+from pathlib import Path
+
+import click
+
+from notation import VARIANTS
+from notation.files import atomic_writer
+from notation.variants import DEFAULT_VARIANT
+
+
+@click.command()
+@click.option(
+    "--variant",
+    type=click.Choice(list(VARIANTS), case_sensitive=False),
+    default=DEFAULT_VARIANT.name,
+    show_default=True,
+)
+@click.option(
+    "--count",
+    type=click.IntRange(1, 10_000_000),
+    default=100,
+    show_default=True,
+    metavar="N",
+    help="How many to write.",
+)
+@click.option(
+    "--plies",
+    type=int,
+    metavar="N",
+    help="Random moves in each; more where these run out.  [default: 4]",
+)
+@click.option("--seed", type=int, default=0, show_default=True)
+@click.option("--judge", metavar="ENGINE", help="As for `yokai match`.  [default: ours]")
+@click.option("--nodes", type=int, metavar="N", help="The judge's nodes.  [default: 2000]")
+@click.option("--depth", type=int, metavar="N", help="The judge's depth.")
+@click.option(
+    "--margin",
+    type=click.IntRange(0),
+    metavar="CP",
+    help="The largest score that counts as level.  [default: 150]",
+)
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="[default: stdout]")
+def command(
+    variant: str,
+    count: int,
+    plies: int | None,
+    seed: int,
+    judge: str | None,
+    nodes: int | None,
+    depth: int | None,
+    margin: int | None,
+    out: Path | None,
+) -> None:
+    """Write distinct, roughly level openings, one USI position a line."""
+    from rich.console import Console
+    from rich.progress import track
+
+    from ..match import Limit, MatchError, openings
+
+    console = Console(stderr=True)
+    quiet = not console.is_terminal or (out is None and sys.stdout.isatty())
+    try:
+        boards = openings.generate_openings(
+            variant,
+            seed=seed,
+            plies=openings.DEFAULT_PLIES if plies is None else plies,
+            judge=judge,
+            limit=openings.JUDGE_LIMIT
+            if nodes is depth is None
+            else Limit(nodes=nodes, depth=depth),
+            margin=openings.DEFAULT_MARGIN if margin is None else margin,
+        )
+        with (
+            contextlib.closing(boards),
+            atomic_writer(out) if out else contextlib.nullcontext(sys.stdout) as stream,
+        ):
+            for board in track(
+                islice(boards, count), "Judging", count, console=console, disable=quiet
+            ):
+                stream.write(openings.format_opening(board) + "\n")
+    except MatchError as error:
+        raise click.ClickException(str(error)) from None
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise click.ClickException(f"cannot write to {out or 'stdout'}: {error.strerror}") from None

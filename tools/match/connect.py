@@ -1,0 +1,81 @@
+"""Opens an engine, first finding out which protocol it speaks."""
+
+import os
+import re
+from dataclasses import replace
+from time import perf_counter
+
+from notation import Variant, get_variant
+from notation.variants import DEFAULT_VARIANT
+
+from . import client
+from .client import EngineClient
+from .errors import EngineError, ForfeitError
+from .pipes import Pipes
+from .quirks import quirks_of
+from .spec import EngineSpec
+from .usi_client import UciClient, UsiClient
+from .xboard_client import XBoardClient
+
+_CLIENTS: dict[str, type[EngineClient]] = {
+    "usi": UsiClient,
+    "uci": UciClient,
+    "xboard": XBoardClient,
+}
+_GREETINGS = ("usi", "uci", "xboard\nprotover 2")
+_ANSWERS = {"usiok": "usi", "uciok": "uci", "feature": "xboard"}
+_REFUSAL = re.compile("unknown|error|illegal", re.IGNORECASE)
+_GREETING_SECONDS = 1
+
+
+def open_engine(
+    engine: EngineSpec | str | None = None,
+    variant: str | Variant = DEFAULT_VARIANT,
+    *,
+    log: str | os.PathLike[str] | None = None,
+) -> EngineClient:
+    """Starts an engine, ours by default. Raises `EngineError` if it cannot play the variant."""
+    opened = new_client(as_spec(engine), get_variant(variant), log)
+    opened._start()
+    return opened
+
+
+def as_spec(engine: EngineSpec | str | None) -> EngineSpec:
+    return EngineSpec.parse(engine) if isinstance(engine, str) else engine or EngineSpec()
+
+
+def new_client(
+    spec: EngineSpec, variant: Variant, log: str | os.PathLike[str] | None
+) -> EngineClient:
+    """A client whose process has not started yet."""
+    protocol = spec.protocol or (_detect_protocol(spec, log) if spec.command else "usi")
+    return _CLIENTS[protocol](replace(spec, protocol=protocol), variant, log)
+
+
+def _detect_protocol(spec: EngineSpec, log: str | os.PathLike[str] | None) -> str:
+    """Greets a throwaway process in each protocol in turn.
+
+    The first answer counts, whichever greeting came last, so a slow start does no harm.
+    """
+    seconds = max(client.STARTUP_SECONDS, spec.timeout or 0)
+    end = perf_counter() + seconds
+    identity = ""
+    pipes = Pipes(spec, log)
+    try:
+        for greeting in _GREETINGS:
+            pipes.send(greeting)
+            last = greeting == _GREETINGS[-1]
+            deadline = end if last else perf_counter() + _GREETING_SECONDS
+            while (line := pipes.read_line(deadline)) is not None:
+                words = line.split() or [""]
+                if words[0] in _ANSWERS:
+                    return quirks_of(identity).protocol or _ANSWERS[words[0]]
+                if words[:2] == ["id", "name"]:
+                    identity = " ".join(words[2:])
+                elif not last and words[0] != "option" and _REFUSAL.search(line):
+                    break
+    except ForfeitError as error:
+        raise EngineError(f"{error} before its handshake") from None
+    finally:
+        pipes.close(politely=False)
+    raise EngineError(f"{spec.label} answered none of usi, uci and xboard in {seconds:g} s")

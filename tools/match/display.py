@@ -1,0 +1,123 @@
+"""Shows a running match: live on a terminal, and as plain lines anywhere else."""
+
+import time
+from collections import deque
+from datetime import timedelta
+from typing import Self
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+from . import wording
+from .record import GameRecord
+from .results import Results
+
+# Drawing takes the interpreter from the threads that time the engines, so it is done seldom.
+_REDRAW_SECONDS = 0.5
+_STATISTICS_EVERY = 20
+_RECENT_GAMES = 3
+
+
+class Display:
+    """Give `start` and `game` to `run_tournament` as its callbacks."""
+
+    def __init__(self, console: Console, total_games: int) -> None:
+        self._console, self._total = console, total_games
+        self._live: Live | None = None
+        self._recent: deque[str] = deque(maxlen=_RECENT_GAMES)
+        self._began = self._drawn = time.monotonic()
+        self._resumed = 0
+        self.started = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._live:
+            self._live.stop()
+
+    def start(self, results: Results) -> None:
+        self.started, self._resumed, self._began = True, results.games, time.monotonic()
+        resumed = f", {results.games} already played" if results.games else ""
+        most = "at most " if results.sprt else ""
+        engines = " vs ".join(results.names)
+        say(self._console, f"{engines}: {most}{self._total} games of {results.variant}{resumed}")
+        if self._console.is_terminal and not self._console.is_dumb_terminal:
+            self._live = Live(console=self._console, auto_refresh=False, transient=True)
+            self._live.start()
+            self._draw(results)
+
+    def game(self, game: GameRecord, results: Results) -> None:
+        line = f"Game {results.games}/{self._total}, {wording.game_line(game)}"
+        if self._live is None:
+            say(self._console, line)
+            if results.games % _STATISTICS_EVERY == 0 and len(results.names) == 2:
+                say(self._console, "\n".join(_statistics(results)))
+            return
+        if game.detail:
+            # A fault stays on the screen.
+            self._console.print(Text(line, "yellow"))
+        self._recent.append(line)
+        if time.monotonic() - self._drawn >= _REDRAW_SECONDS or results.games == self._resumed + 1:
+            self._draw(results)
+
+    def _draw(self, results: Results) -> None:
+        assert self._live
+        self._drawn = time.monotonic()
+        status = f"{results.games}/{self._total} games"
+        if played := results.games - self._resumed:
+            each = (self._drawn - self._began) / played
+            left = timedelta(seconds=round(each * max(0, self._total - results.games)))
+            status += f", {'at most' if results.sprt else 'about'} {left} left"
+        progress = Table.grid(padding=(0, 1))
+        progress.add_row(ProgressBar(self._total, results.games, width=30), Text(status))
+        parts: list[RenderableType] = [_rich_table(wording.standings_table(results.standings()))]
+        parts += map(Text, _statistics(results) if len(results.names) == 2 else ())
+        parts += (Text(line, "dim", no_wrap=True, overflow="ellipsis") for line in self._recent)
+        self._live.update(Group(progress, *parts), refresh=True)
+
+
+def print_summary(console: Console, results: Results) -> None:
+    standings = results.standings()
+    for table in (wording.standings_table(standings), wording.faults_table(standings)):
+        say(console, "")
+        if console.is_terminal:
+            console.print(_rich_table(table))
+        else:
+            say(console, _plain_table(table))
+    endings = map(wording.endings_line, standings)
+    say(console, "\n".join(["", *endings, "", wording.totals_line(results), *_statistics(results)]))
+
+
+def say(console: Console, text: str) -> None:
+    """Writes text as it is: never wrapped, and never read as markup."""
+    encoding = console.encoding
+    print(text.encode(encoding, "replace").decode(encoding), file=console.file, flush=True)
+
+
+def _statistics(results: Results) -> list[str]:
+    lines = [wording.pairing_line(pairing) for pairing in results.pairings()]
+    return [*lines, wording.sprt_line(results)] if results.sprt else lines
+
+
+def _rich_table(content: wording.Table) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, heading in enumerate(content.headings):
+        table.add_column(heading, justify="right" if index else "left", overflow="fold")
+    for row in content.rows:
+        table.add_row(*map(Text, row))
+    return table
+
+
+def _plain_table(content: wording.Table) -> str:
+    rows = [content.headings, *content.rows]
+    first, *widths = (max(map(cell_len, column)) for column in zip(*rows, strict=True))
+    return "\n".join(
+        "  ".join([name + " " * (first - cell_len(name)), *map(str.rjust, numbers, widths)])
+        for name, *numbers in rows
+    )

@@ -1,0 +1,90 @@
+"""Starts a program so that it and its children die with us, even if we are killed outright."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import threading
+from subprocess import DEVNULL, PIPE
+
+if sys.platform == "win32":
+    import ctypes
+
+    _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
+    _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = ctypes.c_void_p
+    _EXTENDED_LIMIT_INFORMATION = 9
+    _KILL_ON_JOB_CLOSE = 0x2000
+    _SET_QUOTA_AND_TERMINATE = 0x0101
+
+    class _Group:
+        """A job object, which Windows ends when its last handle closes."""
+
+        def __init__(self) -> None:
+            self._job = ctypes.c_void_p(_kernel.CreateJobObjectW(None, None))
+            # JOBOBJECT_EXTENDED_LIMIT_INFORMATION as 32-bit words; LimitFlags is the fifth.
+            limits = (ctypes.c_uint32 * (36 if sys.maxsize > 2**32 else 28))()
+            limits[4] = _KILL_ON_JOB_CLOSE
+            _kernel.SetInformationJobObject(
+                self._job, _EXTENDED_LIMIT_INFORMATION, limits, ctypes.sizeof(limits)
+            )
+
+        def start(self, command: list[str], folder: str | None) -> subprocess.Popen[bytes]:
+            flags = subprocess.CREATE_NEW_PROCESS_GROUP
+            process = subprocess.Popen(
+                command, 0, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=folder, creationflags=flags
+            )
+            handle = ctypes.c_void_p(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, 0, process.pid))
+            _kernel.AssignProcessToJobObject(self._job, handle)
+            _kernel.CloseHandle(handle)
+            return process
+
+        def end(self) -> None:
+            _kernel.CloseHandle(self._job)
+
+else:
+
+    class _Group:
+        """A process group led by a shell, which kills the group when its pipe from us closes."""
+
+        def __init__(self) -> None:
+            self._leader = subprocess.Popen(
+                ["/bin/sh", "-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"],
+                stdin=PIPE,
+                stdout=DEVNULL,
+                stderr=DEVNULL,
+                process_group=0,
+            )
+
+        def start(self, command: list[str], folder: str | None) -> subprocess.Popen[bytes]:
+            group = self._leader.pid
+            return subprocess.Popen(
+                command, 0, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=folder, process_group=group
+            )
+
+        def end(self) -> None:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._leader.pid, signal.SIGKILL)
+            self._leader.communicate()
+
+
+class LeashedProcess:
+    """A child with three pipes, in a group of its own, so Ctrl-C reaches only us."""
+
+    def __init__(self, command: list[str], folder: str | None) -> None:
+        self._lock = threading.Lock()
+        self._killed = False
+        self._group = _Group()
+        try:
+            self.popen = self._group.start(command, folder)
+        except BaseException:
+            self._group.end()
+            raise
+
+    def kill(self) -> None:
+        """Safe from any thread, and more than once."""
+        with self._lock:
+            if not self._killed:
+                self._killed = True
+                self._group.end()
+                self.popen.kill()  # In case it has left its group.

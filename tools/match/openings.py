@@ -1,0 +1,122 @@
+"""Where games start: positions from a file, or random ones that a judge finds level."""
+
+import os
+import random
+import re
+from collections.abc import Generator, Iterable, Iterator
+from itertools import count
+
+from notation import Board, NotationError, Variant, get_variant, read_games
+from notation.variants import DEFAULT_VARIANT
+
+from .client import EngineClient
+from .connect import open_engine
+from .errors import MatchError
+from .limits import Limit
+from .quirks import koropokkuru_capture
+from .spec import EngineSpec
+
+DEFAULT_PLIES = 4
+DEFAULT_MARGIN = 150
+JUDGE_LIMIT = Limit(nodes=2000)
+_MAX_PLIES = 200
+# Short lines run out, above all on the small board, so each failure makes the next try longer.
+_TRIES_PER_PLY = 6
+_MAX_TRIES = 600
+# With a perfect table nearly every position is a mate, and none would look level.
+_JUDGE_OPTIONS = {"Use_Table": False, "Hash": 1}
+
+
+def format_opening(board: Board) -> str:
+    moves = " ".join(move.usi() for move in board.move_stack)
+    return f"position sfen {board.root().sfen()}" + (f" moves {moves}" if moves else "")
+
+
+def parse_opening(line: str, variant: Variant) -> Board:
+    """Reads what `format_opening` wrote."""
+    sfen, _, moves = line.removeprefix("position sfen ").partition(" moves ")
+    board = Board(variant, sfen)
+    for move in moves.split():
+        board.push_usi(move)
+    return board
+
+
+def read_openings(
+    path: str | os.PathLike[str], variant: str | Variant = DEFAULT_VARIANT
+) -> Iterator[Board]:
+    """The main line of each game in a PGN or KIF file, or each line of SFEN, FEN or moves."""
+    found = False
+    try:
+        for game in read_games(path, variant=variant):
+            found = True
+            yield game.end().board()
+    except NotationError as error:
+        raise MatchError(str(error)) from None
+    except OSError as error:
+        raise MatchError(f"cannot read the openings in {path}: {error.strerror}") from None
+    if not found:
+        raise MatchError(f"{path} holds no opening")
+
+
+def generate_openings(
+    variant: str | Variant = DEFAULT_VARIANT,
+    *,
+    seed: int = 0,
+    plies: int = DEFAULT_PLIES,
+    judge: EngineSpec | str | None = None,
+    limit: Limit = JUDGE_LIMIT,
+    margin: int = DEFAULT_MARGIN,
+    after: Iterable[Board] = (),
+) -> Generator[Board, None, None]:
+    """Endless lines of `plies` or more random moves that the judge scores within `margin`.
+
+    No two end in the same position or in mirror images, nor as one of `after`, whose series they
+    continue. The judge, our engine by default, runs until the iterator is closed or dropped.
+    """
+    if not 1 <= plies <= _MAX_PLIES:
+        raise MatchError(f"an opening must have from 1 to {_MAX_PLIES} plies")
+    variant = get_variant(variant)
+    earlier = [_position_key(board) for board in after]
+    seen = set(earlier)
+    with open_engine(judge, variant) as engine:
+        wanted = {name: value for name, value in _JUDGE_OPTIONS.items() if engine.has_option(name)}
+        engine.configure({**wanted, **engine.spec.options})
+        for number in count(len(earlier)):
+            # A generator for each opening, so that a resumed series goes on as it would have.
+            chance = random.Random(f"{seed} {number}")
+            for attempt in range(_MAX_TRIES):
+                board = _random_line(variant, plies + attempt // _TRIES_PER_PLY, chance)
+                if board and (key := _position_key(board)) not in seen:
+                    seen.add(key)
+                    if _is_level(engine, board, engine.spec.limit or limit, margin):
+                        yield board
+                        break
+            else:
+                raise MatchError(f"{engine.name} scored no new opening within {margin}")
+
+
+def _random_line(variant: Variant, plies: int, chance: random.Random) -> Board | None:
+    """No move ends the game or gives the koropokkuru away, which some engines cannot read."""
+    board = Board(variant)
+    for _ in range(plies):
+        moves = board.legal_moves
+        while moves:
+            board.push(moves.pop(int(chance.random() * len(moves))))
+            if not (koropokkuru_capture(board) or board.outcome() or board.is_repetition(2)):
+                break
+            board.pop()
+        else:
+            return None
+    return board
+
+
+def _is_level(engine: EngineClient, board: Board, limit: Limit, margin: int) -> bool:
+    score = engine.play(board, limit).score
+    return score is not None and score.mate is None and abs(score.value()) <= margin
+
+
+def _position_key(board: Board) -> str:
+    """The same for a position and its mirror image."""
+    cells, turn, reserves, _ = board.sfen().split()
+    mirrored = "/".join("".join(re.findall(r"\+?.", row)[::-1]) for row in cells.split("/"))
+    return f"{min(cells, mirrored)} {turn} {reserves}"

@@ -1,0 +1,32 @@
+"""Keeps games.pgn in step with the record that it is derived from."""
+
+from pathlib import Path
+
+from notation import format_game
+from notation.files import atomic_writer
+
+from .record import RESULTS, GameRecord
+from .results import Results
+
+
+def append_pgn(path: Path, record: GameRecord) -> None:
+    with path.open("a", encoding="utf-8", newline="\n") as stream:
+        stream.write(_format(record))
+
+
+def mend_pgn(path: Path, results: Results) -> None:
+    """Writes the file again unless it holds every game, the last one whole."""
+    games, last = 0, b""
+    if path.exists():
+        with path.open("rb") as stream:
+            for line in stream:
+                games += line.startswith(b"[Event ")
+                last = line if line.strip() else last
+    whole = not last or last.decode(errors="replace").endswith(tuple(f"{r}\n" for r in RESULTS))
+    if games != results.games or not whole:
+        with atomic_writer(path) as output:
+            output.writelines(map(_format, results.records()))
+
+
+def _format(record: GameRecord) -> str:
+    return format_game(record.game(), "pgn")

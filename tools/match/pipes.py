@@ -1,0 +1,184 @@
+"""Lines of text to and from an engine's process, with deadlines."""
+
+import codecs
+import contextlib
+import os
+import queue
+import select
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable
+from datetime import datetime
+from time import perf_counter, sleep
+from typing import IO
+
+from .errors import EngineError, ForfeitError, MatchError
+from .leash import LeashedProcess
+from .spec import EngineSpec, find_command, printable
+
+_CHUNK = 1 << 16
+_LONGEST_LINE = 1 << 20
+_QUIT_SECONDS = 2
+_WRITE_SECONDS = 10
+# A child of a dead engine may hold its pipe open, so a wait also looks at the process this often.
+_LOOK_SECONDS = 0.5
+
+_Reader = Callable[[float], bytes | None]  # None if nothing came in time; empty at the end.
+
+
+class Pipes:
+    """A running engine. One thread talks to it; any thread may `kill` it."""
+
+    def __init__(self, spec: EngineSpec, log: str | os.PathLike[str] | None = None) -> None:
+        self._label = spec.label
+        command = find_command(spec)
+        self._log = _open_log(log) if log else None
+        try:
+            self._process = LeashedProcess(command, spec.directory)
+        except (OSError, ValueError) as error:
+            if self._log:
+                self._log.close()
+            raise EngineError(f"cannot start {spec.label}: {error}") from None
+        popen = self._popen = self._process.popen
+        assert popen.stdin and popen.stdout and popen.stderr
+        self._input, self._output = popen.stdin, popen.stdout
+        self._lines: deque[str] = deque()
+        self._unfinished = ""
+        self._decode = codecs.getincrementaldecoder("utf-8-sig")("replace").decode
+        self._last_errors = b""
+        self._threads = [_in_background(lambda: self._drain_errors(popen.stderr))]
+        self._read: _Reader
+        if sys.platform == "win32":
+            self._read = self._threaded_reader()
+        else:
+            os.set_blocking(self._input.fileno(), False)
+            # Nobody waits on a pondering engine, whose pipe would fill up and stall it.
+            threaded = spec.ponder or not hasattr(select, "poll")
+            self._read = self._threaded_reader() if threaded else self._polling_reader()
+
+    @property
+    def alive(self) -> bool:
+        return self._popen.poll() is None
+
+    @property
+    def pid(self) -> int:
+        return self._popen.pid
+
+    def send(self, text: str) -> None:
+        if self._log:
+            self._write_log("<", text)
+        data = f"{text}\n".encode(errors="replace")
+        deadline = perf_counter() + _WRITE_SECONDS
+        try:
+            while data := data[self._input.write(data) or 0 :]:
+                if perf_counter() > deadline:
+                    raise ForfeitError("crash", f"{self._label} stopped reading its input")
+                sleep(0.001)
+        except OSError:
+            raise self._crash() from None
+
+    def read_line(self, deadline: float) -> str | None:
+        """The next line, stripped, or None once `perf_counter` passes the deadline."""
+        while not self._lines:
+            wait = deadline - perf_counter()
+            if wait <= 0:
+                return None
+            chunk = self._read(min(wait, _LOOK_SECONDS))
+            if chunk:
+                text = self._unfinished + self._decode(chunk)
+                *lines, rest = text.replace("\r", "\n").split("\n")
+                self._unfinished = rest[:_LONGEST_LINE]
+                self._lines.extend(filter(None, lines))
+                if self._log:
+                    self._write_log(">", "\n".join(lines))
+            elif chunk is not None or not self.alive:
+                raise self._crash()
+        return self._lines.popleft().strip()
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def close(self, *, politely: bool) -> None:
+        try:
+            if politely and self.alive:
+                with contextlib.suppress(EngineError, subprocess.TimeoutExpired):
+                    self.send("quit")
+                    self._input.close()
+                    self._popen.wait(_QUIT_SECONDS)
+        finally:
+            self.kill()
+            self._popen.wait()
+            for thread in self._threads:
+                thread.join(_LOOK_SECONDS)
+            for stream in (self._input, self._output, self._log):
+                if stream:
+                    stream.close()
+
+    def _crash(self) -> ForfeitError:
+        try:
+            status = self._popen.wait(_LOOK_SECONDS)
+            cause = f"exited with status {status}" if status >= 0 else f"died of signal {-status}"
+            self._threads[0].join(_LOOK_SECONDS)
+        except subprocess.TimeoutExpired:
+            cause = "closed its pipes"
+        if errors := self._last_errors.decode(errors="replace").strip():
+            cause += f" ({printable(errors.splitlines()[-1])})"
+        return ForfeitError("crash", f"{self._label} {cause}")
+
+    def _polling_reader(self) -> _Reader:
+        assert sys.platform != "win32"
+        descriptor = self._output.fileno()
+        poller = select.poll()
+        poller.register(descriptor, select.POLLIN)
+        return lambda wait: os.read(descriptor, _CHUNK) if poller.poll(1000 * wait) else None
+
+    def _threaded_reader(self) -> _Reader:
+        chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+        def pump() -> None:
+            with contextlib.suppress(OSError, ValueError):
+                while chunk := self._output.read(_CHUNK):
+                    chunks.put(chunk)
+            chunks.put(b"")
+
+        def read(wait: float) -> bytes | None:
+            try:
+                return chunks.get(timeout=wait)
+            except queue.Empty:
+                return None
+
+        self._threads.append(_in_background(pump))
+        return read
+
+    def _drain_errors(self, stream: IO[bytes] | None) -> None:
+        assert stream
+        with stream, contextlib.suppress(OSError, ValueError):
+            while chunk := stream.read(_CHUNK):
+                self._last_errors = (self._last_errors + chunk)[-300:]
+                if self._log:
+                    self._write_log("!", chunk.decode(errors="replace"))
+
+    def _write_log(self, direction: str, text: str) -> None:
+        assert self._log
+        head = f"{datetime.now():%Y-%m-%d %H:%M:%S.%f} {self._label} [{self.pid}]"
+        entry = "".join(f"{head} {direction} {line}\n" for line in text.splitlines() if line)
+        # One unbuffered append, so engines that share the file never split each other's lines.
+        # A full disk must not be taken for an engine's crash.
+        with contextlib.suppress(OSError):
+            self._log.write(entry.encode(errors="replace"))
+
+
+def _open_log(path: str | os.PathLike[str]) -> IO[bytes]:
+    try:
+        os.makedirs(os.path.dirname(os.path.abspath(path)), exist_ok=True)
+        return open(path, "ab", buffering=0)
+    except OSError as error:
+        raise MatchError(f"cannot write the log {path}: {error.strerror}") from None
+
+
+def _in_background(work: Callable[[], None]) -> threading.Thread:
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread

@@ -1,0 +1,124 @@
+"""Plays one game between two engines."""
+
+from datetime import UTC, datetime
+
+from notation import Board, Outcome, Side
+
+from .client import EngineClient
+from .errors import ForfeitError, MatchError
+from .limits import Clock, Limit
+from .record import GameRecord
+from .replies import Reply, Score
+from .rules import GameRules
+from .spec import printable
+
+_LONGEST_DETAIL = 300
+
+
+def play_game(
+    first: EngineClient,
+    second: EngineClient,
+    limit: Limit | None = None,
+    *,
+    opening: Board | None = None,
+    rules: GameRules | None = None,
+) -> GameRecord:
+    """Referees a game from the opening, which is left as it is, or from the start.
+
+    An engine whose spec has a limit uses that instead of `limit`. One that crashes, cheats or
+    runs out of time loses, and is restarted when it is next used.
+    """
+    board = opening.copy() if opening else Board(first.variant)
+    if first is second:
+        raise MatchError("an engine needs two processes to play itself: open it twice")
+    if not first.variant is second.variant is board.variant:
+        raise MatchError("both engines and the opening must be for the same variant")
+    game = _Game((first, second), limit, board, rules or GameRules())
+    with first._ending_on_fault(), second._ending_on_fault():
+        return game.play()
+
+
+class _Game:
+    def __init__(
+        self, engines: tuple[EngineClient, ...], limit: Limit | None, board: Board, rules: GameRules
+    ) -> None:
+        self.engines, self.board, self.rules = engines, board, rules
+        self.clocks = []
+        for engine in engines:
+            if not (own_limit := engine.spec.limit or limit):
+                raise MatchError(f"{engine.name} has no limit of time, nodes or depth")
+            self.clocks.append(Clock(own_limit, rules.time_margin))
+        self.opening_plies = len(board.move_stack)
+        self.replies: list[Reply] = []
+        self.scores: list[Score | None] = [None] * self.opening_plies
+        self.side = Side.FIRST
+        """Whose engine is being talked to, and so whose fault a forfeit is."""
+
+    def play(self) -> GameRecord:
+        detail = ""
+        try:
+            outcome = self._play_out()
+        except ForfeitError as fault:
+            outcome = Outcome(self.side.opponent, fault.reason)
+            detail = printable(str(fault))[:_LONGEST_DETAIL]
+            self.engines[self.side]._stop()
+        for side, engine in zip(Side, self.engines, strict=True):
+            try:
+                if engine._root is not None:
+                    engine._end_game(side, outcome.result())
+            except ForfeitError:
+                engine._stop()  # The game is over, so this costs it only a restart.
+        return self._record(outcome, detail)
+
+    def _play_out(self) -> Outcome:
+        board, clocks = self.board, self.clocks
+        for self.side in Side:
+            self.engines[self.side]._new_game(board, clocks[self.side].limit)
+        outcome = self._verdict()
+        while outcome is None:
+            self.side = side = board.turn
+            engine, clock = self.engines[side], clocks[side]
+            reply = engine._think(board, clocks)
+            if (allowance := clock.allowance) is not None and reply.seconds > allowance:
+                used = f"used {reply.seconds:.3f} s of {allowance:.3f} s"
+                raise ForfeitError("time", f"{engine.name} {used}")
+            if reply.move is None:
+                return Outcome(side.opponent, "resign")
+            clock.charge(reply.seconds)
+            board.push(reply.move)
+            self.replies.append(reply)
+            self.scores.append(reply.score)
+            outcome = self._verdict()
+            if engine.spec.ponder and outcome is None:
+                engine._ponder(board, clocks)
+        return outcome
+
+    def _verdict(self) -> Outcome | None:
+        """The board comes first, so a win on the last ply that the cap allows is a win."""
+        board, rules = self.board, self.rules
+        if outcome := board.outcome():
+            return outcome
+        if rules.resign and rules.resign.applies(self.scores):
+            return Outcome(board.turn, "adjudication")
+        if rules.draw and rules.draw.applies(self.scores):
+            return Outcome(None, "adjudication")
+        return Outcome(None, "max_plies") if len(board.move_stack) >= rules.max_plies else None
+
+    def _record(self, outcome: Outcome, detail: str) -> GameRecord:
+        unplayed = (None,) * self.opening_plies
+        return GameRecord(
+            variant=self.board.variant.name,
+            first=self.engines[0].name,
+            second=self.engines[1].name,
+            result=outcome.result(),
+            reason=outcome.reason,
+            detail=detail,
+            sfen=self.board.root().sfen(),
+            opening_plies=self.opening_plies,
+            moves=tuple(move.usi() for move in self.board.move_stack),
+            scores=tuple(self.scores),
+            depths=(*unplayed, *(reply.depth for reply in self.replies)),
+            times=(*unplayed, *(round(reply.seconds, 4) for reply in self.replies)),
+            limits=tuple(str(clock.limit) for clock in self.clocks),
+            finished=datetime.now(UTC).isoformat(timespec="seconds"),
+        )

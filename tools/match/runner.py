@@ -1,0 +1,181 @@
+"""Runs a tournament: hands games to an executor, and stores each one as it ends."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from notation import get_variant
+
+from . import store, tasks
+from .book import FixedBook, GeneratedBook
+from .errors import MatchError
+from .journal import Journal
+from .openings import DEFAULT_PLIES
+from .pgn import append_pgn, mend_pgn
+from .record import GameRecord, encode_record
+from .report import write_report
+from .results import Results
+from .schedule import pairings_by_round
+from .spec import EngineSpec
+from .tasks import EnginePool, GameTask
+from .tournament import Tournament
+
+
+def run_tournament(
+    tournament: Tournament,
+    folder: str | os.PathLike[str],
+    *,
+    concurrency: int = 1,
+    executor: Executor | None = None,
+    log: str | os.PathLike[str] | None = None,
+    on_start: Callable[[Results], object] | None = None,
+    on_game: Callable[[GameRecord, Results], object] | None = None,
+) -> Results:
+    """Plays the games that the folder lacks, `concurrency` at a time, on threads or the executor.
+
+    The callbacks run on the calling thread: `on_start` with what the folder already holds, and
+    `on_game` once a game is on the disk. An exception in one, like Ctrl-C, stops the tournament
+    with every finished game kept.
+    """
+    if concurrency < 1:
+        raise MatchError("concurrency must be 1 or more")
+    with contextlib.ExitStack() as stack:
+        runner = _Runner(tournament, Path(folder), (log and os.path.abspath(log)) or None)
+        runner.open(stack, concurrency, executor)
+        try:
+            if on_start:
+                on_start(runner.results)
+            for game in runner.play(concurrency):
+                if on_game:
+                    on_game(game, runner.results)
+        finally:
+            runner.finish()
+    return runner.results
+
+
+class _Runner:
+    def __init__(self, tournament: Tournament, folder: Path, log: str | None) -> None:
+        self.tournament, self.folder, self.log = tournament, folder, log
+        self.variant = get_variant(tournament.variant)
+        self.games = store.games_journal(folder)
+        self.pool = EnginePool()
+        self.running: set[Future[GameRecord]] = set()
+
+    def open(
+        self, stack: contextlib.ExitStack, concurrency: int, executor: Executor | None
+    ) -> None:
+        """Nothing is written until every engine has shown that it can play."""
+        tournament, max_plies = self.tournament, self.tournament.rules.max_plies
+        fixed = None
+        if tournament.openings is not None:
+            seed = tournament.seed if tournament.shuffle else None
+            fixed = FixedBook(tournament.openings, self.variant, max_plies, seed)
+        elif max_plies <= DEFAULT_PLIES:
+            raise MatchError(f"the openings have {DEFAULT_PLIES} plies, so the cap must be higher")
+        settings = tournament._settings(fixed.fingerprint if fixed else "generated")
+        with self._writing():
+            store.check_folder(self.folder, settings)
+
+        # On an executor of our own we also own the engines, and can end them at once.
+        self.executor = executor or stack.enter_context(ThreadPoolExecutor(concurrency))
+        stack.callback(self.pool.close)
+        self.run_game = tasks.run_game if executor else self.pool.run_game
+        check = tasks.check_engine if executor else self.pool.check_engine
+        entrants = tournament._entrants()
+        specs = [
+            self.executor.submit(check, spec, self.variant, self.log).result() for spec in entrants
+        ]
+
+        with self._writing():
+            stack.enter_context(store.claim_folder(self.folder, settings, _names(entrants, specs)))
+            self.results = store.load_results(self.folder)
+            mend_pgn(self.folder / store.PGN, self.results)
+            openings = Journal(self.folder / store.OPENINGS)
+            if not fixed:
+                openings.mend()
+        self.book = fixed or GeneratedBook(
+            openings, self.variant, tournament.seed, tournament._rounds()
+        )
+        stack.callback(self.book.close)
+        named = zip(specs, self.results.names, strict=True)
+        self.specs = [replace(spec, name=name) for spec, name in named]
+
+    def play(self, concurrency: int) -> Iterator[GameRecord]:
+        tournament, results = self.tournament, self.results
+        schedule = pairings_by_round(tournament.format, len(self.specs), results._half_points)
+        with self._writing():
+            for number in range(1, tournament._rounds() + 1):
+                if tournament.format == "swiss":
+                    yield from self._collect(until=0)
+                for first, second in (game for a, b in next(schedule) for game in ((a, b), (b, a))):
+                    if results._half_points(number, first, second) is None:
+                        yield from self._collect(until=concurrency - 1)
+                        if results.decision:
+                            return
+                        self._submit(number, first, second)
+            yield from self._collect(until=0)
+
+    def finish(self) -> None:
+        """Keeps what has ended meanwhile, abandons the rest, and derives the other files."""
+        ended = [future for future in self.running if future.done() and not future.cancelled()]
+        for future in self.running:
+            future.cancel()
+        self.pool.close()
+        with self._writing():
+            self.games.mend()
+            for future in ended:
+                # What stops us, such as a shutdown, may have killed the engines first.
+                if not future.exception() and future.result().reason != "crash":
+                    self._store(future.result())
+            # From the disk, since an interrupt may have come between storing and counting a game.
+            stored = store.load_results(self.folder)
+            mend_pgn(self.folder / store.PGN, stored)
+            write_report(self.folder, stored)
+
+    def _submit(self, number: int, first: int, second: int) -> None:
+        task = GameTask(
+            self.specs[first],
+            self.specs[second],
+            opening=self.book.opening(number),
+            rules=self.tournament.rules,
+            round=number,
+            log=self.log,
+        )
+        self.running.add(self.executor.submit(self.run_game, task))
+
+    def _collect(self, until: int) -> Iterator[GameRecord]:
+        while len(self.running) > until and not self.results.decision:
+            # With a timeout, because Windows delivers no Ctrl-C to an endless wait.
+            for future in wait(self.running, 1, FIRST_COMPLETED).done:
+                self.running.remove(future)
+                game = future.result()
+                self._store(game)
+                yield game
+
+    def _store(self, game: GameRecord) -> None:
+        self.games.append(encode_record(game))
+        self.results._add(game)
+        append_pgn(self.folder / store.PGN, game)
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            place = error.filename or self.folder
+            raise MatchError(f"cannot write to {place}: {error.strerror or error}") from error
+
+
+def _names(entrants: Sequence[EngineSpec], checked: Sequence[EngineSpec]) -> list[str]:
+    """The user's names stand; the engines' own are numbered where they clash."""
+    taken = {spec.name for spec in entrants}
+    names = []
+    for entrant, spec in zip(entrants, checked, strict=True):
+        choices = (spec.label if n == 1 else f"{spec.label} #{n}" for n in count(1))
+        names.append(entrant.name or next(name for name in choices if name not in taken))
+        taken.add(names[-1])
+    return names

@@ -1,0 +1,230 @@
+"""The client's side of USI, and of UCI, which differs in its words, squares and clocks."""
+
+import re
+from collections.abc import Sequence
+from time import perf_counter
+
+from notation import Board, Move, NotationError, Side
+
+from .client import EngineClient, byoyomi_as_movetime, legal_start
+from .limits import Clock, Limit
+from .options import Option, read_usi_option
+from .replies import Line, Reply, Score
+from .spec import printable
+
+_SCORE = re.compile(r"\sscore\s+(cp|mate)\s+([-+]?)(\d{0,9})(?!\S)")
+_NUMBERS = {word: re.compile(rf"\s{word}\s+(\d{{1,18}})") for word in ("depth", "nodes", "multipv")}
+_NO_MOVE = ("resign", "(none)", "none", "0000")
+# USI lets an engine say `mate +` without the distance.
+_UNKNOWN_MATE_PLIES = 999
+
+
+class UsiClient(EngineClient):
+    _word = "usi"
+    _spell = staticmethod(Move.usi)
+    _parse = staticmethod(Board.parse_usi)
+    _push = staticmethod(Board.push_usi)
+
+    _position = ""
+    _hint = ""
+    _pondering_on: Move | None = None
+
+    def _handshake(self) -> None:
+        self._pondering_on = None
+        self._pipes.send(self._word)
+        for line in self._lines_until_ready():
+            words = line.split()
+            if words == [f"{self._word}ok"]:
+                return
+            if words[:2] == ["id", "name"]:
+                self._identity = printable(" ".join(words[2:])).strip()
+            elif option := read_usi_option(line):
+                self._options[option.name] = option
+
+    def _choose_variant(self) -> None:
+        option = self._find_option(f"{self._word.upper()}_Variant")
+        if option is None:
+            self._variant_among(())
+        else:
+            # A free-text option lists nothing, so there is nothing to check the name against.
+            offered = option.choices or (self.spec.variant or self.variant.name,)
+            self._send_option(option, self._variant_among(offered))
+
+    def _send_option(self, option: Option, value: str | None) -> None:
+        ending = "" if value is None else f" value {value}"
+        self._pipes.send(f"setoption name {option.name}{ending}".rstrip())
+
+    def _synchronise(self) -> None:
+        self._pipes.send("isready")
+        for line in self._lines_until_ready():
+            if line == "readyok":
+                return
+
+    def _begin_game(self, root: Board, limit: Limit) -> None:
+        self._position = f"position {self._describe(root)}"
+        self._pipes.send(f"{self._word}newgame")
+
+    def _search(self, board: Board, clocks: Sequence[Clock], reports: list[str] | None) -> Reply:
+        if self._pondering_on and self._pondering_on == board.peek():
+            self._pondering_on, command = None, "ponderhit"
+        else:
+            self._stop_pondering()
+            command = f"{self._position_of(board)}\ngo {self._limits(board.turn, clocks)}"
+        began = perf_counter()
+        self._pipes.send(command)
+        scored = [] if reports is None else reports
+        for line in self._lines_while_thinking(clocks[board.turn], began):
+            if "score" in line:
+                scored.append(line)
+            elif line.startswith("bestmove"):
+                break
+        seconds = perf_counter() - began
+        _, text, *rest = (*line.split(), "")
+        self._hint = rest[1] if rest[:1] == ["ponder"] else ""
+        move = None
+        if text not in _NO_MOVE:
+            move = self._checked_move(lambda text: self._parse(board, text), text)
+        for report in reversed(scored):
+            if (score := self._score(report)) and (_number("multipv", report) or 1) == 1:
+                return Reply(move, score, _number("depth", report), seconds)
+        return Reply(move, None, None, seconds)
+
+    def _read_lines(self, board: Board, reports: list[str], count: int) -> list[Line]:
+        latest = {}
+        for report in reports:
+            if score := self._score(report):
+                latest[_number("multipv", report) or 1] = score, report
+        lines = []
+        for _, (score, report) in sorted(latest.items())[:count]:
+            words = report.split()
+            moves = words[words.index("pv") + 1 :] if "pv" in words else []
+            depth, nodes = _number("depth", report), _number("nodes", report)
+            lines.append(Line(score, depth, nodes, legal_start(board, moves, self._push)))
+        return lines
+
+    def _ponder(self, board: Board, clocks: Sequence[Clock]) -> None:
+        hint, self._hint = self._hint, ""
+        position = self._position_of(board)
+        try:
+            guess = self._push(board, hint)
+        except NotationError:
+            return
+        try:
+            # If the guess ends the game, there is nothing to think about.
+            if not board.outcome():
+                limits = self._limits(board.turn, clocks)
+                self._pipes.send(f"{position} {self._spell(guess)}\ngo ponder {limits}")
+                self._pondering_on = guess
+        finally:
+            board.pop()
+
+    def _end_game(self, side: Side, result: str) -> None:
+        self._stop_pondering()
+        if self._word == "usi":
+            won = result == ("1-0", "0-1")[side]
+            word = "draw" if result == "1/2-1/2" else "win" if won else "lose"
+            self._pipes.send(f"gameover {word}")
+
+    def _stop_pondering(self) -> None:
+        if self._pondering_on:
+            self._pondering_on = None
+            self._pipes.send("stop")
+            for line in self._lines_until_ready():
+                if line.startswith("bestmove"):
+                    return
+
+    def _position_of(self, board: Board) -> str:
+        """Spells only the new moves, so that a move's cost does not grow with the game."""
+        if new := board.move_stack[len(self._known_moves) :]:
+            start = " " if self._known_moves else " moves "
+            self._position += start + " ".join(map(self._spell, new))
+            self._known_moves += new
+        return self._position
+
+    def _limits(self, side: Side, clocks: Sequence[Clock]) -> str:
+        limit = clocks[side].limit
+        words = []
+        if limit.has_clock:
+            # An opponent without a clock is shown as having ours.
+            shown = [clock if clock.limit.has_clock else clocks[side] for clock in clocks]
+            words.append(self._clock_words(side, shown))
+        if limit.movetime:
+            words.append(self._movetime_words(limit.movetime))
+        if limit.nodes:
+            words.append(f"nodes {limit.nodes}")
+        if limit.depth:
+            words.append(f"depth {limit.depth}")
+        return " ".join(words)
+
+    def _score(self, report: str) -> Score | None:
+        found = _SCORE.search(report)
+        if not found or not report.startswith("info") or "string" in report[: found.start()]:
+            return None
+        kind, sign, digits = found.groups()
+        if not digits:
+            return Score(mate=int(f"{sign}{_UNKNOWN_MATE_PLIES}")) if kind == "mate" else None
+        number = int(sign + digits)
+        return Score(number) if kind == "cp" else self._mate(number)
+
+    # The dialect.
+
+    def _describe(self, root: Board) -> str:
+        return f"sfen {root.sfen()}"
+
+    def _mate(self, distance: int) -> Score:
+        return Score(mate=distance)
+
+    def _movetime_words(self, seconds: float) -> str:
+        # USI has no `movetime`; byoyomi alone says the same.
+        return f"btime 0 wtime 0 byoyomi {_milliseconds(seconds)}"
+
+    def _clock_words(self, side: Side, clocks: Sequence[Clock]) -> str:
+        byoyomi = clocks[side].limit.byoyomi
+        black, white = reversed(clocks) if self._quirks.swapped_usi_clocks else clocks
+        if byoyomi:
+            times = f"btime {int(1000 * black.remaining)} wtime {int(1000 * white.remaining)}"
+            return f"{times} byoyomi {_milliseconds(byoyomi)}"
+        times = f"btime {_milliseconds(black.remaining)} wtime {_milliseconds(white.remaining)}"
+        return f"{times} binc {_increment(black)} winc {_increment(white)}"
+
+
+class UciClient(UsiClient):
+    _word = "uci"
+    _spell = staticmethod(Move.uci)  # type: ignore[assignment]
+    _parse = staticmethod(Board.parse_uci)
+    _push = staticmethod(Board.push_uci)
+
+    def _describe(self, root: Board) -> str:
+        return f"fen {root.fen()}"
+
+    def _mate(self, distance: int) -> Score:
+        return Score.from_mate_in_moves(distance)
+
+    def _movetime_words(self, seconds: float) -> str:
+        return f"movetime {_milliseconds(seconds)}"
+
+    def _clock_words(self, side: Side, clocks: Sequence[Clock]) -> str:
+        """A UCI clock shows all that a move may use, so it includes this move's increment."""
+        own = clocks[side]
+        if own.remaining < own.limit.byoyomi:
+            return self._movetime_words(own.remaining + byoyomi_as_movetime(own.limit.byoyomi))
+        words = []
+        for letter, clock in zip("wb", clocks, strict=True):
+            bonus = clock.limit.increment + clock.limit.byoyomi
+            time = _milliseconds(clock.remaining + bonus)
+            words.append(f"{letter}time {time} {letter}inc {round(1000 * bonus)}")
+        return " ".join(words)
+
+
+def _number(word: str, report: str) -> int | None:
+    found = _NUMBERS[word].search(report)
+    return int(found[1]) if found else None
+
+
+def _milliseconds(seconds: float) -> int:
+    """Never 0, which many engines read as "no clock"."""
+    return max(1, round(1000 * seconds))
+
+
+def _increment(clock: Clock) -> int:
+    return round(1000 * clock.limit.increment)
