@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from .diagram import draw_diagram
+from .diagram import draw_diagram, status_line
 from .errors import IllegalMoveError
 from .moves import Move
 from .pieces import Piece, PieceType, Side
@@ -232,8 +232,12 @@ class Board:
             return NotImplemented
         return (self.variant, self.sfen()) == (other.variant, other.sfen())
 
+    def diagram(self, *, flipped: bool = False) -> str:
+        """The position in plain text, with a legend. `flipped` is the second player's view."""
+        return draw_diagram(self._position, status_line(self.turn, self.outcome()), flipped)
+
     def __str__(self) -> str:
-        return draw_diagram(self._position)
+        return self.diagram()
 
     def _repr_svg_(self) -> str:
         from .svg import board_svg

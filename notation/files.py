@@ -9,11 +9,11 @@ import unicodedata
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TextIO
+from typing import IO, BinaryIO, TextIO
 
 from .errors import MalformedError, located
 
-__all__ = ["atomic_writer", "read_lines", "read_text"]
+__all__ = ["atomic_writer", "read_lines", "read_text", "write_bytes"]
 
 MAX_LINE_LENGTH = 1_000_000
 _CHUNK_SIZE = 1 << 16
@@ -129,15 +129,29 @@ def _looks_japanese(text: str) -> bool:
 @contextmanager
 def atomic_writer(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> Iterator[TextIO]:
     """Write a text file that appears whole when the block ends, or not at all if it raises."""
+    with _replacing(path) as stream:
+        text = io.TextIOWrapper(stream, encoding, newline="\n")
+        yield text
+        text.detach()
+
+
+def write_bytes(path: str | os.PathLike[str], data: bytes) -> None:
+    """Write a file whole or not at all."""
+    with _replacing(path) as stream:
+        stream.write(data)
+
+
+@contextmanager
+def _replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     if os.path.exists(path) and not os.path.isfile(path):
         # A device or a pipe must be written to, never replaced.
-        with open(path, "w", encoding=encoding, newline="\n") as stream:
+        with open(path, "wb") as stream:
             yield stream
         return
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")
     try:
-        with open(draft, "x", encoding=encoding, newline="\n") as stream:
+        with open(draft, "xb") as stream:
             if target.exists():
                 shutil.copymode(target, draft)
             yield stream

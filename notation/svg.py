@@ -16,7 +16,8 @@ _RESERVE_HEIGHT = 80
 _CAPTION_HEIGHT = 30
 _SHEET_COLUMNS = 4
 _INK, _PROMOTED_INK = "#2b2622", "#b3261e"
-_PAPER, _WOOD, _ZONE, _LAST_MOVE, _CHECK = "#fbf7ee", "#ecd9ae", "#dcc48d", "#b9d98a", "#f0968a"
+_PAPER, _WOOD, _ZONE = "#fbf7ee", "#ecd9ae", "#dcc48d"
+_HIGHLIGHTS = {"last move": "#b9d98a", "check": "#f0968a"}
 _TILE_COLOURS = ("#fffdf6", "#c9d8ee")
 _TEXT = 'font-family="sans-serif" text-anchor="middle"'
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -54,7 +55,7 @@ def piece_drawing(piece: Piece, *, flipped: bool = False) -> str:
 
 
 def board_svg(board: Board, *, flipped: bool = False, size: int | None = None) -> str:
-    """The position with its reserves, the last move and any check. `size` is the width in pixels."""
+    """The position with its reserves, the last move and any check. `size` is its pixel width."""
     return _document(_drawing(board, flipped), *_extent(board), size, board.sfen())
 
 
@@ -120,12 +121,19 @@ def _drawing(board: Board, flipped: bool) -> str:
     return "\n".join(parts)
 
 
+def highlight(board: Board, square: int) -> str | None:
+    """Why a picture of the board should mark the square, if it should."""
+    if board.piece_at(square) == (board.variant.koropokkuru, board.turn) and board.is_check():
+        return "check"
+    if board.move_stack and square in (board.peek().from_square, board.peek().to_square):
+        return "last move"
+    return None
+
+
 def _colour(board: Board, square: int) -> str:
     variant = board.variant
-    if board.piece_at(square) == (variant.koropokkuru, board.turn) and board.is_check():
-        return _CHECK
-    if board.move_stack and square in (board.peek().from_square, board.peek().to_square):
-        return _LAST_MOVE
+    if mark := highlight(board, square):
+        return _HIGHLIGHTS[mark]
     to_edge = min(ahead[square] for ahead in variant.grid.ranks_ahead)
     return _ZONE if to_edge < variant.promotion_ranks else _WOOD
 

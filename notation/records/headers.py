@@ -11,7 +11,7 @@ from .draft import one_line
 
 # Other programs know one variant a board, so the rulebook's rules are named in a header of ours.
 RULES_HEADER = "YokaiVariant"
-DERIVED = ("Result", "Variant", RULES_HEADER, "VariantMen", "FEN", "SetUp")
+DERIVED = ("Result", "Variant", RULES_HEADER, "VariantMen", "FEN", "SFEN", "SetUp")
 """Headers that writers make from the game itself."""
 _KNOWN = "Event Site Date Round White Black Time TimeControl Termination WhiteElo BlackElo"
 _BY_LOWER_CASE = {name.lower(): name for name in (*_KNOWN.split(), *DERIVED)}
@@ -20,7 +20,7 @@ _VARIANT_WORDS = {
     "dobutsu": ("dobutsu", "doubutsu", "どうぶつ", "動物"),
     "gorogoro": ("gorogoro", "ごろごろ", "ゴロゴロ"),
 }
-_FILLER = re.compile(r"[\W_]|shou?gi|しょうぎ|将棋|56|5656")
+_FILLER = re.compile(r"[\W_]|shou?gi|しょうぎ|将棋|56")
 
 
 def usual_spelling(name: str) -> str:

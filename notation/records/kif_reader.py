@@ -217,7 +217,7 @@ class _Parser:
         if not draft.variant and set_up != "平手" and not self.diagram.rows:
             raise draft.error(
                 self.header_lines[_SET_UP],
-                f"手合割 {quoted(set_up)} is not a start that we know, and no board diagram follows",
+                f"手合割 {quoted(set_up)} is no known start, and no board diagram follows",
             )
         try:
             plies = max(self.diagram.plies or 0, (self.first_number or 1) - 1)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..board import Board
 from ..game import Game, Node
@@ -20,11 +21,18 @@ _DATE = re.compile(r"[0-9?]{4}\.[0-9?]{2}\.[0-9?]{2}")
 _TIME = re.compile(r"[0-9:]{5,8}")
 
 
+class _Fork(NamedTuple):
+    ply: int
+    alternatives: list[Node]
+    totals: list[float]
+    """By side: the seconds spent before it."""
+
+
 def write(game: Game) -> str:
     board = game.board()
     is_usual_start = board.sfen() == game.variant.start_sfen
     diagram = [] if is_usual_start else write_diagram(board)
-    main_line, branches = _play_line(board, game.next())
+    main_line, branches = _play_line(board, game.next(), [0.0, 0.0])
     word = _closing_word(game, board)
     lines = [f"手合割：{BOARD_NAMES[game.variant.common_name]}", *_headers(game, word), *diagram]
     lines += [MOVES_HEADING, *_comment(game.comment), *main_line]
@@ -73,20 +81,20 @@ def _verdict(result: str, closing_word: str | None) -> str:
     return f"{SIDE_NAMES[result == '0-1']}の勝ち"
 
 
-def _play_line(board: Board, node: Node | None) -> tuple[list[str], list[tuple[int, list[Node]]]]:
-    """Play a line to its end. Return its text, and its side lines with the ply before each."""
+def _play_line(
+    board: Board, node: Node | None, totals: list[float]
+) -> tuple[list[str], list[_Fork]]:
+    """Play a line to its end. Return its text, and where side lines leave it."""
     lines, branches = [], []
-    totals = _seconds_so_far(node, board)
     while node and node.move and node.parent:
         text = f"{board.ply() + 1:4} {japanese.write_kif(board, node.move)}"
+        siblings = node.parent.variations
+        if has_fork := len(siblings) > 1 and node is siblings[0]:
+            branches.append(_Fork(board.ply(), siblings[1:], totals.copy()))
         if node.seconds is not None:
             totals[board.turn] += node.seconds
             text += "   " + _clock(max(0, round(node.seconds)), max(0, round(totals[board.turn])))
-        siblings = node.parent.variations
-        if len(siblings) > 1 and node is siblings[0]:
-            branches.append((board.ply(), siblings[1:]))
-            text += "+"
-        lines.append(text)
+        lines.append(text + "+" if has_fork else text)
         if node.evaluation:
             evaluation = turned(node.evaluation) if board.turn else node.evaluation
             lines += [f"*{note}" for note in write_notes(evaluation)]
@@ -97,25 +105,14 @@ def _play_line(board: Board, node: Node | None) -> tuple[list[str], list[tuple[i
     return lines, branches
 
 
-def _seconds_so_far(first: Node | None, board: Board) -> list[float]:
-    """By side: the time spent before a line begins. Only a timed line needs it."""
-    totals, side = [0.0, 0.0], int(board.turn)
-    node = first.parent if first and first.seconds is not None else None
-    while node:
-        side = 1 - side
-        totals[side] += node.seconds or 0
-        node = node.parent
-    return totals
-
-
-def _side_lines(board: Board, branches: list[tuple[int, list[Node]]], depth: int) -> Iterator[str]:
+def _side_lines(board: Board, branches: list[_Fork], depth: int) -> Iterator[str]:
     """The latest first: a reader finds each one's place by going back from the line above."""
-    for ply, alternatives in reversed(branches):
+    for ply, alternatives, totals in reversed(branches):
         check_nesting(depth)
         for node in alternatives:
             while board.ply() > ply:
                 board.pop()
-            lines, inner = _play_line(board, node)
+            lines, inner = _play_line(board, node, totals.copy())
             yield from ("", f"変化：{ply + 1}手", *lines)
             yield from _side_lines(board, inner, depth + 1)
 

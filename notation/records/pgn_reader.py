@@ -55,7 +55,7 @@ def _read_short_word(word: str) -> tuple[str, int]:
         return "", int(nag[1])
     move = word.rstrip("!?")
     glyph = word[len(move) :]
-    return (move, _GLYPHS[glyph]) if glyph in _GLYPHS else (word if not move else move, 0)
+    return (move, _GLYPHS[glyph]) if glyph in _GLYPHS else (move or word, 0)
 
 
 def _read_word(word: str) -> tuple[str, int]:
@@ -144,8 +144,9 @@ class _Parser:
     def _read_rest_of_comment(self, beginning: str) -> tuple[str, str]:
         """The whole comment, and what follows it on its last line."""
         opened, parts = self.number, [beginning]
-        for self.number, text in self.lines:
-            self.draft.count(self.number, text)
+        for number, text in self.lines:
+            self.number = number
+            self.draft.count(number, text)
             if GAME_START.match(text):
                 break
             part, brace, rest = text.partition("}")
@@ -203,10 +204,10 @@ class _Parser:
             raise draft.error(opened, "the variation that opens here is never closed with )")
         headers = {name: value for name, value in draft.headers.items() if value not in UNKNOWN}
         draft.headers = headers
-        draft.position, draft.position_line = (
-            headers.get("FEN") or None,
-            self.tag_lines.get("FEN", 0),
-        )
+        fen, sfen = headers.get("FEN", ""), headers.get("SFEN", "")
+        # An SFEN tag only adds the exact move number, so a FEN that was edited since overrules it.
+        tag = "SFEN" if sfen and (not fen or fen.startswith(sfen.split()[0])) else "FEN"
+        draft.position, draft.position_line = headers.get(tag) or None, self.tag_lines.get(tag, 0)
         if headers.get("SetUp") == "1" and not draft.position:
             raise draft.error(self.tag_lines["SetUp"], "the SetUp tag promises a missing FEN tag")
         self._settle_variant()

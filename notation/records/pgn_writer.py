@@ -38,6 +38,8 @@ def write(game: Game) -> str:
         "FEN": board.fen(),
         "SetUp": "1",
     }
+    if board.ply() % 2 != board.turn:
+        tags["SFEN"] = board.sfen()  # FEN counts whole moves, so it cannot hold this number.
     head = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items())
     tokens = [*_comment(game.comment), *_line(board, game.next(), 0), game.result]
     return f"{head}\n{_fill(tokens)}\n\n"

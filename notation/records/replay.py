@@ -100,7 +100,8 @@ class _Replay:
         self.warnings.setdefault(message, line)
 
     def run(self) -> None:
-        for kind, self.line, value in self.draft.steps:
+        for kind, line, value in self.draft.steps:
+            self.line = line
             if kind == "move":
                 self._move(value)
             elif kind == "comment":

@@ -35,7 +35,7 @@ def _holds_a_game(words: list[str]) -> bool:
     return (
         "startpos" in opening
         or opening in (["position", keyword] for keyword in _KEYWORDS)
-        or any(map(looks_like_a_move, words[:2]))
+        or any(map(looks_like_a_move, words if opening[:1] == ["position"] else words[:2]))
         or any(_BOARD.fullmatch(word) for word in words[:3])
     )
 

@@ -1,0 +1,95 @@
+"""`yokai convert`: game records from one format to another."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+import click
+
+import notation
+
+from ._records import (
+    board_at,
+    chosen,
+    game_option,
+    games_in_files,
+    plain_errors,
+    ply_option,
+    variant_option,
+)
+
+MAX_PICTURES = 100
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option(
+    "--to",
+    "format",
+    type=click.Choice(["usi", "pgn", "kif", "svg"], case_sensitive=False),
+    help="The format to write. By default, the one that the suffix of --out names.",
+)
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, allow_dash=True, readable=False),
+    default="-",
+    help="Write to this file, whole or not at all, instead of standard output.",
+)
+@variant_option
+@game_option
+@ply_option
+def command(
+    files: tuple[str, ...],
+    format: str | None,
+    out: str,
+    variant: str | None,
+    game_number: int | None,
+    ply: int | None,
+) -> None:
+    """Convert game records to USI lines, PGN, KIF or an SVG picture.
+
+    Each FILE is PGN, KIF, or lines of SFEN, FEN or moves, in any usual encoding; - is standard
+    input. The output is UTF-8, except that a file named .kif is cp932, as is the custom.
+    """
+    from notation.files import write_bytes
+    from notation.records import FORMATS_BY_SUFFIX
+
+    format = format or {**FORMATS_BY_SUFFIX, ".svg": "svg"}.get(Path(out).suffix.lower())
+    if format is None:
+        raise click.UsageError("Name the format with --to usi, pgn, kif or svg.")
+    if ply is not None and format != "svg":
+        raise click.UsageError("--ply chooses the position of a picture, so it needs --to svg.")
+    games = chosen(games_in_files(files, variant), game_number)
+    with plain_errors():
+        if format != "svg" and out != "-":
+            notation.write_games(out, games, format)
+        elif format != "svg":
+            _print(notation.format_game(game, format) for game in games)
+        elif out != "-":
+            write_bytes(out, _picture(games, ply).encode())
+        else:
+            _print([_picture(games, ply)])
+
+
+def _print(texts: Iterable[str]) -> None:
+    """As UTF-8, whatever the locale."""
+    for text in texts:
+        sys.stdout.buffer.write(text.encode())
+    sys.stdout.buffer.flush()
+
+
+def _picture(games: Iterator[notation.Game], ply: int | None) -> str:
+    from notation.svg import board_svg, sheet_svg
+
+    boards = [
+        (f"Game {number}: {game.result}", board_at(game, ply))
+        for number, game in enumerate(islice(games, MAX_PICTURES + 1), 1)
+    ]
+    if len(boards) > MAX_PICTURES:
+        raise click.ClickException(
+            f"a picture holds at most {MAX_PICTURES} games; choose one with --game"
+        )
+    return board_svg(boards[0][1]) if len(boards) == 1 else sheet_svg(boards)
