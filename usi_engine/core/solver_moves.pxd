@@ -15,7 +15,7 @@ cdef struct Successor:
 cdef int generate(Position position, Successor* successors) noexcept nogil
 cdef int classify(Position position) noexcept nogil
 cdef Position tidy(Position position) noexcept nogil
-cdef int _attacks(Position position, bint mover) noexcept nogil
+cdef int attacks(Position position, bint mover) noexcept nogil
 
 
 cdef inline int score_of(int plies) noexcept nogil:

@@ -56,7 +56,6 @@ def pack(pieces: list[tuple[int, int | None, bool, bool]], second_to_move: bool)
 def unpack(position: Position) -> list[tuple[int, int | None, bool, bool]]:
     """The pieces of a position, as `pack` takes them."""
     owners: cython.int = owners_of(position) | 1 << KING
-    piece: cython.int
     return [
         (
             _PAIRS.index(piece & ~1),
@@ -101,9 +100,9 @@ def classify(position: Position) -> cython.int:
     enemy_king: cython.int = 1 << square_of(position, ENEMY_KING)
     if not king & BOARD:
         return -WIN
-    can_capture: cython.bint = _attacks(position, True) & enemy_king != 0
+    can_capture: cython.bint = attacks(position, True) & enemy_king != 0
     lost: cython.bint = enemy_king & NEAR_RANK != 0 and not can_capture
-    if king & FAR_RANK and not _attacks(position, False) & king:
+    if king & FAR_RANK and not attacks(position, False) & king:
         return 0 if lost else WIN
     if lost:
         return -WIN
@@ -112,7 +111,8 @@ def classify(position: Position) -> cython.int:
     return UNSETTLED if king & FAR_RANK else IN_TABLE
 
 
-def _attacks(position: Position, mover: cython.bint) -> cython.int:
+def attacks(position: Position, mover: cython.bint) -> cython.int:
+    """The squares that the side to move, or else its opponent, attacks."""
     owners: cython.int = owners_of(position) | 1 << KING
     squares: cython.int = 0
     piece: cython.int

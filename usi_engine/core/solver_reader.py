@@ -24,6 +24,8 @@ CHUNK_SIZE: int = 1 << CHUNK_BITS
 CHUNK_COUNT: int = -(-TABLE_SIZE // CHUNK_SIZE)
 
 
+# The cycle collector would clear the table's memoryview while this still holds its buffer.
+@cython.no_gc
 class Reader:
     """Reads the table. `check(chunk)` may raise; it is called before a chunk's first use."""
 

@@ -10,13 +10,15 @@ from notation import Board, Move
 from ..core.solver_history import History
 from ..core.solver_moves import WIN_SCORE, is_over
 from ..core.solver_reader import Reader
-from ..search import Line, Score
+from ..search import Control, Line, Score
 from .positions import count_visits, move_of, position_of
 from .table import Table
 from .traps import Traps
 
 # A drawn line has no end of its own.
 _DRAWN_LINE_PLIES = 12
+# Each round gives the moves that are still in doubt the time that the others did not need.
+_ROUNDS = 4
 
 
 class _Choice(NamedTuple):
@@ -37,22 +39,25 @@ def best_lines(
     multipv: int = 1,
     root_moves: Iterable[Move] | None = None,
     seconds: float = 0.5,
+    control: Control | None = None,
 ) -> list[Line] | None:
     """The best moves with their exact scores and lines, or None if the table lacks the position.
 
     Time passes only when a position has occurred twice, in finding out what that changes.
-    If `seconds` do not suffice, a score is the best bound so far. Raises `TableError` on damage.
+    If `seconds` do not suffice or the control is stopped, a score is the best bound so far.
+    Raises `TableError` on meeting damage.
     """
     if not table.covers(board):
         return None
     if not board.legal_moves:
         return []
-    return _Game(table._reader, board, seconds).lines(multipv, set(root_moves or board.legal_moves))
+    game = _Game(table._reader, board, seconds, control or Control())
+    return game.lines(multipv, set(root_moves or board.legal_moves))
 
 
 class _Game:
-    def __init__(self, reader: Reader, board: Board, seconds: float) -> None:
-        self._deadline = time.monotonic() + seconds
+    def __init__(self, reader: Reader, board: Board, seconds: float, control: Control) -> None:
+        self._deadline, self._control = time.monotonic() + seconds, control
         self._reader, self._root, self._turn = reader, position_of(board), board.turn
         self._visits = count_visits(board)
         self._limit = board.variant.repetition_limit
@@ -61,12 +66,16 @@ class _Game:
         self._traps = Traps(reader, self._visits, drawn)
 
     def lines(self, multipv: int, allowed: set[Move]) -> list[Line]:
-        choices = [
+        moves = [
             _Choice(*move)
             for move in self._reader.moves(self._root)
             if move_of(self._root, self._turn, move[0]) in allowed
         ]
-        choices = self._with_history(sorted(choices, key=_Choice.rank, reverse=True), multipv)
+        moves.sort(key=_Choice.rank, reverse=True)
+        for _ in range(_ROUNDS):
+            choices = self._with_history(moves, multipv)
+            if all(choice.exact for choice in choices) or self._timer(1)():
+                break
         best = [choice for choice in choices if choice.rank() == choices[0].rank()]
         if len(best) > 1:
             best.sort(key=lambda choice: self._traps.promise(choice.after), reverse=True)
@@ -74,7 +83,7 @@ class _Game:
         return [self._line(choice) for choice in choices[:multipv]]
 
     def _with_history(self, choices: list[_Choice], multipv: int) -> list[_Choice]:
-        """Rank the choices by their true scores, leaving out those that cannot be among the best."""
+        """Rank the choices by their true scores, less those that cannot be among the best."""
         settled: list[_Choice] = []
         for done, choice in enumerate(choices):
             # History moves a score towards a draw, and never past it.
@@ -135,4 +144,4 @@ class _Game:
         """Tells when this share of the time that is left has passed."""
         now = time.monotonic()
         end = now + share * (self._deadline - now)
-        return lambda: time.monotonic() >= end
+        return lambda: time.monotonic() >= end or self._control.is_stopped()

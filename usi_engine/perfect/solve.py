@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import shutil
+import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -14,11 +15,12 @@ from notation import Board
 
 from ..core.solver_audit import Census, first_wrong
 from ..core.solver_index import BLOCK_COUNT
-from ..core.solver_reader import TABLE_SIZE, Reader
+from ..core.solver_reader import TABLE_SIZE
 from ..core.solver_retrograde import SCRATCH_SIZE, Retrograde
 from . import storage
 from .positions import SOLVED, position_of, sfen_of
-from .storage import TableError, TableFile
+from .storage import TableError
+from .table import Table
 
 Progress = Callable[[float], None]
 """Hears the share of the work that is done, from 0 to 1."""
@@ -58,19 +60,21 @@ def verify(path: Path, threads: int, progress: Progress) -> None:
 
     Only the true solution passes: distances cannot justify each other in a circle.
     """
-    file, reader = _open_checked(path)
+    table = Table.open(path)
+    reader = table._checked_reader()
     starts = range(0, TABLE_SIZE, _VERIFY_STEP)
     with _pool(threads) as pool:
         results = pool.map(partial(first_wrong, reader), starts, [*starts[1:], TABLE_SIZE])
         for done, wrong in enumerate(results, 1):
             if wrong is not None:
-                raise file.damaged(f"the value of {sfen_of(wrong)} is not that of its best move")
+                cause = f"the value of {sfen_of(wrong)} is not that of its best move"
+                raise table._file.damaged(cause)
             progress(done / len(starts))
 
 
 def count_reachable(path: Path, progress: Progress) -> Counts:
     """Count as Tanaka did: positions that play reaches with no koropokkuru to take nor try made."""
-    census = Census(_open_checked(path)[1], position_of(Board(SOLVED)))
+    census = Census(Table.open(path)._checked_reader(), position_of(Board(SOLVED)))
     found, idle_blocks = 0, 0
     blocks = itertools.cycle(range(BLOCK_COUNT))
     while idle_blocks < BLOCK_COUNT:
@@ -121,24 +125,16 @@ def _prepare(path: Path) -> None:
     if path.is_dir():
         raise OSError("a folder has that name")
     storage.remove_abandoned_parts(path)
-    trial = storage.part_path(path)
-    trial.touch()
-    trial.unlink()
+    tempfile.TemporaryFile(dir=path.parent).close()
     free = shutil.disk_usage(path.parent).free
     if free < storage.FILE_SIZE:
         needed = (storage.FILE_SIZE >> 20) + 1
         raise OSError(f"it needs {needed} MiB, and the disk has {free >> 20} MiB free")
 
 
-def _open_checked(path: Path) -> tuple[TableFile, Reader]:
-    file = TableFile(path)
-    file.check_all()
-    return file, Reader(file.plies, file.check)
-
-
 def _is_sound(path: Path) -> bool:
     try:
-        _open_checked(path)
+        Table.open(path)._checked_reader()
     except TableError:
         return False
     return True

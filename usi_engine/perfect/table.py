@@ -79,6 +79,11 @@ class Table:
         moves = {move_of(position, board.turn, move): _value(score) for move, _, score in ranked}
         return Probe(*_value(ranked[0][2]), moves)
 
+    def _checked_reader(self) -> Reader:
+        """For passes over the whole table, which check nothing as they go."""
+        self._file.check_all()
+        return self._reader
+
 
 def _value(score: int) -> Value:
     if not score:

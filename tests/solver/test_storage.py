@@ -1,0 +1,178 @@
+import errno
+import hashlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from support.solved import YOKAI
+
+from notation import Board
+from usi_engine import Engine, Limit
+from usi_engine.perfect import Table, TableError, TableMissingError, default_table_path, storage
+from usi_engine.perfect import solve as solving
+from yokai_tools.cli.solve import command
+
+HEADER_SIZE = 256 * 1024
+
+
+@pytest.fixture(autouse=True)
+def cheap_files(monkeypatch, tmp_path):
+    """A quarter of a gigabyte is slow to flush, and too much to leave behind."""
+    monkeypatch.setattr(os, "fsync", lambda _: None)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    yield
+    shutil.rmtree(tmp_path, ignore_errors=True)
+
+
+@pytest.fixture
+def quick_solve(monkeypatch, table):
+    """Solving yields the shared table at once."""
+    monkeypatch.setattr(solving, "_analyse", lambda *_: table._file.plies)
+
+
+def header_of(table):
+    with table.path.open("rb") as file:
+        return file.read(HEADER_SIZE)
+
+
+def write_hollow(path, header, size=storage.FILE_SIZE):
+    """A file with this header and zeros for a table, which takes no room."""
+    with path.open("wb") as file:
+        file.write(header)
+        file.truncate(size)
+    return path
+
+
+def run(*arguments):
+    return CliRunner().invoke(command, arguments, catch_exceptions=False)
+
+
+def test_version_1_is_unchanged(table):
+    # The header has every chunk's checksum, so this pins the whole file.
+    header = header_of(table)
+    assert header.startswith(b"yokai3x4\1\0\0\0")
+    assert hashlib.sha256(header).hexdigest()[:16] == "e02e03b639841bff"
+    assert table.path.stat().st_size <= 256 << 20
+
+
+@pytest.mark.parametrize(
+    ("platform", "variable", "expected"),
+    [
+        ("linux", "XDG_DATA_HOME", "data/yokai-usi"),
+        ("linux", None, "~/.local/share/yokai-usi"),
+        ("darwin", None, "~/Library/Application Support/yokai-usi"),
+        ("win32", "LOCALAPPDATA", "data/yokai-usi"),
+        ("win32", "YOKAI_HOME", "data"),
+    ],
+)
+def test_the_default_place(monkeypatch, platform, variable, expected):
+    for name in ("YOKAI_HOME", "XDG_DATA_HOME", "LOCALAPPDATA"):
+        monkeypatch.setenv(name, "data" if name == variable else "")
+    monkeypatch.setattr(sys, "platform", platform)
+    assert default_table_path().parent == Path(expected).expanduser()
+
+
+def test_a_missing_table_says_how_to_get_one():
+    with pytest.raises(TableMissingError, match="yokai solve"):
+        Table.open()
+
+
+@pytest.mark.parametrize(
+    ("change", "size", "cause"),
+    [
+        (lambda _: b"", 0, "it is empty"),
+        (lambda _: b"something else", 14, "does not begin as a table"),
+        (lambda header: header, 10, "it has 10 bytes"),
+        (lambda header: header, storage.FILE_SIZE - 1, "bytes, not"),
+        (lambda header: header[:8] + b"\2" + header[9:], storage.FILE_SIZE, "version 2"),
+        (lambda header: header[:99] + bytes(4) + header[103:], storage.FILE_SIZE, "its header"),
+        (lambda header: header[:-1] + b"\1", storage.FILE_SIZE, "its header"),
+    ],
+)
+def test_a_bad_file_is_named_on_opening(table, tmp_path, change, size, cause):
+    path = write_hollow(tmp_path / "bad", change(header_of(table)), size)
+    with pytest.raises(TableError, match=cause) as error:
+        Table.open(path)
+    assert str(path) in str(error.value)
+
+
+def test_damage_in_the_body_is_found_before_it_is_believed(table, tmp_path):
+    path, messages = write_hollow(tmp_path / "bad", header_of(table)), []
+    with pytest.raises(TableError, match="wrong checksum"):
+        Table.open(path).probe(Board("dobutsu"))
+    engine = Engine("dobutsu", {"Table_Path": path}, on_message=messages.append)
+    for _ in range(2):
+        assert engine.play(Board("dobutsu"), Limit(depth=2)).move
+    assert [str(path) in message for message in messages] == [True]
+
+
+def test_verifying_finds_a_wrong_value_behind_right_checksums(table, home):
+    plies = bytearray(table._file.plies)
+    plies[plies.index(5)] = 7
+    home.mkdir()
+    storage.write_table(default_table_path(), memoryview(plies))
+    result = run("--verify")
+    assert result.exit_code == 1
+    assert "is not that of its best move" in result.output
+
+
+def test_verifying_solves_first_if_it_must(quick_solve, monkeypatch):
+    monkeypatch.setattr(solving, "TABLE_SIZE", 3_000_000)
+    result = run("--verify", "--threads", "2")
+    assert result.exit_code == 0
+    assert [line.split()[0] for line in result.output.splitlines()] == ["Solved", "Every"]
+
+
+def test_two_runs_at_once_leave_one_sound_table(quick_solve, home):
+    path = default_table_path()
+    home.mkdir()
+    abandoned = storage.part_path(path)
+    abandoned.touch()
+    os.utime(abandoned, (0, 0))
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda _: solving.solve(path, 1, lambda _: None), range(2)))
+    assert list(home.iterdir()) == [path]
+    Table.open()._checked_reader()
+
+
+@pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space left"), KeyboardInterrupt()])
+def test_a_failed_write_leaves_what_was_there(quick_solve, monkeypatch, home, fault):
+    def fail(_):
+        raise fault
+
+    home.mkdir()
+    default_table_path().write_bytes(b"the old table")
+    monkeypatch.setattr(os, "fsync", fail)
+    result = run()
+    assert result.exit_code == 1
+    assert ("No space left" if isinstance(fault, OSError) else "Aborted") in result.output
+    assert [path.read_bytes() for path in home.iterdir()] == [b"the old table"]
+
+
+def test_what_cannot_be_written_is_refused_before_solving(monkeypatch, home):
+    monkeypatch.setattr(solving, "_analyse", lambda *_: pytest.fail("it solved"))
+    home.touch()
+    assert "cannot write" in run().output
+    home.unlink()
+    usage = shutil.disk_usage(home.parent)._replace(free=5 << 20)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    assert "needs 244 MiB, and the disk has 5 MiB free" in run().output
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signal")
+def test_a_terminated_run_leaves_nothing(home):
+    with subprocess.Popen([*YOKAI, "solve", "--threads", "1"], stderr=subprocess.PIPE) as process:
+        while not home.exists() and process.poll() is None:
+            time.sleep(0.05)
+        time.sleep(0.2)
+        process.terminate()
+        assert process.stderr.read() == b""
+    assert process.returncode == 128 + signal.SIGTERM
+    assert not list(home.iterdir())
