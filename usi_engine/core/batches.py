@@ -30,7 +30,7 @@ def list_batch(
     """
     size: cython.int = len(buckets)
     if (
-        len(samples) != size * cython.sizeof(Sample)
+        cython.cast(cython.size_t, len(samples)) != size * cython.sizeof(Sample)
         or len(starts) != 2 * size + 1
         or len(features) < 2 * size * MAX_FEATURES
     ):

@@ -1,6 +1,6 @@
 from libc.stdint cimport int16_t
 
-from usi_engine.core.state cimport Frame, State
+from usi_engine.core.state cimport Frame, Histories, State
 from usi_engine.core.types cimport *
 
 cdef enum:
@@ -9,8 +9,7 @@ cdef enum:
 
 
 cdef void nudge(int16_t* entry, int change) noexcept nogil
-cdef void score_quiets(State* state, Frame* frame, int* moves, int* scores, int count) noexcept nogil
-cdef void update_move(State* state, Frame* frame, int move, Bitboard covered, int change) noexcept nogil
+cdef void update_move(State* state, Frame* frame, int move, int change) noexcept nogil
 cdef void reward_cutoff(
     State* state, Frame* frame, int depth, int best_move, int* tried, int count
 ) noexcept nogil
@@ -19,20 +18,31 @@ cdef int correction_of(State* state, Frame* frame) noexcept nogil
 cdef void learn_correction(State* state, Frame* frame, int depth, int error) noexcept nogil
 
 
-# What arrives on which square. Drops are told apart from steps, as good squares for them differ.
+# An action is what arrives on which square. Drops are told apart, as good squares for them differ.
+cdef inline int first_action(int piece, bint dropped) noexcept nogil:
+    return ((piece >> 3) * 10 + (piece & 7) + 6 * dropped) * 32
+
 cdef inline int action_of(Position* position, int move) noexcept nogil:
-    cdef int kind = (arriving_piece(position, move) & 7) + (6 if is_drop(move) else 0)
-    return (position.side * 10 + kind) * 32 + target_of(move)
+    return first_action(arriving_piece(position, move), is_drop(move)) + target_of(move)
 
 # Kept apart by whether the target is attacked, and whether a drop is defended or a step escapes.
-cdef inline int16_t* quiet_entry(
-    State* state, Position* position, int move, Bitboard covered
-) noexcept nogil:
-    cdef int origin = origin_of(move)
-    cdef int target = target_of(move)
-    cdef Bitboard motive = covered >> target if is_drop(move) else position.threatened >> origin
-    cdef int threats = (position.threatened >> target & 1) | (motive & 1) << 1
-    return &state.histories.quiet[position.side][origin][target][threats]
+cdef inline int16_t* quiet_entry(State* state, Frame* frame, int origin, int target) noexcept nogil:
+    cdef Bitboard threatened = frame.position.threatened
+    cdef Bitboard motive = frame.covered >> target if origin > DROP else threatened >> origin
+    cdef int threats = (threatened >> target & 1) | (motive & 1) << 1
+    return &state.histories.quiet[frame.position.side][origin][threats][target]
+
+cdef inline int quiet_history(State* state, Frame* frame, int origin, int action) noexcept nogil:
+    cdef Histories* histories = &state.histories
+    cdef int enemy_king = frame.position.kings[frame.position.side ^ 1]
+    cdef int weighted = (
+        state.parameters.king_history_weight * histories.by_enemy_king[enemy_king][action]
+        + state.parameters.continuation_weight * (
+            histories.continuation[(frame - 1).action][action]
+            + histories.continuation[(frame - 2).action][action]
+        )
+    )
+    return quiet_entry(state, frame, origin, action & 31)[0] + (weighted >> 6)
 
 cdef inline int16_t* capture_entry(State* state, Position* position, int move) noexcept nogil:
     return &state.histories.capture[action_of(position, move)][captured_piece(position, move) & 7]

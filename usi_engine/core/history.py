@@ -4,7 +4,6 @@
 import cython
 from cython.cimports.libc.stdint import int16_t, uint64_t
 from cython.cimports.libc.string import memcpy
-from cython.cimports.usi_engine.core.attacks import attacks_by
 from cython.cimports.usi_engine.core.history import (
     HISTORY_RANGE,
     action_of,
@@ -12,7 +11,7 @@ from cython.cimports.usi_engine.core.history import (
     quiet_entry,
 )
 from cython.cimports.usi_engine.core.state import Frame, State, clamp
-from cython.cimports.usi_engine.core.types import Bitboard, Position, captured_piece
+from cython.cimports.usi_engine.core.types import Position, captured_piece, origin_of, target_of
 
 
 def nudge(entry: cython.pointer[int16_t], change: cython.int) -> cython.void:
@@ -20,33 +19,10 @@ def nudge(entry: cython.pointer[int16_t], change: cython.int) -> cython.void:
     entry[0] += change - entry[0] * max(change, -change) // HISTORY_RANGE
 
 
-def score_quiets(
-    state: cython.pointer[State],
-    frame: cython.pointer[Frame],
-    moves: cython.p_int,
-    scores: cython.p_int,
-    count: cython.int,
-) -> cython.void:
-    position = cython.address(frame.position)
-    covered = attacks_by(position, position.side)
-    by_king = state.histories.by_enemy_king[position.kings[position.side ^ 1]]
-    replies = state.histories.continuation[(frame - 1).action]
-    follow_ups = state.histories.continuation[(frame - 2).action]
-    king_weight = state.parameters.king_history_weight
-    continuation_weight = state.parameters.continuation_weight
-    index: cython.int
-    for index in range(count):
-        action = action_of(position, moves[index])
-        weighted = king_weight * by_king[action]
-        weighted += continuation_weight * (replies[action] + follow_ups[action])
-        scores[index] = quiet_entry(state, position, moves[index], covered)[0] + (weighted >> 6)
-
-
 def update_move(
     state: cython.pointer[State],
     frame: cython.pointer[Frame],
     move: cython.int,
-    covered: Bitboard,
     change: cython.int,
 ) -> cython.void:
     position = cython.address(frame.position)
@@ -55,7 +31,7 @@ def update_move(
         return
     histories = cython.address(state.histories)
     action = action_of(position, move)
-    nudge(quiet_entry(state, position, move, covered), change)
+    nudge(quiet_entry(state, frame, origin_of(move), target_of(move)), change)
     nudge(histories.by_enemy_king[position.kings[position.side ^ 1]] + action, change)
     nudge(histories.continuation[(frame - 1).action] + action, change)
     nudge(histories.continuation[(frame - 2).action] + action, change)
@@ -72,17 +48,16 @@ def reward_cutoff(
     """Raise the move that cut off, and lower those `tried` before it in vain."""
     position = cython.address(frame.position)
     parameters = cython.address(state.parameters)
-    covered = attacks_by(position, position.side)
     bonus = min(parameters.history_bonus * depth, parameters.history_limit)
     penalty = min(parameters.history_penalty * depth, parameters.history_limit)
     quiet = not captured_piece(position, best_move)
     if quiet:
         frame.killer = best_move
-    update_move(state, frame, best_move, covered, bonus)
+    update_move(state, frame, best_move, bonus)
     index: cython.int
     for index in range(count):
         if quiet or captured_piece(position, tried[index]):
-            update_move(state, frame, tried[index], covered, -penalty)
+            update_move(state, frame, tried[index], -penalty)
 
 
 def reserves_index(position: cython.pointer[Position]) -> cython.int:

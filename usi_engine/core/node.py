@@ -4,6 +4,7 @@
 import cython
 from cython.cimports.libc.stdint import int16_t
 from cython.cimports.libc.string import memcpy
+from cython.cimports.usi_engine.core.attacks import attacks_by
 from cython.cimports.usi_engine.core.history import NO_ACTION, action_of, correction_of
 from cython.cimports.usi_engine.core.intrinsics import load_shared, monotonic_seconds, prefetch
 from cython.cimports.usi_engine.core.movegen import (
@@ -36,6 +37,7 @@ def set_root(state: cython.pointer[State]) -> cython.void:
     """Prepare the frames, once the root's position and the weights are in place."""
     root = root_frame(state)
     (root - 1).evaluation = (root - 2).evaluation = NO_SCORE
+    root.covered = attacks_by(cython.address(root.position), root.position.side)
     root.summed[0] = root.summed[1] = False
     ply: cython.int
     for ply in range(MAX_PLY + 2):
@@ -62,6 +64,7 @@ def descend(
         make_move(position, move, cython.address(child.position))
         child.unbroken_plies = frame.unbroken_plies + 1
     prefetch(bucket_of(state.table, child.position.key))
+    child.covered = attacks_by(cython.address(child.position), child.position.side)
     child.summed[0] = child.summed[1] = False
     child.double_extensions = frame.double_extensions
     state.nodes += 1
@@ -124,7 +127,7 @@ def mate_in_one_score(state: cython.pointer[State], frame: cython.pointer[Frame]
     """The score of a mating move, or NO_SCORE. The mover must not be in check."""
     if not state.parameters.mate_in_one:
         return NO_SCORE
-    move = mating_move(cython.address(frame.position))
+    move = mating_move(cython.address(frame.position), frame.covered)
     if move == NO_MOVE:
         return NO_SCORE
     # Without the check rule, the game goes on until the king is captured.

@@ -1,5 +1,5 @@
 from usi_engine.core.state cimport Frame, State
-from usi_engine.core.types cimport MAX_MOVES, Position
+from usi_engine.core.types cimport MAX_MOVES, Bitboard
 
 cdef enum:
     # The stages, in order.
@@ -17,6 +17,9 @@ cdef enum:
     CHECKS_ONLY
     NO_QUIETS
 
+cdef enum:
+    PROMOTION_BONUS = 1000
+
 
 cdef struct Picker:
     int stage
@@ -27,15 +30,15 @@ cdef struct Picker:
     int end
     int bad_captures  # set aside at the front of `moves`
     int history  # of the last move given
-    int moves[MAX_MOVES]
-    int scores[MAX_MOVES]
+    int moves[MAX_MOVES]  # each is `score * 4096 + move`, so a plain maximum finds the best
 
 
 cdef void start_picking(Picker* picker, Frame* frame, int table_move, int wanted) noexcept nogil
-cdef bint is_pointless(Position* position, int move) noexcept nogil
 cdef int take_best(Picker* picker) noexcept nogil
-cdef void keep_wanted(Picker* picker, Position* position) noexcept nogil
 cdef void list_captures(Picker* picker, State* state, Frame* frame) noexcept nogil
+cdef void add_quiets(
+    Picker* picker, State* state, Frame* frame, int piece, int base, Bitboard targets
+) noexcept nogil
 cdef void list_quiets(Picker* picker, State* state, Frame* frame) noexcept nogil
-cdef void want_only_checks(Picker* picker, Position* position) noexcept nogil
+cdef void want_only_checks(Picker* picker, Frame* frame) noexcept nogil
 cdef int next_move(Picker* picker, State* state, Frame* frame) noexcept nogil

@@ -2,9 +2,21 @@
 """Give the search its safe moves one at a time, best first, listing each kind only when needed."""
 
 import cython
-from cython.cimports.usi_engine.core.attacks import empty_squares, gives_check, king_zone
-from cython.cimports.usi_engine.core.history import capture_entry, score_quiets
-from cython.cimports.usi_engine.core.movegen import add_drops, add_safe_steps, is_safe_move
+from cython.cimports.usi_engine.core.attacks import (
+    attackers_of,
+    checking_squares,
+    empty_squares,
+    gives_check,
+    king_zone,
+)
+from cython.cimports.usi_engine.core.history import (
+    action_of,
+    capture_entry,
+    first_action,
+    quiet_history,
+)
+from cython.cimports.usi_engine.core.intrinsics import lowest_square
+from cython.cimports.usi_engine.core.movegen import drop_targets, evasion_targets, is_safe_move
 from cython.cimports.usi_engine.core.picker import (
     ALL_QUIETS,
     BAD_CAPTURES,
@@ -14,22 +26,28 @@ from cython.cimports.usi_engine.core.picker import (
     LIST_CAPTURES,
     LIST_QUIETS,
     NO_QUIETS,
+    PROMOTION_BONUS,
     QUIETS,
     TABLE_MOVE,
     Picker,
 )
 from cython.cimports.usi_engine.core.state import Frame, State
-from cython.cimports.usi_engine.core.tactics import exchange_reaches, exchange_value, material_gain
+from cython.cimports.usi_engine.core.tactics import exchange_reaches, exchange_value
 from cython.cimports.usi_engine.core.types import (
-    DROP,
+    GOLD,
+    KING,
     NO_MOVE,
     PAWN,
+    PROMOTED,
     PROMOTES,
-    Position,
+    Bitboard,
+    bit,
     captured_piece,
-    moving_piece,
+    drop_move,
+    is_drop,
     origin_of,
-    target_of,
+    piece_of,
+    step_move,
 )
 
 
@@ -53,93 +71,122 @@ def start_picking(
     picker.history = 0
 
 
-def is_pointless(position: cython.pointer[Position], move: cython.int) -> cython.bint:
-    """A pawn that declines promotion gives up steps and gains none."""
-    if move & (PROMOTES | DROP << 5) or position.pieces[origin_of(move)] & 7 != PAWN:
-        return False
-    placement = cython.address(
-        position.tables.placements[moving_piece(position, move)][origin_of(move)]
-    )
-    return placement.options >> (32 + target_of(move)) & 1
-
-
 def take_best(picker: cython.pointer[Picker]) -> cython.int:
-    # Each score carries its move in its low bits, so a plain maximum finds both.
-    scores: cython.p_int = picker.scores
-    first = picker.next
-    best = scores[first]
-    index: cython.int
-    for index in range(first + 1, picker.end):
-        score = scores[index]
-        scores[index] = min(score, best)
-        best = max(score, best)
-    picker.next = first + 1
-    picker.history = best >> 12
-    return best & 4095
-
-
-def keep_wanted(picker: cython.pointer[Picker], position: cython.pointer[Position]) -> cython.void:
-    """Of the moves just listed, drop those already given and those not worth a search."""
-    kept: cython.int = picker.next
+    moves: cython.p_int = picker.moves
+    best = moves[picker.next]
+    picker.next += 1
     index: cython.int
     for index in range(picker.next, picker.end):
-        move = picker.moves[index]
-        picker.moves[kept] = move
-        kept += (
-            (move != picker.table_move)
-            & (move != picker.killer)
-            & (not is_pointless(position, move))
-        )
-    picker.end = kept
+        other = moves[index]
+        moves[index] = min(other, best)
+        best = max(other, best)
+    picker.history = best >> 12
+    return best & 4095
 
 
 def list_captures(
     picker: cython.pointer[Picker], state: cython.pointer[State], frame: cython.pointer[Frame]
 ) -> cython.void:
     position = cython.address(frame.position)
+    side = position.side
+    king = bit(position.kings[side])
+    victims: Bitboard = position.masks.occupied[side ^ 1] & frame.covered
+    open_to_all = evasion_targets(position)
+    count: cython.int = 0
+    while victims:
+        target = lowest_square(victims)
+        victims &= victims - 1
+        origins: Bitboard = attackers_of(position, side, target)
+        origins &= ~king if position.threatened & bit(target) else origins
+        origins &= origins if open_to_all & bit(target) else king
+        while origins:
+            origin = lowest_square(origins)
+            origins &= origins - 1
+            piece = position.pieces[origin]
+            options = position.tables.placements[piece][origin].useful_options >> target
+            move = step_move(origin, target)
+            score = 32 * exchange_value(position.pieces[target]) - 4 * min(
+                exchange_value(piece), 400
+            )
+            if options >> 32 & 1:
+                history = capture_entry(state, position, move | PROMOTES)[0]
+                picker.moves[count] = (score + PROMOTION_BONUS + history) * 4096 + (move | PROMOTES)
+                count += 1
+            if options & 1:
+                picker.moves[count] = (
+                    score + capture_entry(state, position, move)[0]
+                ) * 4096 + move
+                count += 1
     picker.next = picker.bad_captures = 0
-    picker.end = add_safe_steps(
-        position, position.masks.occupied[position.side ^ 1], picker.moves, 0
-    )
-    keep_wanted(picker, position)
-    index: cython.int
-    for index in range(picker.end):
-        move = picker.moves[index]
-        score = 32 * material_gain(position, move) + capture_entry(state, position, move)[0]
-        score -= min(exchange_value(moving_piece(position, move)), 400) * 4
-        picker.scores[index] = score * 4096 + move
+    picker.end = count
+
+
+def add_quiets(
+    picker: cython.pointer[Picker],
+    state: cython.pointer[State],
+    frame: cython.pointer[Frame],
+    piece: cython.int,
+    base: cython.int,
+    targets: Bitboard,
+) -> cython.void:
+    """List the moves that bring `piece` to `targets`; `base` is such a move without its target."""
+    checks = checking_squares(cython.address(frame.position), piece)
+    if picker.wanted == CHECKS_ONLY:
+        targets &= checks
+    origin = origin_of(base)
+    action = first_action(piece, is_drop(base))
+    count = picker.end
+    while targets:
+        target = lowest_square(targets)
+        targets &= targets - 1
+        score: cython.int = quiet_history(state, frame, origin, action + target)
+        score += state.parameters.check_order_bonus * (checks >> target & 1)
+        picker.moves[count] = score * 4096 + base + target
+        count += 1
+    picker.end = count
 
 
 def list_quiets(
     picker: cython.pointer[Picker], state: cython.pointer[State], frame: cython.pointer[Frame]
 ) -> cython.void:
     position = cython.address(frame.position)
+    side = position.side
+    picker.next = picker.end = picker.bad_captures
+    king = position.kings[side]
     targets = empty_squares(position)
+    escapes = targets & king_zone(position, side) & ~position.threatened
+    add_quiets(picker, state, frame, piece_of(side, KING), step_move(king, 0), escapes)
+    if position.in_check:
+        return
+    origins: Bitboard = position.masks.occupied[side] & ~bit(king)
     if picker.wanted == CHECKS_ONLY:
-        targets &= king_zone(position, position.side ^ 1)
-    first = picker.next = picker.bad_captures
-    picker.end = add_safe_steps(position, targets, picker.moves, first)
-    if not position.in_check:
-        picker.end = add_drops(position, targets, picker.moves, picker.end)
-    keep_wanted(picker, position)
-    score_quiets(state, frame, picker.moves + first, picker.scores + first, picker.end - first)
-    check_bonus = state.parameters.check_order_bonus
-    index: cython.int
-    for index in range(first, picker.end):
-        move = picker.moves[index]
-        score = picker.scores[index] + check_bonus * gives_check(position, move)
-        picker.scores[index] = score * 4096 + move
+        targets &= king_zone(position, side ^ 1)
+    while origins:
+        origin = lowest_square(origins)
+        origins &= origins - 1
+        piece: cython.int = position.pieces[origin]
+        options = position.tables.placements[piece][origin].useful_options
+        base = step_move(origin, 0)
+        if options >> 32 & targets:
+            add_quiets(
+                picker, state, frame, piece + PROMOTED, base | PROMOTES, options >> 32 & targets
+            )
+        if options & targets:
+            add_quiets(picker, state, frame, piece, base, options & targets)
+    kind: cython.int
+    for kind in range(PAWN, GOLD + 1):
+        if position.reserves[side][kind]:
+            drops = drop_targets(position, kind)
+            add_quiets(picker, state, frame, piece_of(side, kind), drop_move(kind, 0), drops)
 
 
-def want_only_checks(
-    picker: cython.pointer[Picker], position: cython.pointer[Position]
-) -> cython.void:
+def want_only_checks(picker: cython.pointer[Picker], frame: cython.pointer[Frame]) -> cython.void:
     if picker.wanted == ALL_QUIETS and picker.stage == QUIETS:
         kept: cython.int = picker.next
         index: cython.int
         for index in range(picker.next, picker.end):
-            picker.scores[kept] = picker.scores[index]
-            kept += gives_check(position, picker.scores[index] & 4095)
+            picker.moves[kept] = picker.moves[index]
+            kept += gives_check(cython.address(frame.position), picker.moves[index] & 4095)
         picker.end = kept
     picker.wanted = CHECKS_ONLY
 
@@ -158,6 +205,8 @@ def next_move(
     if picker.stage == GOOD_CAPTURES:
         while picker.next < picker.end:
             move = take_best(picker)
+            if move == picker.table_move:
+                continue
             if exchange_reaches(position, move, 0):
                 picker.history = capture_entry(state, position, move)[0]
                 return move
@@ -172,18 +221,21 @@ def next_move(
         if (
             move != NO_MOVE
             and move != picker.table_move
+            and picker.wanted == ALL_QUIETS
             and not captured_piece(position, move)
             and is_safe_move(position, move)
         ):
             picker.killer = move
-            score_quiets(state, frame, cython.address(move), cython.address(picker.history), 1)
+            picker.history = quiet_history(state, frame, origin_of(move), action_of(position, move))
             return move
     if picker.stage == LIST_QUIETS:
         list_quiets(picker, state, frame)
         picker.stage = QUIETS
     if picker.stage == QUIETS:
-        if picker.next < picker.end:
-            return take_best(picker)
+        while picker.next < picker.end:
+            move = take_best(picker)
+            if move != picker.table_move and move != picker.killer:
+                return move
         picker.stage = BAD_CAPTURES
         picker.next = 0
     if picker.next == picker.bad_captures:

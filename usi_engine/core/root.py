@@ -4,7 +4,7 @@
 import cython
 from cython.cimports.libc.stdint import int16_t, uint64_t
 from cython.cimports.libc.string import memcpy, memmove
-from cython.cimports.usi_engine.core.history import score_quiets
+from cython.cimports.usi_engine.core.history import action_of, quiet_history
 from cython.cimports.usi_engine.core.node import corrected_evaluation, extend_pv, set_root
 from cython.cimports.usi_engine.core.root import ASPIRATION_DEPTH
 from cython.cimports.usi_engine.core.search import search_move
@@ -19,7 +19,7 @@ from cython.cimports.usi_engine.core.state import (
 )
 from cython.cimports.usi_engine.core.table import Entry, probe
 from cython.cimports.usi_engine.core.tactics import exchange_reaches, material_gain
-from cython.cimports.usi_engine.core.types import MAX_MOVES, captured_piece
+from cython.cimports.usi_engine.core.types import MAX_MOVES, captured_piece, origin_of
 
 
 def begin_search(
@@ -38,10 +38,10 @@ def begin_search(
     entry = cython.declare(Entry)
     probe(state.table, position.key, 0, cython.address(entry))
     promise = cython.declare(cython.int[MAX_MOVES])
-    score_quiets(state, root, moves, promise, count)
     index: cython.int
     for index in range(count):
         move = moves[index]
+        promise[index] = quiet_history(state, root, origin_of(move), action_of(position, move))
         if move == entry.move:
             promise[index] = 1 << 30
         elif not exchange_reaches(position, move, 0):

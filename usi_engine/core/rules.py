@@ -111,6 +111,8 @@ class Rules:
             placement.steps = reach
             placement.sources = grid.reach(square, 1 - side, steps)
             placement.options = reach & ~must_promote | promoting << 32
+            useful = reach & ~promoting if kind == PAWN else reach
+            placement.useful_options = useful | promoting << 32
             placement.masks.occupied[side] = here
             for group in groups:
                 placement.masks.steppers[group] = here

@@ -18,10 +18,16 @@ from cython.cimports.usi_engine.core.picker import (
     Picker,
     next_move,
     start_picking,
+    want_only_checks,
 )
 from cython.cimports.usi_engine.core.quiescence import quiesce
 from cython.cimports.usi_engine.core.search import MAX_DOUBLE_EXTENSIONS, MAX_TRIED
-from cython.cimports.usi_engine.core.selectivity import Node, is_pruned, reduction_of
+from cython.cimports.usi_engine.core.selectivity import (
+    Node,
+    are_quiets_futile,
+    is_pruned,
+    reduction_of,
+)
 from cython.cimports.usi_engine.core.state import (
     INFINITE_SCORE,
     MATE,
@@ -251,14 +257,17 @@ def search_moves(
     picker = cython.declare(Picker)
     start_picking(cython.address(picker), frame, entry.move, ALL_QUIETS)
     while True:
+        # Nothing is pruned until some move avoids a loss, so a mate score is never a guess.
+        may_prune: cython.bint = best >= -MAX_EVALUATION and not position.in_check
+        if may_prune and picker.wanted == ALL_QUIETS and are_quiets_futile(state, frame, node):
+            want_only_checks(cython.address(picker), frame)
         move = next_move(cython.address(picker), state, frame)
         if move == NO_MOVE:
             break
         if move == excluded:
             continue
         node.move_count += 1
-        # Nothing is pruned until some move avoids a loss, so a mate score is never a guess.
-        if best >= -MAX_EVALUATION and is_pruned(state, frame, node, cython.address(picker), move):
+        if may_prune and is_pruned(state, frame, node, move, picker.history):
             continue
 
         extension: cython.int = 0

@@ -1,4 +1,3 @@
-from usi_engine.core.picker cimport Picker
 from usi_engine.core.state cimport Frame, State
 
 cdef enum:
@@ -16,5 +15,7 @@ cdef struct Node:
 
 
 cdef int base_reduction(State* state, Node* node) noexcept nogil
-cdef bint is_pruned(State* state, Frame* frame, Node* node, Picker* picker, int move) noexcept nogil
+cdef int reduced_depth(State* state, Node* node) noexcept nogil
+cdef bint are_quiets_futile(State* state, Frame* frame, Node* node) noexcept nogil
+cdef bint is_pruned(State* state, Frame* frame, Node* node, int move, int history) noexcept nogil
 cdef int reduction_of(State* state, Frame* frame, Node* node, int move, int history) noexcept nogil

@@ -4,7 +4,6 @@
 import cython
 from cython.cimports.usi_engine.core.attacks import gives_check, king_zone
 from cython.cimports.usi_engine.core.history import HISTORY_RANGE
-from cython.cimports.usi_engine.core.picker import Picker, want_only_checks
 from cython.cimports.usi_engine.core.selectivity import ONE_PLY, Node
 from cython.cimports.usi_engine.core.state import Frame, State
 from cython.cimports.usi_engine.core.tactics import exchange_reaches
@@ -16,37 +15,45 @@ def base_reduction(state: cython.pointer[State], node: cython.pointer[Node]) -> 
     return state.parameters.reduction_base + growth * state.parameters.reduction_slope // ONE_PLY
 
 
+def reduced_depth(state: cython.pointer[State], node: cython.pointer[Node]) -> cython.int:
+    return max(0, node.depth - base_reduction(state, node) // ONE_PLY)
+
+
+def are_quiets_futile(
+    state: cython.pointer[State], frame: cython.pointer[Frame], node: cython.pointer[Node]
+) -> cython.bint:
+    """Whether the quiet moves that are left, checks aside, are too late or too weak to matter."""
+    parameters = cython.address(state.parameters)
+    enough = parameters.late_move_base + parameters.late_move_slope * node.depth * node.depth
+    if (node.move_count + 1) * (16 if node.improving else 32) > enough:
+        return True
+    depth = reduced_depth(state, node)
+    hope = frame.evaluation + parameters.futility_base + parameters.futility_margin * depth
+    return depth < parameters.futility_depth and hope <= node.alpha
+
+
 def is_pruned(
     state: cython.pointer[State],
     frame: cython.pointer[Frame],
     node: cython.pointer[Node],
-    picker: cython.pointer[Picker],
     move: cython.int,
+    history: cython.int,
 ) -> cython.bint:
-    """Whether to skip `move`. This may also tell the picker to skip the quiet moves after it."""
+    """Whether `move` loses too much material, or has failed too often, for the depth left."""
     position = cython.address(frame.position)
     parameters = cython.address(state.parameters)
-    depth = node.depth
-    if position.in_check:
-        return False
     if captured_piece(position, move):
-        return not exchange_reaches(position, move, -parameters.capture_exchange_margin * depth)
-    if gives_check(position, move):
-        return not exchange_reaches(position, move, -parameters.check_exchange_margin * depth)
-
-    enough = parameters.late_move_base + parameters.late_move_slope * depth * depth
-    reduced = max(0, depth - base_reduction(state, node) // ONE_PLY)
-    hope = frame.evaluation + parameters.futility_base + parameters.futility_margin * reduced
-    if node.move_count * (16 if node.improving else 32) > enough or (
-        reduced < parameters.futility_depth and hope <= node.alpha
-    ):
-        want_only_checks(picker, position)
+        margin = parameters.capture_exchange_margin * node.depth
+    elif gives_check(position, move):
+        margin = parameters.check_exchange_margin * node.depth
+    elif history < -parameters.history_prune_margin * node.depth:
         return True
-    if picker.history < -parameters.history_prune_margin * depth:
-        return True
-    return not exchange_reaches(
-        position, move, -parameters.quiet_exchange_margin * reduced * reduced
-    )
+    else:
+        depth = reduced_depth(state, node)
+        margin = parameters.quiet_exchange_margin * depth * depth
+    if not position.threatened & bit(target_of(move)):
+        return False
+    return not exchange_reaches(position, move, -margin)
 
 
 def reduction_of(

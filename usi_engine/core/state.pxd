@@ -3,7 +3,7 @@
 from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
 
 from usi_engine.core.features cimport OUTPUT_BUCKETS, View
-from usi_engine.core.types cimport MAX_MOVES, Position
+from usi_engine.core.types cimport MAX_MOVES, Bitboard, Position
 
 cdef enum:
     MAX_PLY = 120
@@ -69,7 +69,7 @@ cdef struct Signals:
 
 
 cdef struct Histories:
-    int16_t quiet[2][36][32][4]  # side, origin, target, threats
+    int16_t quiet[2][36][4][32]  # side, origin, threats, target
     int16_t by_enemy_king[32][ACTIONS]
     int16_t continuation[ACTIONS][ACTIONS]  # an earlier action, then this one
     int16_t capture[ACTIONS][8]
@@ -81,6 +81,7 @@ cdef struct Histories:
 # One ply of the line being searched.
 cdef struct Frame:
     Position position
+    Bitboard covered  # attacked by the side to move
     int ply
     int unbroken_plies  # since the root or the last null move
     int move  # being tried from here; NO_MOVE for a null move

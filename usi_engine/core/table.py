@@ -46,8 +46,8 @@ class TranspositionTable:
     def permille_full(self) -> int:
         """Estimated from the first entries; only those of this search count."""
         count: cython.int = 0
-        index: cython.int
-        for index in range(min(1000, self.table.buckets * BUCKET_ENTRIES)):
+        index: uint64_t
+        for index in range(min(self.table.buckets * BUCKET_ENTRIES, cython.cast(uint64_t, 1000))):
             word = self.table.entries[index]
             count += word != 0 and cython.cast(cython.int, word >> 14 & 7) == self.table.generation
         return count

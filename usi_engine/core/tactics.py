@@ -4,7 +4,6 @@
 import cython
 from cython.cimports.usi_engine.core.attacks import (
     attackers_of,
-    attacks_by,
     attacks_from,
     checking_squares,
     empty_squares,
@@ -91,13 +90,12 @@ def exchange_reaches(
             return True
 
 
-def mating_move(position: cython.pointer[Position]) -> cython.int:
-    """A check that has no safe answer, or NO_MOVE. The mover must not be in check."""
+def mating_move(position: cython.pointer[Position], covered: Bitboard) -> cython.int:
+    """A check that has no safe answer, or NO_MOVE. The mover attacks `covered`; it is not in check."""
     side = position.side
     exits: Bitboard = king_zone(position, side ^ 1)
     # The checking piece stands beside the king, where nothing but the king attacks it.
     targets: Bitboard = exits & ~position.guarded & ~position.masks.occupied[side]
-    covered: Bitboard = attacks_by(position, side)
     targets &= covered
     if not targets:
         return NO_MOVE

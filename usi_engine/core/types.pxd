@@ -42,7 +42,7 @@ cdef struct Placement:
     uint64_t options  # targets without promotion in the low half, with it in the high half
     Bitboard steps
     Bitboard sources  # where such a piece attacks this square from
-    uint64_t padding  # to one cache line
+    uint64_t useful_options  # without the steps of a pawn that declines promotion, which gain nothing
 
 
 cdef struct Tables:

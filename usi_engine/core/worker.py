@@ -157,7 +157,7 @@ class Worker:
 
     def best_move_share(self) -> float:
         """The part of all nodes that went into the best move."""
-        return self.state.root_moves[0].nodes / cython.cast(cython.double, max(self.state.nodes, 1))
+        return self.state.root_moves[0].nodes / cython.cast(cython.double, self.state.nodes or 1)
 
     def nodes(self) -> int:
         return load_shared(cython.address(self.state.nodes))
