@@ -1,0 +1,212 @@
+"""`yokai train`: self-play, fitting and export."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from notation import VARIANTS, get_variant
+from notation.files import write_bytes
+
+from ._records import plain_errors
+
+TRAINING_PACKAGES = ("torch", "numpy", "matplotlib")
+FOLDER = click.Path(file_okay=False, path_type=Path)
+EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+variant_option = click.option(
+    "--variant",
+    type=click.Choice(list(VARIANTS), case_sensitive=False),
+    default="gorogoro",
+    show_default=True,
+    help="One network serves both variants of a board.",
+)
+seed_option = click.option("--seed", type=click.IntRange(0, 2**32), default=1, show_default=True)
+
+
+@contextmanager
+def _training_errors() -> Iterator[None]:
+    from usi_engine.search import NetworkError
+
+    from ..executors import ClusterError
+    from ..training.shards import TrainingError
+
+    try:
+        with plain_errors():
+            yield
+    except (TrainingError, NetworkError, ClusterError) as error:
+        raise click.ClickException(str(error)) from None
+    except ModuleNotFoundError as error:
+        if error.name not in TRAINING_PACKAGES:
+            raise
+        advice = 'run `pip install ".[train]"` in the project\'s folder'
+        raise click.ClickException(f"this step needs {error.name}: {advice}") from None
+
+
+@contextmanager
+def _progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
+    console = Console(stderr=True)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda count: bar.advance(task, count)
+
+
+@click.group()
+def command() -> None:
+    """Train an evaluation network: selfplay, fit, export, and again with the result."""
+
+
+@command.command()
+@variant_option
+@click.option("--out", type=FOLDER, required=True, help="The folder for the samples.")
+@click.option("--positions", type=click.IntRange(1, 10**10), default=1_000_000, show_default=True)
+@click.option(
+    "--nodes",
+    type=click.IntRange(1, 10**8),
+    default=1000,
+    show_default=True,
+    help="A move's search finishes the depth at which it passes this many nodes.",
+)
+@click.option(
+    "--network",
+    metavar="FILE",
+    help="The network that plays, or `material` to start from nothing.  [default: the shipped one]",
+)
+@click.option("--concurrency", type=click.IntRange(1, 1024), help="[default: all cores]")
+@click.option("--scheduler", metavar="ADDRESS", help="Play on the workers of a Dask scheduler.")
+@seed_option
+def selfplay(
+    variant: str,
+    out: Path,
+    positions: int,
+    nodes: int,
+    network: str | None,
+    concurrency: int | None,
+    scheduler: str | None,
+    seed: int,
+) -> None:
+    """Play games and store their positions. The same command resumes; more positions extend."""
+    from usi_engine.search.network_file import read_network, shipped_network_path
+
+    from ..executors import open_workers
+    from ..training.material import material_network
+    from ..training.selfplay import SelfPlay, run_selfplay
+
+    rules = get_variant(variant)
+    with _training_errors():
+        if network == "material":
+            player = material_network(rules)
+        else:
+            player = read_network(network or shipped_network_path(rules), rules)[0]
+        settings = SelfPlay(rules, player, nodes, seed)
+        with (
+            open_workers(concurrency, scheduler) as (executor, slots),
+            _progress("Playing", positions) as advance,
+        ):
+            stored = run_selfplay(settings, out, positions, executor, slots, advance)
+    click.echo(f"{out} holds {stored:,} positions")
+
+
+@command.command()
+@click.argument("data", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@variant_option
+@click.option("--out", type=FOLDER, required=True, help="A new folder for the model and its plot.")
+@click.option("--start", type=EXISTING_FOLDER, help="Go on from an earlier fit, with its shape.")
+@click.option(
+    "--width",
+    type=click.Choice([str(width) for width in range(128, 1025, 128)]),
+    default="256",
+    show_default=True,
+    help="Hidden units for each side.",
+)
+@click.option(
+    "--king-ranks",
+    type=click.IntRange(0, 6),
+    default=0,
+    show_default=True,
+    help="Give the king's file, on so many groups of ranks, inputs of its own.",
+)
+@click.option("--epochs", type=click.IntRange(1, 10_000), default=6, show_default=True)
+@click.option("--learning-rate", type=click.FloatRange(1e-6, 1), default=0.005, show_default=True)
+@click.option(
+    "--result-weight",
+    type=click.FloatRange(0, 1),
+    default=0.25,
+    show_default=True,
+    help="The game result's part in the target; the rest is the search's score.",
+)
+@click.option("--threads", type=click.IntRange(1, 1024), help="[default: all cores]")
+@seed_option
+def fit(
+    data: tuple[Path, ...],
+    variant: str,
+    out: Path,
+    start: Path | None,
+    width: str,
+    king_ranks: int,
+    epochs: int,
+    learning_rate: float,
+    result_weight: float,
+    threads: int | None,
+    seed: int,
+) -> None:
+    """Fit a network to the samples in DATA, which are folders or files."""
+    with _training_errors():
+        import torch
+
+        from ..training import checkpoint, dataset, fitting, shards
+        from ..training.model import Model
+
+        if (out / checkpoint.MODEL_NAME).exists():
+            raise shards.TrainingError(f"{out} already holds a model: choose another folder")
+        torch.set_num_threads(threads or torch.get_num_threads())
+        torch.manual_seed(seed)
+        if start:
+            model = checkpoint.load_run(start)[0]
+        else:
+            model = Model(get_variant(variant), int(width), king_ranks)
+        training, held_out = dataset.load_samples(shards.find_shards(data), model.variant)
+        out.mkdir(parents=True, exist_ok=True)
+        click.echo(f"{len(training):,} positions to fit, {len(held_out):,} held out")
+        recipe = fitting.Recipe(epochs, learning_rate, result_weight, seed)
+        history = []
+        with _progress("Fitting", epochs * len(training)) as advance:
+            for losses in fitting.fit(model, training, held_out, recipe, advance):
+                history.append(losses)
+                checkpoint.save_run(out, model, fitting.calibrate(model, held_out), history)
+                # Not click.echo, which would write through the progress bar.
+                print(
+                    f"epoch {len(history)}: loss {losses.training:.5f}, "
+                    f"held out {losses.held_out:.5f}",
+                    flush=True,
+                )
+    click.echo(f"The model and {checkpoint.PLOT_NAME} are in {out}")
+
+
+@command.command()
+@click.argument("fitted", type=EXISTING_FOLDER)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    help="A file, or a folder in which to name it by its content.  [default: FITTED]",
+)
+def export(fitted: Path, out: Path | None) -> None:
+    """Write the model in the folder FITTED as a network for Eval_File, and print its path."""
+    with _training_errors():
+        from ..training.checkpoint import load_run
+
+        model, calibration = load_run(fitted)
+        content = model.quantised(calibration).to_bytes()
+        path = out or fitted
+        if path.is_dir():
+            board = f"{model.variant.files}x{model.variant.ranks}"
+            path /= f"{board}-{hashlib.sha256(content).hexdigest()[:12]}.nnue"
+        write_bytes(path, content)
+    click.echo(path)

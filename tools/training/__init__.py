@@ -1,0 +1,1 @@
+"""Self-play, its stored samples, and fitting networks to them. Internal: use `yokai train`."""

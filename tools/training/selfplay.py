@@ -1,0 +1,114 @@
+"""Fill a folder with self-play samples, one self-contained task for each file."""
+
+import hashlib
+import json
+import math
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from notation import Board, Variant
+from notation.files import atomic_writer, read_text, write_bytes
+from usi_engine.core.selfplay import play_games
+from usi_engine.core.table import TranspositionTable
+from usi_engine.core.worker import Switch, Worker
+from usi_engine.search.network_file import NetworkFile
+from usi_engine.search.parameters import default_parameters
+from usi_engine.search.translation import translation_for
+
+from .shards import FORMAT_VERSION, SAMPLE_BYTES, SUFFIX, TrainingError, read_shard, shard_bytes
+
+SHARD_POSITIONS = 20_000
+# Small enough to stay in the processor's cache, and ample for a few thousand nodes a move.
+TABLE_BYTES = 256 << 10
+
+
+@dataclass(frozen=True)
+class SelfPlay:
+    """What decides the games. The same settings give the same files, on any number of cores."""
+
+    variant: Variant
+    network: NetworkFile
+    nodes: int
+    seed: int
+
+    def play_shard(self, number: int) -> bytes:
+        translation = translation_for(self.variant)
+        worker = Worker(translation.rules)
+        worker.equip(self.network.build(), TranspositionTable(TABLE_BYTES), Switch())
+        worker.set_parameters(default_parameters())
+        translation.load(Board(self.variant), worker)
+        seed = int.from_bytes(hashlib.sha256(f"{self.seed} {number}".encode()).digest()[:8])
+        samples: bytes = play_games(worker, seed, self.nodes, SHARD_POSITIONS)
+        return samples
+
+    def describe(self) -> dict[str, object]:
+        return {
+            "version": FORMAT_VERSION,
+            "variant": self.variant.name,
+            "network": hashlib.sha256(self.network.to_bytes()).hexdigest(),
+            "nodes": self.nodes,
+            "seed": self.seed,
+        }
+
+
+def _claim(folder: Path, settings: SelfPlay) -> None:
+    """Note the settings in a new folder; refuse to mix games into one that has others."""
+    note = folder / "selfplay.json"
+    wanted = settings.describe()
+    if not note.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        with atomic_writer(note) as stream:
+            json.dump(wanted, stream, indent=2)
+        return
+    try:
+        found = dict(json.loads(read_text(note)))
+    except (ValueError, TypeError):
+        raise TrainingError(f"{note} is damaged") from None
+    if differing := [name for name, value in wanted.items() if found.get(name) != value]:
+        raise TrainingError(f"{folder} was played with another {' and '.join(differing)}")
+
+
+def run_selfplay(
+    settings: SelfPlay,
+    folder: Path,
+    positions: int,
+    executor: Executor,
+    tasks: int,
+    on_samples: Callable[[int], None],
+) -> int:
+    """Play whichever files the folder lacks for `positions` samples, `tasks` at a time.
+
+    Files hold whole games, so the result, the number of samples, is a little larger.
+    """
+    _claim(folder, settings)
+    stored = 0
+
+    def path_of(number: int) -> Path:
+        return folder / f"{number:06}{SUFFIX}"
+
+    def count(samples: bytes) -> None:
+        nonlocal stored
+        stored += len(samples) // SAMPLE_BYTES
+        on_samples(len(samples) // SAMPLE_BYTES)
+
+    def missing_shards() -> Iterator[int]:
+        for number in range(math.ceil(positions / SHARD_POSITIONS)):
+            if path_of(number).exists():
+                count(read_shard(path_of(number), settings.variant))
+            else:
+                yield number
+
+    waiting = missing_shards()
+    running: dict[Future[bytes], int] = {}
+    while True:
+        for number in islice(waiting, tasks - len(running)):
+            running[executor.submit(settings.play_shard, number)] = number
+        if not running:
+            return stored
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            samples = future.result()
+            write_bytes(path_of(running.pop(future)), shard_bytes(settings.variant, samples))
+            count(samples)
