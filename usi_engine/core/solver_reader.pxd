@@ -4,7 +4,7 @@ cdef enum:
     CHUNK_BITS = 12
 
 cdef class Reader:
-    cdef Py_buffer view
+    cdef object view
     cdef const unsigned char* plies
     cdef bytearray trusted
     cdef object check

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import cython
-from cython.cimports.cpython.buffer import PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
 from cython.cimports.usi_engine.core.solver_moves import (
     IN_TABLE,
     UNSETTLED,
@@ -24,21 +24,16 @@ CHUNK_SIZE: int = 1 << CHUNK_BITS
 CHUNK_COUNT: int = -(-TABLE_SIZE // CHUNK_SIZE)
 
 
-# The cycle collector would clear the table's memoryview while this still holds its buffer.
-@cython.no_gc
 class Reader:
     """Reads the table. `check(chunk)` may raise; it is called before a chunk's first use."""
 
-    def __init__(self, table: object, check: Callable[[int], None]) -> None:
-        PyObject_GetBuffer(table, cython.address(self.view), PyBUF_SIMPLE)
-        if self.view.len != TABLE_SIZE:
+    def __init__(self, table: memoryview, check: Callable[[int], None]) -> None:
+        self.view = table.cast("B")
+        if len(self.view) != TABLE_SIZE:
             raise ValueError("the table has the wrong size")
-        self.plies = cython.cast(cython.p_uchar, self.view.buf)
+        self.plies = cython.cast(cython.p_uchar, PyMemoryView_GET_BUFFER(self.view).buf)
         self.trusted = bytearray(CHUNK_COUNT)
         self.check = check
-
-    def __dealloc__(self) -> None:
-        PyBuffer_Release(cython.address(self.view))
 
     def score(self, position: Position) -> cython.int:
         best: cython.int = classify(position)
