@@ -14,7 +14,8 @@ Start it and type `help` for the commands."""
 
 def main() -> None:
     """Serve one client on standard input and output."""
-    arguments = sys.argv[1:]
+    # XBoard passes an empty argument after a quoted path.
+    arguments = list(filter(None, sys.argv[1:]))
     if arguments == ["--version"]:
         print(f"yokai-engine, version {__version__}")
     elif arguments in (["--help"], ["-h"]):

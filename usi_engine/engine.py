@@ -10,7 +10,7 @@ from notation.variants import DEFAULT_VARIANT
 
 from . import options as known
 from . import skill
-from .clock import Budget, allot
+from .clock import allot
 from .limits import Limit
 from .options import Value
 from .resources import Resources
@@ -26,8 +26,6 @@ OnLines = Callable[[list[Line]], None]
 # Reductions can hide a quiet mate from a search of just its length.
 MATE_DEPTH_FACTOR = 2
 MATE_DEPTH_MARGIN = 10
-# The most that the 3x4 table may spend on finding its way round a repetition.
-TABLE_SECONDS = 0.5
 
 
 class PlayResult(NamedTuple):
@@ -106,7 +104,9 @@ class Engine:
 
     def start_clock(self, board: Board, limit: Limit, control: Control) -> None:
         """Apply the times in `limit` from now: a search begun without them was pondering."""
-        if budget := self._budget(board, limit):
+        overhead = self._number(known.MOVE_OVERHEAD) / 1000
+        budget = allot(limit, board.turn, overhead, ponders=bool(self._number(known.PONDER)))
+        if budget:
             control.set_deadlines(*budget)
 
     def analyse(
@@ -158,10 +158,6 @@ class Engine:
     def _number(self, option: known.Option) -> int:
         return int(self._values[option.name] or 0)
 
-    def _budget(self, board: Board, limit: Limit) -> Budget | None:
-        overhead = self._number(known.MOVE_OVERHEAD) / 1000
-        return allot(limit, board.turn, overhead, ponders=bool(self._number(known.PONDER)))
-
     def _check(self, board: Board) -> None:
         if board.variant is not self.variant:
             raise ValueError(f"the board is {board.variant}, but the engine plays {self.variant}")
@@ -189,9 +185,7 @@ class Engine:
         """Look the position up if it is solved, and search it otherwise."""
         if multipv < 1:
             raise ValueError(f"multipv must be at least 1, not {multipv}")
-        budget = self._budget(board, limit)
-        seconds = min(TABLE_SECONDS, budget.target) if budget else TABLE_SECONDS
-        lines = self._resources.solved_lines(board, multipv, moves, seconds)
+        lines = self._resources.solved_lines(board, multipv, moves, control)
         if lines is not None:
             if on_lines and lines:
                 on_lines(lines)

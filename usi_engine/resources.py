@@ -9,7 +9,7 @@ from notation.variants import RULEBOOK_VARIANTS
 
 from . import options as known
 from .options import Option, OptionError, Value
-from .search import Line, NetworkError, Searcher
+from .search import Control, Line, NetworkError, Searcher
 
 if TYPE_CHECKING:
     from .perfect import Table
@@ -80,7 +80,7 @@ class Resources:
         return self._table
 
     def solved_lines(
-        self, board: Board, multipv: int, moves: list[Move] | None, seconds: float
+        self, board: Board, multipv: int, moves: list[Move] | None, control: Control
     ) -> list[Line] | None:
         """The exact best lines, or None if the position must be searched."""
         table = self.table()
@@ -89,7 +89,7 @@ class Resources:
         from .perfect import TableError, best_lines
 
         try:
-            return best_lines(table, board, multipv=multipv, root_moves=moves, seconds=seconds)
+            return best_lines(table, board, multipv=multipv, root_moves=moves, control=control)
         except TableError as error:
             self._table = None
             self._tell(str(error))

@@ -33,7 +33,7 @@ def deadlines(monkeypatch):
 
     def record(*arguments, **keywords):
         budget = allot(*arguments, **keywords)
-        if budget and budget not in budgets:
+        if budget:
             budgets.append(budget)
         return budget and Budget(0.001, 0.001)
 

@@ -149,3 +149,5 @@ def test_the_mouse_is_shown_legal_moves_and_forced_promotions(xboard):
     xboard.ping("variant dobutsu", "force", "b2b3", "a4a3")
     assert xboard.ping("lift b1", "put b2") == ["highlight 3/3/YYY/3"]
     assert xboard.ping("lift b3", "put b4") == ["highlight 1B1/3/3/3", "choice +"]
+    xboard.ping("setboard l2/2E/3/2L[-] w 0 1")
+    assert xboard.ping("lift c3", "put b4") == ["highlight 1B1/3/1Y1/3", "choice ="]

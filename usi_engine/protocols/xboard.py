@@ -8,7 +8,7 @@ from ..limits import Limit
 from ..options import HASH, PONDER, THREADS
 from .session import VARIANT, CommandError, Context, Session, one_line, split_word
 from .xboard_game import XboardGame
-from .xboard_setup import highlight, is_forced_promotion, setup_lines
+from .xboard_setup import highlight, settled_promotion, setup_lines
 from .xboard_text import feature_lines
 
 HINT_LIMIT = Limit(nodes=50_000)
@@ -227,8 +227,9 @@ class XboardSession(Session):
     def _put(self, square: str) -> None:
         board = self._game.board
         for move in self._lifted:
-            if board and move.uci()[2:4] == square and is_forced_promotion(board, move):
-                self.write("choice +")
+            choice = board and move.uci()[2:4] == square and settled_promotion(board, move)
+            if choice:
+                self.write(f"choice {choice}")
 
 
 def _reason(cause: str) -> str:

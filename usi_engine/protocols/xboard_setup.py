@@ -1,10 +1,25 @@
 """Teaching XBoard a variant that it does not know: its board, pieces and legal moves."""
 
+from typing import NamedTuple
+
 from notation import Board, Move, PieceType, Variant
 
-# XBoard's piece types, by their places in its table. A promoted piece stands 11 places on.
-_PAWN, _BISHOP, _SILVER, _GOLD, _PROMOTED = 0, 2, 5, 9, 11
-_TABLE_LENGTH = 18
+
+class Slot(NamedTuple):
+    """One of XBoard's piece types: its place in the table of letters, and its image's name."""
+
+    place: int
+    image: str
+
+
+# Each with its promoted form.
+_PAWN = (Slot(0, "Pawn"), Slot(11, "GoldPawn"))
+_BISHOP = (Slot(2, "Bishop"), Slot(13, "CrownedBishop"))
+_SILVER = (Slot(5, "Advisor"), Slot(16, "GoldSilver"))
+_GOLD = (Slot(9, "Gold"),)
+_KING = (Slot(17, "King"),)
+# XBoard takes every piece up to this place for one that can promote.
+_LAST_PROMOTER = 6
 
 # Betza's notation, for sets of steps from the largest down.
 _ATOMS = (
@@ -26,16 +41,22 @@ def setup_lines(variant: Variant) -> list[str]:
     return rows
 
 
-def _piece_table(variant: Variant) -> str:
+def piece_slots(variant: Variant) -> dict[PieceType, Slot]:
+    """The piece of XBoard's that each of ours stands in for."""
     # XBoard enforces the three limits on pawn drops, so a kodama without them is no pawn.
-    places = (_PAWN if variant.drop_limits else _BISHOP, _SILVER, _GOLD)
-    table = ["."] * _TABLE_LENGTH
-    for place, kind in zip(places, variant.piece_types, strict=False):
-        table[place] = kind.letter
+    kodama = _PAWN if variant.drop_limits else _BISHOP
+    slots = {}
+    for kind, pair in zip(variant.piece_types, (kodama, _SILVER, _GOLD, _KING), strict=False):
+        slots[kind] = pair[0]
         if kind.promoted:
-            table[place + _PROMOTED] = "+"
-    table[-1] = variant.koropokkuru.letter
-    return "".join(table)
+            slots[kind.promoted] = pair[1]
+    return slots
+
+
+def _piece_table(variant: Variant) -> str:
+    # A promoted piece is listed as a bare plus sign.
+    letters = {slot.place: kind.letter[0] for kind, slot in piece_slots(variant).items()}
+    return "".join(letters.get(place, ".") for place in range(max(letters) + 1))
 
 
 def _betza(kind: PieceType) -> str:
@@ -52,7 +73,7 @@ def highlight(board: Board, moves: list[Move]) -> str:
     variant = board.variant
     marks = ["1"] * (variant.files * variant.ranks)
     for move in moves:
-        if is_forced_promotion(board, move):
+        if settled_promotion(board, move):
             marks[move.to_square] = "B"
         else:
             marks[move.to_square] = "R" if board.is_capture(move) else "Y"
@@ -65,6 +86,15 @@ def highlight(board: Board, moves: list[Move]) -> str:
     return f"highlight {text}"
 
 
-def is_forced_promotion(board: Board, move: Move) -> bool:
-    """Whether XBoard must not offer the choice."""
-    return move.promotion and not board.is_legal(move._replace(promotion=False))
+def settled_promotion(board: Board, move: Move) -> str | None:
+    """`+` or `=` for a move on which XBoard would offer a choice that the rules do not."""
+    variant, origin = board.variant, move.from_square
+    piece = None if origin is None else board.piece_at(origin)
+    if origin is None or piece is None or piece_slots(variant)[piece.type].place > _LAST_PROMOTER:
+        return None
+    to_go = variant.grid.ranks_ahead[board.turn]
+    if min(to_go[origin], to_go[move.to_square]) >= variant.promotion_ranks:
+        return None
+    if board.is_legal(move._replace(promotion=not move.promotion)):
+        return None
+    return "+" if move.promotion else "="

@@ -11,9 +11,11 @@ from .session import NAME, OPTIONS, SHOW_WDL, VARIANT
 from .thinking import mate_in_moves
 
 _MATE = 100_000
+# Not `highlight`: with legality testing on, XBoard would ignore our `choice` and never finish a
+# promotion. Our settings files turn the one off and the other on.
 _FEATURES = (
     "ping=1 setboard=1 playother=1 usermove=1 san=0 time=1 draw=0 sigint=0 sigterm=0 reuse=1 "
-    "analyze=1 colors=0 nps=0 debug=1 memory=1 smp=1 exclude=1 highlight=1"
+    "analyze=1 colors=0 nps=0 debug=1 memory=1 smp=1 exclude=1"
 )
 # The first four have commands of their own.
 _UNLISTED = (VARIANT, HASH, THREADS, PONDER, SHOW_WDL)

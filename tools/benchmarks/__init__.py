@@ -1,0 +1,1 @@
+"""Measuring our engine's speed beside another engine's, for `yokai bench`."""
