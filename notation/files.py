@@ -5,7 +5,6 @@ import io
 import os
 import re
 import shutil
-import unicodedata
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,7 +22,8 @@ _WIDE_MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
-_JAPANESE_LETTER = re.compile("[\u3000-\u9fff\uff00-\uff5e]")
+_JAPANESE_OR_MARK = re.compile("[\u3000-\u9fff\uff00-\uff5e\ufeff]")
+_RARE_IN_LATIN = re.compile("[^\x00-\x7fÀ-ÿŒœŠš‘’“”–—…«»°€½\xa0]")
 _NON_ASCII_RUN = re.compile("([A-Za-z]?)([^\x00-\x7f]+)(?=([A-Za-z]?))")
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
@@ -100,28 +100,31 @@ class _LineDecoder:
         self._seen_cp932 = False
 
     def decode(self, line: bytes) -> str:
+        try:
+            text = line.decode("utf-8")
+        except UnicodeDecodeError:
+            return line.decode("cp932", "replace") if self._seen_cp932 else self._guess(line)
+        # A few half-width kana in cp932 are valid UTF-8 too, but not for Japanese letters.
+        if self._seen_cp932 and not _JAPANESE_OR_MARK.search(text):
+            return line.decode("cp932", "replace")
+        self._seen_cp932 = False
+        return text
+
+    def _guess(self, line: bytes) -> str:
         as_utf8 = line.decode("utf-8", "replace")
-        damaged = as_utf8.count("\ufffd") - line.count("\ufffd".encode())
-        intact = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - damaged
-        if intact > damaged and not self._seen_cp932:
+        if 2 * as_utf8.count("\ufffd") < sum(not letter.isascii() for letter in as_utf8):
             return as_utf8
-        if not damaged and (_JAPANESE_LETTER.search(as_utf8) or as_utf8.startswith("\ufeff")):
-            self._seen_cp932 = False
-            return as_utf8
-        as_cp932 = line.decode("cp932", "replace")
-        if "\ufffd" not in as_cp932 and _looks_japanese(as_cp932):
-            self._seen_cp932 = True
-        if self._seen_cp932:
-            return as_cp932
-        return line.decode("cp1252", "replace")
+        as_cp932, as_latin = line.decode("cp932", "replace"), line.decode("cp1252", "replace")
+        self._seen_cp932 = "\ufffd" not in as_cp932 and _looks_japanese(as_cp932, as_latin)
+        return as_cp932 if self._seen_cp932 else as_latin
 
 
-def _looks_japanese(text: str) -> bool:
+def _looks_japanese(as_cp932: str, as_latin: str) -> bool:
     """Accents and curly quotes also decode as cp932, but to rare kanji or amid Latin letters."""
-    for before, run, after in _NON_ASCII_RUN.findall(text):
-        common = any(0x81 <= letter.encode("cp932", "replace")[0] <= 0x9F for letter in run)
-        is_kana = unicodedata.name(run[0], "").startswith(("HIRAGANA", "KATAKANA"))
-        if is_kana or (common and (len(run) > 1 or not (before or after))):
+    is_odd_as_latin = _RARE_IN_LATIN.search(as_latin)
+    for before, run, after in _NON_ASCII_RUN.findall(as_cp932):
+        has_common_letter = any(0x81 <= letter.encode("cp932")[0] <= 0x9F for letter in run)
+        if has_common_letter and (is_odd_as_latin or not (before or after)):
             return True
     return False
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -38,6 +39,7 @@ class Draft:
     line: int = 0
     """Where the game begins."""
     headers: dict[str, str] = field(default_factory=dict)
+    header_lines: dict[str, int] = field(default_factory=dict)
     variant: Variant | None = None
     position: str | None = None
     position_line: int = 0
@@ -58,6 +60,14 @@ class Draft:
     def error(self, line: int, cause: str) -> NotationError:
         return located(MalformedError(cause), self.source, line)
 
+    @contextmanager
+    def at(self, line: int) -> Iterator[None]:
+        """Give this line to any error that the block raises."""
+        try:
+            yield
+        except NotationError as error:
+            raise located(error, self.source, line) from None
+
     def warn(self, line: int, message: str) -> None:
         if len(self.warnings) < MAX_WARNINGS:
             self.warnings.append(at_line(self.source, line, message))
@@ -76,7 +86,7 @@ class Draft:
         value = one_line(value)
         if self.headers.get(name, value) != value:
             self.warn(line, f"the header {quoted(name)} comes twice; the last one holds")
-        self.headers[name] = value
+        self.headers[name], self.header_lines[name] = value, line
         if len(self.headers) > MAX_HEADERS:
             raise self.error(line, f"a game has at most {MAX_HEADERS:,} headers")
 

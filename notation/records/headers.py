@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping
 
-from ..errors import MalformedError, quoted
+from ..errors import quoted
 from ..game import Game
 from ..variants import VARIANTS, Variant, get_variant
-from .draft import one_line
+from .draft import Draft, one_line
 
 # Other programs know one variant a board, so the rulebook's rules are named in a header of ours.
 RULES_HEADER = "YokaiVariant"
@@ -37,11 +37,14 @@ def variant_named(name: str) -> Variant | None:
     return VARIANTS.get(word)
 
 
-def known_variant(name: str) -> Variant:
-    variant = variant_named(name)
-    if variant is None:
-        raise MalformedError(f"the variant {quoted(name)} is not one of {', '.join(VARIANTS)}")
-    return variant
+def settle_variant(draft: Draft) -> None:
+    """Take the variant from the headers that name it, ours before the usual one."""
+    for header in ("Variant", RULES_HEADER):
+        if name := draft.headers.get(header):
+            draft.variant = variant_named(name)
+            if draft.variant is None:
+                cause = f"the variant {quoted(name)} is not one of {', '.join(VARIANTS)}"
+                raise draft.error(draft.header_lines[header], cause)
 
 
 def rules_header(game: Game) -> dict[str, str]:

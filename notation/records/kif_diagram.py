@@ -19,6 +19,7 @@ _EMPTY = "・·."
 _LONGEST_NAME_FIRST = sorted({name for names in NAMES.values() for name in names}, key=len)[::-1]
 _HELD = re.compile(f"({'|'.join(_LONGEST_NAME_FIRST)}|\\S)([1-9{NUMERALS[1:]}]?)")
 _MAX_LINE_LENGTH = 200
+_MAX_RANKS = 9
 
 
 def write_diagram(board: Board) -> list[str]:
@@ -79,6 +80,8 @@ class Diagram:
             self.plies = int(match[1])
         elif text.startswith("|"):
             self.rows.append(_CELL.findall(text.split("|")[1]))
+            if len(self.rows) > _MAX_RANKS:
+                raise MalformedError(f"a board diagram has at most {_MAX_RANKS} ranks")
 
     def sfen(self, plies: int) -> str | None:
         """None if the record has no diagram."""

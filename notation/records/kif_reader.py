@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
-from ..errors import NotationError, located, quoted
+from ..errors import quoted
 from ..spelling import japanese
 from .draft import Draft, NumberedLines
-from .headers import RULES_HEADER, known_variant, usual_spelling, variant_named
+from .headers import settle_variant, usual_spelling, variant_named
 from .kif_diagram import RESERVE, SIDES_BY_NAME, Diagram
 from .kif_words import CLOSINGS, ENGLISH_HEADER_NAMES, NOTE, read_note
 
@@ -18,6 +19,8 @@ _MOVE_START = re.compile(
     f"[▲△☗☖▽]?(?:{_SQUARE}\\s*(?:{_NAME}|成?[飛角桂香龍竜馬])|同\\s*(?:{_NAME}))"
 )
 _MOVE_REMAINS = re.compile(f"^(?:[同仝一二三四五六七八九]|{_NAME})|(?:[打成]|{_NAME})$")
+# A line with a square in brackets is a move, however damaged, and must not pass for a header.
+_ORIGIN = re.compile(r"^[^:]*\([0-9]{2}\)")
 _NEXT_MOVE = re.compile(r"(?<=.)(?=[▲△☗☖▽])")
 _TIME = re.compile(
     r"\(\s*(?:([0-9]{1,4}):)?([0-9]{1,6}):\s*([0-9]{1,2}(?:\.[0-9]{1,3})?)\s*(?:/[0-9:.\s]*)?\)$"
@@ -46,6 +49,24 @@ def is_kif(text: str) -> bool:
     return bool(is_move or _SIGNATURE.match(plain) or RESERVE.match(plain))
 
 
+def _read_entry(text: str) -> tuple[tuple[str, ...], str | None, float | None]:
+    """What follows a line's number: its moves, or else a closing word, and its time."""
+    text, seconds = text.rstrip("+ "), None
+    if ":" in text and (time := _TIME.search(text)):
+        text = text[: time.start()].rstrip()
+        seconds = 3600 * int(time[1] or 0) + 60 * int(time[2]) + float(time[3])
+    return *_moves_or_word(text), seconds
+
+
+@lru_cache(maxsize=8192)
+def _moves_or_word(text: str) -> tuple[tuple[str, ...], str | None]:
+    is_word = text.replace("-", "").replace(" ", "").isalpha()
+    if is_word and (text.lower() in CLOSINGS or not _MOVE_REMAINS.search(text)):
+        return (), text
+    # KI2, the format's older sister, has several moves on a line.
+    return tuple(_NEXT_MOVE.split(text)), None
+
+
 def read(lines: NumberedLines, source: str) -> Iterator[Draft]:
     previous, parser = None, _Parser(source)
     for number, text in lines:
@@ -57,8 +78,7 @@ def read(lines: NumberedLines, source: str) -> Iterator[Draft]:
             previous = None
     if previous:
         for name, value in parser.draft.headers.items():
-            previous.draft.add_header(parser.header_lines[name], name, value)
-        previous.header_lines |= parser.header_lines
+            previous.draft.add_header(parser.draft.header_lines[name], name, value)
         previous.draft.warnings += parser.draft.warnings
         previous.draft.steps += parser.draft.steps
         parser = previous
@@ -71,7 +91,6 @@ class _Parser:
 
     def __init__(self, source: str) -> None:
         self.draft = Draft(source, dialects=(japanese.read,))
-        self.header_lines: dict[str, int] = {}
         self.diagram = Diagram()
         self.in_moves = False
         self.in_main_line = True
@@ -82,7 +101,7 @@ class _Parser:
         """Along the current line of play."""
 
     def is_a_game(self) -> bool:
-        return self.in_moves or bool(self.diagram.rows) or _SET_UP in self.header_lines
+        return self.in_moves or bool(self.diagram.rows) or _SET_UP in self.draft.header_lines
 
     def read_line(self, number: int, text: str) -> bool:
         """Return False, having read nothing, if the line begins another game."""
@@ -98,12 +117,13 @@ class _Parser:
         numbered = _NUMBER.match(plain)
         rest = plain[numbered.end() :] if numbered else plain
         written = int(numbered[1]) if numbered else None
-        if _MOVE_START.match(rest):
+        if _MOVE_START.match(rest) or (self.in_moves and _ORIGIN.search(rest)):
             self._add_moves(number, written, rest)
         elif Diagram.holds(plain):
             if self.in_moves or self.diagram.repeats(plain):
                 return False
-            self.diagram.add(plain)
+            with draft.at(number):
+                self.diagram.add(plain)
             draft.line, draft.position_line = draft.line or number, draft.position_line or number
         elif rest in CLOSINGS or (numbered and self._expects(written)):
             self._add_moves(number, written, rest)
@@ -115,7 +135,7 @@ class _Parser:
             self._add_branch(number, plain)
         elif _SUMMARY.match(plain):
             self._add_summary(number, plain)
-        elif (header := _HEADER.fullmatch(text)) and not (self.in_moves and "(" in header[1]):
+        elif header := _HEADER.fullmatch(text):
             return self._add_header(number, _plain(header[1]), header[2])
         elif self.in_moves and not self.closed:
             raise draft.error(number, f"expected a move or a * comment, found {quoted(text)}")
@@ -125,15 +145,14 @@ class _Parser:
 
     def _expects(self, written: int | None) -> bool:
         """Whether a line that begins with this number is a move, and not a title with a year."""
-        return written in (1, (self.first_number or 1) + self.plies) or (
-            self.in_moves and not self.closed
-        )
+        if self.closed:
+            return written == (self.first_number or 1) + self.plies + 1
+        return self.in_moves or (written == 1 and self.is_a_game())
 
     def _add_header(self, number: int, name: str, value: str) -> bool:
         name = usual_spelling(ENGLISH_HEADER_NAMES.get(name, name))
-        if self.in_moves or (name == _SET_UP and name in self.header_lines):
+        if self.in_moves or (name == _SET_UP and name in self.draft.header_lines):
             return False
-        self.header_lines[name] = number
         self.draft.add_header(number, name, value)
         return True
 
@@ -154,19 +173,14 @@ class _Parser:
         if len(text) > _MAX_MOVE_LINE_LENGTH:
             raise draft.error(number, f"{quoted(text)} is too long for a move")
         self._check_number(number, written)
-        text = text.rstrip("+ ")
-        time = _TIME.search(text)
-        text = text[: time.start()].rstrip() if time else text
-        is_word = text.replace("-", "").replace(" ", "").isalpha()
-        if is_word and (text.lower() in CLOSINGS or not _MOVE_REMAINS.search(text)):
-            self._close(number, text)
+        moves, word, seconds = _read_entry(text)
+        if word:
+            self._close(number, word)
             return
-        # KI2, the format's older sister, has several moves on a line.
-        for move in _NEXT_MOVE.split(text):
+        for move in moves:
             draft.add_move(number, move)
-            self.plies += 1
-        if time:
-            seconds = 3600 * int(time[1] or 0) + 60 * int(time[2]) + float(time[3])
+        self.plies += len(moves)
+        if seconds is not None:
             draft.steps.append(("seconds", number, seconds))
 
     def _check_number(self, number: int, written: int | None) -> None:
@@ -206,7 +220,7 @@ class _Parser:
         self.in_main_line, self.closed = False, None
 
     def finish(self) -> Draft:
-        draft, line = self.draft, self.draft.position_line
+        draft = self.draft
         draft.headers = headers = {name: value for name, value in draft.headers.items() if value}
         if date := _DATE.fullmatch(_plain(headers.get("Date", ""))):
             headers["Date"] = ".".join(date.group(1, 2, 3))
@@ -216,15 +230,11 @@ class _Parser:
         draft.variant = variant_named(set_up)
         if not draft.variant and set_up != "平手" and not self.diagram.rows:
             raise draft.error(
-                self.header_lines[_SET_UP],
+                self.draft.header_lines[_SET_UP],
                 f"手合割 {quoted(set_up)} is no known start, and no board diagram follows",
             )
-        try:
+        with draft.at(draft.position_line):
             plies = max(self.diagram.plies or 0, (self.first_number or 1) - 1)
             draft.position = self.diagram.sfen(plies)
-            for name in filter(headers.get, ("Variant", RULES_HEADER)):
-                line = self.header_lines[name]
-                draft.variant = known_variant(headers[name])
-        except NotationError as error:
-            raise located(error, draft.source, line) from None
+        settle_variant(draft)
         return draft

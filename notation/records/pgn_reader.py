@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from ..board import Board
-from ..errors import NotationError, located, quoted
+from ..errors import quoted
 from ..game import RESULTS
 from ..moves import Move
 from ..spelling import Reader, looks_like_a_move, parse_move, san
 from .draft import Draft, NumberedLines, check_nesting
-from .headers import RULES_HEADER, known_variant, usual_spelling
+from .headers import settle_variant, usual_spelling
 from .pgn_notes import read_notes
 
 TAG_START = re.compile(r'\s*\[\s*(\w[\w+#=:-]*)\s*["“]')
 GAME_START = re.compile(r'\s*\[Event "')
-XBOARD_DIAGRAM = re.compile(r"-{14}\n.*to play\s*\n-{14}\s*", re.S)
+XBOARD_DIAGRAM = re.compile(r"-{14}\s.*to\splay\s+-{14}\s*", re.S)
 UNKNOWN = ("?", "????.??.??")
 _TAG = re.compile(r'\s*\[\s*(\w[\w+#=:-]*)\s*"((?:[^"\\]|\\.)*+)"\s*\]')
 # XBoard does not escape the quotes and backslashes in a name.
@@ -79,7 +79,6 @@ class _Parser:
     def __init__(self, lines: NumberedLines, source: str) -> None:
         self.lines = lines
         self.draft = Draft(source)
-        self.tag_lines: dict[str, int] = {}
         self.open_variations: list[int] = []
         self.after_blank = False
         self.after_move = False
@@ -88,7 +87,7 @@ class _Parser:
     def begins_a_game(self, text: str) -> bool:
         draft = self.draft
         if tag := TAG_START.match(text):
-            repeated = self.after_blank and usual_spelling(tag[1]) in self.tag_lines
+            repeated = self.after_blank and usual_spelling(tag[1]) in draft.header_lines
             return bool(draft.moves or draft.result or repeated)
         return bool(draft.result) and is_movetext(text)
 
@@ -120,7 +119,6 @@ class _Parser:
                 )
             name = usual_spelling(match[1])
             self.draft.add_header(self.number, name, value)
-            self.tag_lines[name] = self.number
             start = match.end()
         return text[start:]
 
@@ -173,10 +171,8 @@ class _Parser:
             raise self.draft.error(self.number, f"found {bracket} after the result")
         if bracket == "(":
             self.open_variations.append(self.number)
-            try:
+            with self.draft.at(self.number):
                 check_nesting(len(self.open_variations))
-            except NotationError as error:
-                raise located(error, self.draft.source, self.number) from None
         elif self.open_variations:
             self.open_variations.pop()
         else:
@@ -207,28 +203,27 @@ class _Parser:
         fen, sfen = headers.get("FEN", ""), headers.get("SFEN", "")
         # An SFEN tag only adds the exact move number, so a FEN that was edited since overrules it.
         tag = "SFEN" if sfen and (not fen or fen.startswith(sfen.split()[0])) else "FEN"
-        draft.position, draft.position_line = headers.get(tag) or None, self.tag_lines.get(tag, 0)
+        draft.position, draft.position_line = (
+            headers.get(tag) or None,
+            draft.header_lines.get(tag, 0),
+        )
         if headers.get("SetUp") == "1" and not draft.position:
-            raise draft.error(self.tag_lines["SetUp"], "the SetUp tag promises a missing FEN tag")
-        self._settle_variant()
+            raise draft.error(
+                draft.header_lines["SetUp"], "the SetUp tag promises a missing FEN tag"
+            )
+        settle_variant(draft)
         self._settle_result()
         self._settle_dialect()
         return draft
-
-    def _settle_variant(self) -> None:
-        for tag in ("Variant", RULES_HEADER):
-            if name := self.draft.headers.get(tag):
-                try:
-                    self.draft.variant = known_variant(name)
-                except NotationError as error:
-                    raise located(error, self.draft.source, self.tag_lines[tag]) from None
 
     def _settle_result(self) -> None:
         draft = self.draft
         closing, written = draft.result, draft.headers.get("Result") or "*"
         tagged = _read_word("".join(written.split()))[0]
         if tagged not in RESULTS:
-            draft.warn(self.tag_lines["Result"], f"ignored the unknown result {quoted(written)}")
+            draft.warn(
+                draft.header_lines["Result"], f"ignored the unknown result {quoted(written)}"
+            )
         elif tagged != "*":
             if closing is None and draft.moves:
                 draft.warn(self.number, "no result follows the moves: the game may be cut short")

@@ -60,17 +60,13 @@ def _possible_variants(draft: Draft, wanted: Variant | None) -> tuple[Variant, .
         return (known,)
     if draft.position is None:
         return RULEBOOK_VARIANTS
-    try:
+    with draft.at(draft.position_line):
         return (variant_for_position(draft.position),)
-    except NotationError as error:
-        raise located(error, draft.source, draft.position_line) from None
 
 
 def _start(draft: Draft, variant: Variant) -> Game:
-    try:
+    with draft.at(draft.position_line):
         return Game(variant, draft.position)
-    except NotationError as error:
-        raise located(error, draft.source, draft.position_line) from None
 
 
 class _Replay:

@@ -1,0 +1,169 @@
+"""USI lines, and what holds for all formats: encodings, streaming, limits and damaged input."""
+
+import io
+import itertools
+import os
+
+import pytest
+from support.fuzz_records import fuzz_position_and_move, fuzz_record
+
+from notation import (
+    RECORD_FORMATS,
+    Game,
+    IllegalMoveError,
+    MalformedError,
+    format_game,
+    parse_games,
+    read_games,
+)
+from notation.files import atomic_writer, read_lines, read_text, write_bytes
+
+
+@pytest.mark.parametrize(
+    ("line", "written", "result"),
+    [
+        ("POSITION  StartPos\tMOVES 2C2B", "gle/1c1/1C1/ELG b - 1 moves 2c2b", "*"),
+        ("position sfen gle/1c1/1C1/ELG w - moves", "gle/1c1/1C1/ELG w - 1", "*"),
+        ("1l1/3/3/1L1 w 2g2e 2a2b", "1l1/3/3/1L1 w 2g2e 1 moves 2a2b", "*"),
+        ("gle/1c1/1C1/ELG[] w - - 0 1 b2b3 ; id 7", "gle/1c1/1C1/ELG b - 1 moves 2c2b", "*"),
+        ("2c2b, 1a2b resign", "gle/1c1/1C1/ELG b - 1 moves 2c2b 1a2b", "0-1"),
+        ("g2/2L/l2/3 b - 1 moves 1b1a", "g2/2L/l2/3 b - 1 moves 1b1a", "1-0"),
+    ],
+)
+def test_usi_lines(line, written, result):
+    (game,) = parse_games(line)
+    assert (format_game(game, "usi"), game.result) == (f"position sfen {written}\n", result)
+
+
+@pytest.mark.parametrize(
+    ("text", "error", "message"),
+    [
+        ("2c2b\n\n2c2b 1a1b", IllegalMoveError, "line 3: illegal move 1a1b.*read as yokai3x4"),
+        ("2c2b\nnonsense", MalformedError, "line 2: expected a position or moves"),
+        ("position strtpos moves 2c2b\n2c2b", MalformedError, "line 1: .*strtpos"),
+        ("position startpos", MalformedError, "line 1: cannot tell the board"),
+        ("position startpos moves c1c2", MalformedError, "line 1: cannot tell the board"),
+        ("\nDear diary", MalformedError, "line 2: cannot tell the format"),
+        ("# nothing\n\n", MalformedError, "no game"),
+        ("", MalformedError, "no game"),
+        ("\x89PNG\0\0", MalformedError, "not a text file"),
+    ],
+)
+def test_errors_say_what_is_missing(text, error, message):
+    with pytest.raises(error, match=message):
+        list(parse_games(text))
+
+
+class Endless(io.RawIOBase):
+    def __init__(self, start, repeated):
+        self.pieces = itertools.chain([start], map(repeated.format, itertools.count()))
+
+    def read(self, size=-1):
+        return "".join(itertools.islice(self.pieces, 200)).encode()
+
+
+@pytest.mark.parametrize("format", RECORD_FORMATS)
+def test_games_stream(format):
+    game = Game("yokai3x4")
+    game.add_variation("2c2b")
+    games = read_games(Endless("", format_game(game, format)))
+    assert list(itertools.islice(games, 3)) == [game] * 3
+
+
+@pytest.mark.parametrize(
+    ("start", "repeated", "message"),
+    [
+        ("", "x" * 100, "line has more than"),
+        ("", "some words " * 10 + "\n", "cannot tell the format"),
+        ('[Event "x"]\n{', "words " * 100 + "\n", "at most 5,000,000 characters"),
+        ('[Event "x"]\n', "1. Gc2 (\n", "nest at most 100 deep"),
+        ('[Event "x"]\n', "Gc2 " * 50 + "\n", "at most 100,000 moves"),
+        ("", '[Tag{} "x"]\n', "at most 1,000 headers"),
+        ("手合割：平手\n", "*" + "words " * 100 + "\n", "at most 5,000,000 characters"),
+        ("手合割：平手\n", "| ・ ・ ・|一\n", "at most 9 ranks"),
+    ],
+)
+def test_endless_input_is_refused(start, repeated, message):
+    with pytest.raises(MalformedError, match=message):
+        list(read_games(Endless(start, repeated)))
+
+
+@pytest.mark.parametrize("format", ["pgn", "kif"])
+def test_the_deepest_nesting_round_trips_and_no_deeper_is_written(format):
+    game = node = Game("yokai3x4")
+    for move in itertools.islice(itertools.cycle(["1d1c", "3a3b", "1c1d", "3b3a"]), 101):
+        if len(node.board().move_stack) == 100:
+            assert list(parse_games(format_game(game, format))) == [game]
+        node.add_variation(move)
+        node = node.add_variation(move)
+    with pytest.raises(MalformedError, match="nest at most"):
+        format_game(game, format)
+
+
+@pytest.mark.parametrize("format", RECORD_FORMATS)
+def test_a_long_game_round_trips(format):
+    game = Game("yokai3x4")
+    game.add_line(["1d1c", "3a3b", "1c1d", "3b3a"] * 1024)
+    (again,) = parse_games(format_game(game, format))
+    assert again.mainline_moves() == game.mainline_moves()
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Frédéric Müller", "latin-1"),
+        ("it’s “l’été”", "cp1252"),
+        ('[White "森"]', "cp932"),
+        ("先手：髙橋\n*ﾃｽ\n*表", "cp932"),
+        ("é\n森 🦁", "utf-8"),
+    ],
+)
+def test_encodings_are_told_apart(text, encoding):
+    assert read_text(io.BytesIO(text.encode(encoding))) == text + "\n"
+
+
+def test_joined_files_and_broken_characters():
+    data = (
+        "先手\n".encode("cp932") + "後手\n".encode("utf-8-sig") + "{良い手だ".encode()[:-1] + b"}"
+    )
+    assert list(read_lines(io.BytesIO(data))) == ["先手", "後手", "{良い手\ufffd}"]
+
+
+def test_read_text_has_a_limit():
+    with pytest.raises(MalformedError, match="more than 5 characters"):
+        read_text(io.StringIO("abc\ndef"), limit=5)
+
+
+def test_an_atomic_write_shows_only_when_whole(tmp_path):
+    path = tmp_path / "file"
+    write_bytes(path, b"old")
+    with pytest.raises(KeyboardInterrupt), atomic_writer(path) as stream:
+        stream.write("lost")
+        raise KeyboardInterrupt
+    with atomic_writer(path) as stream:
+        stream.write("new")
+        assert path.read_text() == "old"
+    assert (path.read_text(), os.listdir(tmp_path)) == ("new", ["file"])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
+def test_an_atomic_write_keeps_links_and_modes(tmp_path):
+    path, link = tmp_path / "file", tmp_path / "link"
+    path.touch(0o600)
+    link.symlink_to(path)
+    write_bytes(link, b"new")
+    assert (link.is_symlink(), path.read_text(), path.stat().st_mode & 0o777) == (
+        True,
+        "new",
+        0o600,
+    )
+
+
+@pytest.mark.parametrize("format", RECORD_FORMATS)
+def test_damaged_records_raise_only_our_errors(format):
+    assert {fuzz_record(format, seed) for seed in range(300)} == {True, False}
+
+
+def test_damaged_positions_and_moves_raise_only_our_errors():
+    for seed in range(500):
+        fuzz_position_and_move(seed)
