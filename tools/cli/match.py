@@ -76,6 +76,12 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
     type=click.Path(dir_okay=False, path_type=Path),
     help="Lines of SFEN, FEN or moves, or a PGN or KIF file.  [default: random level ones]",
 )
+@click.option(
+    "--opening-plies",
+    type=int,
+    metavar="N",
+    help="The length of random openings, or where to cut the file's.  [default: 4; a file's: all]",
+)
 @click.option("--shuffle/--no-shuffle", help="Take the file's openings in a random order.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Chooses the openings.")
 @click.option(
@@ -108,7 +114,7 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
 )
 @click.option("--json", is_flag=True, help="Print the summary as JSON, and progress to stderr.")
 @click.pass_context
-def command(context: click.Context, engines: tuple[str, ...], **options: Any) -> None:
+def command(context: click.Context, /, engines: tuple[str, ...], **options: Any) -> None:
     """Play a match or a tournament between engines.
 
     An ENGINE is a command line, or words in one argument: cmd= args= name= proto=usi|uci|xboard
@@ -179,7 +185,7 @@ def _tournament(engines: "list[EngineSpec]", options: dict[str, Any]) -> "Tourna
         **given(openings=lambda path: read_openings(path, options["variant"])),
         **{
             key: options[key]
-            for key in ("variant", "rounds", "format", "shuffle", "seed", "ponder")
+            for key in ("variant", "rounds", "format", "opening_plies", "shuffle", "seed", "ponder")
         },
     )
 

@@ -5,11 +5,12 @@ import random
 from collections.abc import Iterable
 from itertools import islice
 
-from notation import Board, NotationError, Variant
+from notation import Board, NotationError, get_variant
 
-from .errors import MatchError
+from .errors import MatchError, writing_to
 from .journal import Journal
-from .openings import format_opening, generate_openings, parse_opening
+from .openings import DEFAULT_PLIES, format_opening, generate_openings, parse_opening
+from .tournament import Tournament
 
 _BATCH = 16
 
@@ -17,24 +18,30 @@ _BATCH = 16
 class FixedBook:
     """The user's openings, used in turn and again from the top when they run out."""
 
-    def __init__(
-        self, boards: Iterable[Board], variant: Variant, max_plies: int, shuffle_seed: int | None
-    ) -> None:
-        self._variant = variant
+    def __init__(self, boards: Iterable[Board], tournament: Tournament) -> None:
+        self._variant = get_variant(tournament.variant)
         self._lines = []
+        cut, cap = tournament.opening_plies, tournament.rules.max_plies
         for number, board in enumerate(boards, 1):
-            if board.variant is not variant:
-                raise MatchError(f"opening {number} is for {board.variant}, not {variant}")
-            if outcome := board.outcome():
-                raise MatchError(f"opening {number} is a finished game ({outcome.reason})")
-            if len(board.move_stack) >= max_plies:
-                raise MatchError(f"opening {number} already reaches the cap of {max_plies} plies")
+            if board.variant is not self._variant:
+                raise MatchError(f"opening {number} is for {board.variant}, not {self._variant}")
+            if cut and len(board.move_stack) > cut:
+                board = board.copy()
+                while len(board.move_stack) > cut:
+                    board.pop()
+            if board.is_game_over() or len(board.move_stack) >= cap:
+                fault = (
+                    "is a finished game"
+                    if board.is_game_over()
+                    else f"reaches the cap of {cap} plies"
+                )
+                raise MatchError(f"opening {number} {fault}; remove it, or set the opening plies")
             self._lines.append(format_opening(board))
         if not self._lines:
             raise MatchError("the list of openings is empty")
-        if shuffle_seed is not None:
+        if tournament.shuffle:
             # Unlike `shuffle`, `random` gives the same numbers in every version of Python.
-            chance = random.Random(shuffle_seed)
+            chance = random.Random(tournament.seed)
             self._lines.sort(key=lambda _: chance.random())
         digest = hashlib.sha256("\n".join(self._lines).encode()).hexdigest()
         self.fingerprint = f"{len(self._lines)} openings, {digest[:16]}"
@@ -52,17 +59,24 @@ class GeneratedBook:
     Another release would judge them otherwise, so only the stored ones can be relied on.
     """
 
-    def __init__(self, journal: Journal, variant: Variant, seed: int, rounds: int) -> None:
-        self._journal, self._variant, self._rounds = journal, variant, rounds
+    def __init__(self, journal: Journal, tournament: Tournament) -> None:
+        self._journal, self._rounds = journal, tournament._rounds()
+        self._variant = get_variant(tournament.variant)
+        journal.mend()
         self._lines = [line.decode(errors="replace").strip() for _, line in journal.lines()]
-        stored = map(self._stored, range(len(self._lines)))
-        self._source = generate_openings(variant, seed=seed, after=stored)
+        self._source = generate_openings(
+            self._variant,
+            seed=tournament.seed,
+            plies=tournament.opening_plies or DEFAULT_PLIES,
+            after=map(self._stored, range(len(self._lines))),
+        )
 
     def opening(self, round_number: int) -> Board:
         if round_number > len(self._lines):
             wanted = min(round_number + _BATCH, self._rounds) - len(self._lines)
             lines = [format_opening(board) for board in islice(self._source, wanted)]
-            self._journal.append("".join(f"{line}\n" for line in lines).encode())
+            with writing_to(self._journal.path):
+                self._journal.append("".join(f"{line}\n" for line in lines).encode())
             self._lines += lines
         return self._stored(round_number - 1)
 

@@ -54,7 +54,7 @@ def read_config(path: Path, known: Collection[str]) -> tuple[dict[str, str], lis
 def _engine(entry: Any, folder: Path) -> EngineSpec:
     if not isinstance(entry, dict):
         raise MatchError("each engine is a table that starts with [[engine]]")
-    words = {}
+    words: dict[str, list[str]] = {}
     for key, value in entry.items():
         if key in ("option", "options") and isinstance(value, dict):
             words |= {f"option.{name}": [_text(name, value[name])] for name in value}

@@ -1,5 +1,8 @@
 """What can go wrong in a match. Every message is fit to show to a user."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class MatchError(Exception):
     """A match cannot start or go on: bad settings, a busy folder, a damaged record."""
@@ -18,3 +21,13 @@ class ForfeitError(EngineError):
 
     def __str__(self) -> str:
         return str(self.args[1])
+
+
+@contextmanager
+def writing_to(place: object) -> Iterator[None]:
+    """Turns a full disk or a missing permission into a `MatchError`."""
+    try:
+        yield
+    except OSError as error:
+        cause = error.strerror or error
+        raise MatchError(f"cannot write to {error.filename or place}: {cause}") from error

@@ -1,5 +1,6 @@
 """Where games start: positions from a file, or random ones that a judge finds level."""
 
+import logging
 import os
 import random
 import re
@@ -49,6 +50,8 @@ def read_openings(
     try:
         for game in read_games(path, variant=variant):
             found = True
+            for warning in game.warnings:
+                logging.getLogger(__name__).warning("%s", warning)
             yield game.end().board()
     except NotationError as error:
         raise MatchError(str(error)) from None
@@ -73,8 +76,7 @@ def generate_openings(
     No two end in the same position or in mirror images, nor as one of `after`, whose series they
     continue. The judge, our engine by default, runs until the iterator is closed or dropped.
     """
-    if not 1 <= plies <= _MAX_PLIES:
-        raise MatchError(f"an opening must have from 1 to {_MAX_PLIES} plies")
+    check_plies(plies)
     variant = get_variant(variant)
     earlier = [_position_key(board) for board in after]
     seen = set(earlier)
@@ -93,6 +95,11 @@ def generate_openings(
                         break
             else:
                 raise MatchError(f"{engine.name} scored no new opening within {margin}")
+
+
+def check_plies(plies: int) -> None:
+    if not 1 <= plies <= _MAX_PLIES:
+        raise MatchError(f"an opening must have from 1 to {_MAX_PLIES} plies")
 
 
 def _random_line(variant: Variant, plies: int, chance: random.Random) -> Board | None:

@@ -14,7 +14,7 @@ from datetime import datetime
 from time import perf_counter, sleep
 from typing import IO
 
-from .errors import EngineError, ForfeitError, MatchError
+from .errors import EngineError, ForfeitError, writing_to
 from .leash import LeashedProcess
 from .spec import EngineSpec, find_command, printable
 
@@ -171,11 +171,9 @@ class Pipes:
 
 
 def _open_log(path: str | os.PathLike[str]) -> IO[bytes]:
-    try:
+    with writing_to(path):
         os.makedirs(os.path.dirname(os.path.abspath(path)), exist_ok=True)
         return open(path, "ab", buffering=0)
-    except OSError as error:
-        raise MatchError(f"cannot write the log {path}: {error.strerror}") from None
 
 
 def _in_background(work: Callable[[], None]) -> threading.Thread:

@@ -12,9 +12,8 @@ from notation import get_variant
 
 from . import store, tasks
 from .book import FixedBook, GeneratedBook
-from .errors import MatchError
+from .errors import MatchError, writing_to
 from .journal import Journal
-from .openings import DEFAULT_PLIES
 from .pgn import append_pgn, mend_pgn
 from .record import GameRecord, encode_record
 from .report import write_report
@@ -44,7 +43,7 @@ def run_tournament(
     if concurrency < 1:
         raise MatchError("concurrency must be 1 or more")
     with contextlib.ExitStack() as stack:
-        runner = _Runner(tournament, Path(folder), (log and os.path.abspath(log)) or None)
+        runner = _Runner(tournament, Path(folder), os.path.abspath(log) if log else None)
         runner.open(stack, concurrency, executor)
         try:
             if on_start:
@@ -69,37 +68,24 @@ class _Runner:
         self, stack: contextlib.ExitStack, concurrency: int, executor: Executor | None
     ) -> None:
         """Nothing is written until every engine has shown that it can play."""
-        tournament, max_plies = self.tournament, self.tournament.rules.max_plies
-        fixed = None
-        if tournament.openings is not None:
-            seed = tournament.seed if tournament.shuffle else None
-            fixed = FixedBook(tournament.openings, self.variant, max_plies, seed)
-        elif max_plies <= DEFAULT_PLIES:
-            raise MatchError(f"the openings have {DEFAULT_PLIES} plies, so the cap must be higher")
-        settings = tournament._settings(fixed.fingerprint if fixed else "generated")
-        with self._writing():
-            store.check_folder(self.folder, settings)
+        tournament, folder = self.tournament, self.folder
+        fixed = None if tournament.openings is None else FixedBook(tournament.openings, tournament)
+        settings = tournament._settings(fixed.fingerprint if fixed else None)
+        with writing_to(folder):
+            store.check_folder(folder, settings)
 
-        # On an executor of our own we also own the engines, and can end them at once.
+        # On threads of our own we also own the engines, and can end them at once.
         self.executor = executor or stack.enter_context(ThreadPoolExecutor(concurrency))
-        stack.callback(self.pool.close)
         self.run_game = tasks.run_game if executor else self.pool.run_game
-        check = tasks.check_engine if executor else self.pool.check_engine
+        stack.callback(self.pool.close)
         entrants = tournament._entrants()
-        specs = [
-            self.executor.submit(check, spec, self.variant, self.log).result() for spec in entrants
-        ]
+        specs = [self._check(spec, executor) for spec in entrants]
 
-        with self._writing():
-            stack.enter_context(store.claim_folder(self.folder, settings, _names(entrants, specs)))
-            self.results = store.load_results(self.folder)
-            mend_pgn(self.folder / store.PGN, self.results)
-            openings = Journal(self.folder / store.OPENINGS)
-            if not fixed:
-                openings.mend()
-        self.book = fixed or GeneratedBook(
-            openings, self.variant, tournament.seed, tournament._rounds()
-        )
+        with writing_to(folder):
+            stack.enter_context(store.claim_folder(folder, settings, _names(entrants, specs)))
+            self.results = store.load_results(folder)
+            mend_pgn(folder / store.PGN, self.results)
+            self.book = fixed or GeneratedBook(Journal(folder / store.OPENINGS), tournament)
         stack.callback(self.book.close)
         named = zip(specs, self.results.names, strict=True)
         self.specs = [replace(spec, name=name) for spec, name in named]
@@ -107,17 +93,16 @@ class _Runner:
     def play(self, concurrency: int) -> Iterator[GameRecord]:
         tournament, results = self.tournament, self.results
         schedule = pairings_by_round(tournament.format, len(self.specs), results._half_points)
-        with self._writing():
-            for number in range(1, tournament._rounds() + 1):
-                if tournament.format == "swiss":
-                    yield from self._collect(until=0)
-                for first, second in (game for a, b in next(schedule) for game in ((a, b), (b, a))):
-                    if results._half_points(number, first, second) is None:
-                        yield from self._collect(until=concurrency - 1)
-                        if results.decision:
-                            return
-                        self._submit(number, first, second)
-            yield from self._collect(until=0)
+        for number in range(1, tournament._rounds() + 1):
+            if tournament.format == "swiss":
+                yield from self._collect(until=0)
+            for first, second in (game for a, b in next(schedule) for game in ((a, b), (b, a))):
+                if results._half_points(number, first, second) is None:
+                    yield from self._collect(until=concurrency - 1)
+                    if results.decision:
+                        return
+                    self._submit(number, first, second)
+        yield from self._collect(until=0)
 
     def finish(self) -> None:
         """Keeps what has ended meanwhile, abandons the rest, and derives the other files."""
@@ -125,7 +110,7 @@ class _Runner:
         for future in self.running:
             future.cancel()
         self.pool.close()
-        with self._writing():
+        with writing_to(self.folder):
             self.games.mend()
             for future in ended:
                 # What stops us, such as a shutdown, may have killed the engines first.
@@ -135,6 +120,12 @@ class _Runner:
             stored = store.load_results(self.folder)
             mend_pgn(self.folder / store.PGN, stored)
             write_report(self.folder, stored)
+
+    def _check(self, spec: EngineSpec, executor: Executor | None) -> EngineSpec:
+        """Where the games will be played, since the engine may exist nowhere else."""
+        if executor:
+            return executor.submit(tasks.check_engine, spec, self.variant, self.log).result()
+        return self.pool.check_engine(spec, self.variant, self.log)
 
     def _submit(self, number: int, first: int, second: int) -> None:
         task = GameTask(
@@ -157,17 +148,10 @@ class _Runner:
                 yield game
 
     def _store(self, game: GameRecord) -> None:
-        self.games.append(encode_record(game))
-        self.results._add(game)
-        append_pgn(self.folder / store.PGN, game)
-
-    @contextlib.contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            place = error.filename or self.folder
-            raise MatchError(f"cannot write to {place}: {error.strerror or error}") from error
+        with writing_to(self.folder):
+            self.games.append(encode_record(game))
+            self.results._add(game)
+            append_pgn(self.folder / store.PGN, game)
 
 
 def _names(entrants: Sequence[EngineSpec], checked: Sequence[EngineSpec]) -> list[str]:

@@ -10,6 +10,7 @@ from notation.variants import DEFAULT_VARIANT
 from .connect import as_spec
 from .errors import MatchError
 from .limits import Limit
+from .openings import DEFAULT_PLIES, check_plies
 from .results import MAX_ROUNDS
 from .rules import GameRules
 from .schedule import FORMATS, games_per_round
@@ -30,7 +31,7 @@ class Tournament:
     With no engines ours plays itself, and a single engine plays ours. `limit`, `ponder` and
     `timeout` apply to each engine that has none of its own. A gauntlet pairs the first engine with
     each of the others. With an SPRT, `rounds` is the cap. Without `openings`, level ones are made
-    from the seed.
+    from the seed. `opening_plies` is the length of those, or cuts the given ones.
     """
 
     engines: Sequence[EngineSpec | str] = ()
@@ -41,6 +42,7 @@ class Tournament:
     format: str = FORMATS[0]
     sprt: Sprt | None = None
     openings: Iterable[Board] | None = None
+    opening_plies: int | None = None
     shuffle: bool = False
     seed: int = 0
     rules: GameRules = GameRules()  # noqa: RUF009 (it is frozen)
@@ -60,6 +62,11 @@ class Tournament:
             raise MatchError(f"rounds must be from 1 to {MAX_ROUNDS:,}")
         if self.sprt and len(self.engines) > 2:
             raise MatchError("an SPRT compares exactly two engines")
+        if self.opening_plies is not None:
+            check_plies(self.opening_plies)
+        plies = self.opening_plies or DEFAULT_PLIES
+        if self.openings is None and self.rules.max_plies <= plies:
+            raise MatchError(f"the openings have {plies} plies, so the cap must be higher")
         names = [spec.name for spec in self._entrants() if spec.name]
         for name in names:
             if names.count(name) > 1:
@@ -84,7 +91,7 @@ class Tournament:
             for spec in specs
         ]
 
-    def _settings(self, openings: str) -> dict[str, Any]:
+    def _settings(self, fixed_openings: str | None) -> dict[str, Any]:
         """All that must stay the same for further games to belong to the same match."""
         engines = {
             str(number): {
@@ -103,7 +110,8 @@ class Tournament:
             "variant": get_variant(self.variant).name,
             "format": self.format,
             "engine": engines,
-            "openings": openings,
+            "openings": fixed_openings or "generated",
+            "opening_plies": self.opening_plies,
             "seed": self.seed,
             "sprt": self.sprt and asdict(self.sprt),
             **asdict(self.rules),

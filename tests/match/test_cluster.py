@@ -1,0 +1,65 @@
+"""A real Dask scheduler and two workers, on the loopback interface alone."""
+
+import json
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+from support import scripted
+from support.scripted_match import assert_each_game_once, running, start_match, stored_games
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """The scheduler's address, and the workers' processes."""
+    pytest.importorskip("distributed")
+    contact = tmp_path / "scheduler.json"
+    with ExitStack() as stack:
+
+        def dask(*words):
+            local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+            command = [sys.executable, "-m", "dask", *words, *local, "--scheduler-file", contact]
+            process = subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL)
+            stack.callback(process.wait)
+            stack.callback(process.kill)
+            return process
+
+        dask("scheduler", "--port", "0")
+        worker = ["worker", "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path]
+        workers = [dask(*worker) for _ in range(2)]
+        scripted.wait_until(lambda: contact.exists() and contact.read_text().endswith("}"), 60)
+        yield json.loads(contact.read_text())["address"], workers
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs ps")
+def test_every_game_is_stored_once_although_a_worker_dies(cluster, book, out, pids, tmp_path):
+    address, workers = cluster
+    stalled = tmp_path / "stalled"
+    stall = {"fault": "stall", "at": 6, "once": stalled, "until": tmp_path / "never"}
+    engines = scripted.argument("a", pids=pids, **stall), scripted.argument("b", pids=pids)
+    settings = ["--nodes", 1, "--max-plies", 8, "--timeout", 120, "--openings", book, "--out", out]
+    with start_match(
+        *engines, *settings, "--rounds", 8, "--scheduler", address, "--concurrency", 4
+    ) as runner:
+        try:
+            # One worker is now stuck in a game, so the match ends only if that game is moved.
+            scripted.wait_until(lambda: stalled.exists() and stalled.read_text(), 60)
+            scripted.wait_until(lambda: len(stored_games(out)) >= 4, 60)
+            [stuck] = [worker for worker in workers if str(worker.pid) == stalled.read_text()]
+            stuck.kill()
+            assert (runner.communicate(timeout=60)[1], runner.returncode) == ("", 0)
+        finally:
+            runner.kill()
+    assert_each_game_once(out, rounds=8)
+    assert {game["reason"] for game in stored_games(out)} == {"max_plies"}
+    for worker in workers:
+        worker.kill()
+    scripted.wait_until(lambda: not running(pids))
+
+
+def test_without_dask_the_extra_is_named(yokai, out, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    result = yokai("match", "--scheduler", "tcp://127.0.0.1:1", "--out", out)
+    assert (result.exit_code, out.exists()) == (1, False)
+    assert "yokai-usi[cluster]" in result.stderr
