@@ -130,12 +130,23 @@ def test_verifying_solves_first_if_it_must(quick_solve, monkeypatch):
     assert [line.split()[0] for line in result.output.splitlines()] == ["Solved", "Every"]
 
 
+def test_what_a_killed_run_left_is_removed_once_it_is_old(monkeypatch, home):
+    path, drafts = default_table_path(), []
+    home.mkdir()
+    monkeypatch.setattr(os, "fsync", lambda _: drafts.extend(home.iterdir()))
+    for _ in range(2):
+        storage.write_table(path, memoryview(b""))
+        path.unlink()
+    old, recent = drafts
+    for draft in drafts:
+        draft.touch()
+    os.utime(old, (0, 0))
+    storage.remove_abandoned_drafts(path)
+    assert list(home.iterdir()) == [recent]
+
+
 def test_two_runs_at_once_leave_one_sound_table(quick_solve, home):
     path = default_table_path()
-    home.mkdir()
-    abandoned = storage.part_path(path)
-    abandoned.touch()
-    os.utime(abandoned, (0, 0))
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda _: solving.solve(path, 1, lambda _: None), range(2)))
     assert list(home.iterdir()) == [path]

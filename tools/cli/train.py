@@ -115,6 +115,19 @@ def selfplay(
 
 
 @command.command()
+@click.option("--out", type=FOLDER, required=True, help="A new folder for the samples.")
+@click.option("--positions", type=click.IntRange(1, 10**10), default=24_000_000, show_default=True)
+@seed_option
+def solved(out: Path, positions: int, seed: int) -> None:
+    """Store 3x4 positions with exact scores, from the table that `yokai solve` builds."""
+    from ..training.solved import write_solved_samples
+
+    with _training_errors(), _progress("Sampling", positions) as advance:
+        write_solved_samples(out, positions, seed, advance)
+    click.echo(f"{out} holds {positions:,} positions")
+
+
+@command.command()
 @click.argument("data", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @variant_option
 @click.option("--out", type=FOLDER, required=True, help="A new folder for the model and its plot.")

@@ -1,18 +1,22 @@
 """Training samples for the 3x4 board, with exact values from its table."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable
+from pathlib import Path
 
 from notation import Board
+from notation.files import write_bytes
 from usi_engine.core.solver_samples import Sampler
-from usi_engine.perfect import Table
+from usi_engine.perfect import Table, TableError
 from usi_engine.perfect.positions import SOLVED, position_of
+
+from .shards import SUFFIX, TrainingError, shard_bytes
 
 # A win's lead over a draw, of 1 at most, sinks with its length towards a floor. The floor keeps
 # the longest wins apart from draws; the slope draws the search towards the end of the game.
 FLOOR = 0.35
 DECAY_PER_PLY = 0.96
-BATCH = 500_000
+SHARD_POSITIONS = 500_000
 
 
 def centipawns(plies: int) -> int:
@@ -24,9 +28,20 @@ def centipawns(plies: int) -> int:
     return score if plies % 2 else -score
 
 
-def solved_samples(table: Table, count: int, seed: int) -> Iterator[bytes]:
-    """So many samples, in batches. The same seed gives the same samples."""
-    sampler = Sampler(table._checked_reader(), [centipawns(plies) for plies in range(256)], seed)
-    start = position_of(Board(SOLVED))
-    for done in range(0, count, BATCH):
-        yield sampler.draw(start, min(BATCH, count - done))
+def write_solved_samples(
+    folder: Path, positions: int, seed: int, on_samples: Callable[[int], None]
+) -> None:
+    """Fill a new folder with samples. The same seed gives the same files."""
+    if any(folder.glob(f"*{SUFFIX}")):
+        raise TrainingError(f"{folder} already holds samples: choose another folder")
+    try:
+        reader = Table.open()._checked_reader()
+    except TableError as error:
+        raise TrainingError(str(error)) from None
+    sampler = Sampler(reader, [centipawns(plies) for plies in range(256)], seed)
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, done in enumerate(range(0, positions, SHARD_POSITIONS)):
+        count = min(SHARD_POSITIONS, positions - done)
+        samples = sampler.draw(position_of(Board(SOLVED)), count)
+        write_bytes(folder / f"{number:06}{SUFFIX}", shard_bytes(SOLVED, samples))
+        on_samples(count)

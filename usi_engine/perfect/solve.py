@@ -124,7 +124,7 @@ def _prepare(path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     if path.is_dir():
         raise OSError("a folder has that name")
-    storage.remove_abandoned_parts(path)
+    storage.remove_abandoned_drafts(path)
     tempfile.TemporaryFile(dir=path.parent).close()
     free = shutil.disk_usage(path.parent).free
     if free < storage.FILE_SIZE:

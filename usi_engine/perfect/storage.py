@@ -14,6 +14,8 @@ import time
 import zlib
 from pathlib import Path
 
+from notation.files import write_bytes
+
 from ..core.solver_reader import CHUNK_COUNT, CHUNK_SIZE, TABLE_SIZE
 
 _NAME = "solved-3x4.table"
@@ -24,7 +26,7 @@ _CHECKSUMS_START = len(_SIGNATURE) + _NUMBER.size
 _CHECKSUMS_END = _CHECKSUMS_START + CHUNK_COUNT * _NUMBER.size
 _TABLE_START = 256 * 1024
 FILE_SIZE = _TABLE_START + TABLE_SIZE
-# Writing takes seconds, so an older part file belongs to a run that was killed.
+# Writing takes seconds, so an older draft belongs to a run that was killed.
 _ABANDONED_SECONDS = 600
 
 
@@ -111,29 +113,14 @@ class TableFile:
 def write_table(path: Path, plies: memoryview) -> None:
     """Put the whole file at the path, or raise and leave what was there."""
     checksums = b"".join(_NUMBER.pack(_checksum(plies, chunk)) for chunk in range(CHUNK_COUNT))
-    part = part_path(path)
-    try:
-        with part.open("xb") as file:
-            file.write(_sealed(_SIGNATURE + _NUMBER.pack(_VERSION) + checksums))
-            file.write(plies)
-            file.flush()
-            os.fsync(file.fileno())
-        part.replace(path)
-    finally:
-        part.unlink(missing_ok=True)
+    write_bytes(path, _sealed(_SIGNATURE + _NUMBER.pack(_VERSION) + checksums) + plies)
 
 
-def part_path(path: Path) -> Path:
-    """A name beside the table that no other run uses."""
-    return path.with_name(f"{path.name}.{os.urandom(6).hex()}.part")
-
-
-def remove_abandoned_parts(path: Path) -> None:
-    for part in path.parent.glob("*.part"):
+def remove_abandoned_drafts(path: Path) -> None:
+    for draft in path.parent.glob(f".{path.name}.*.tmp"):
         with contextlib.suppress(OSError):
-            is_old = time.time() - part.stat().st_mtime > _ABANDONED_SECONDS
-            if is_old and part.name.startswith(f"{path.name}."):
-                part.unlink()
+            if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+                draft.unlink()
 
 
 def cause_of(error: Exception) -> str:
