@@ -7,8 +7,7 @@ import click
 
 from notation import Board
 from usi_engine.perfect import Table
-from yokai_tools.match.connect import open_engine
-from yokai_tools.match.limits import Limit
+from yokai_tools.match import Limit, open_engine
 
 SHORTEST_WIN = 31
 GAME_PLIES = 100

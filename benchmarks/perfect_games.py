@@ -10,9 +10,7 @@ import click
 
 from notation import Board, Move
 from usi_engine.perfect import Table
-from yokai_tools.match.client import EngineClient
-from yokai_tools.match.connect import open_engine
-from yokai_tools.match.limits import Limit
+from yokai_tools.match import EngineClient, Limit, open_engine
 
 Player = Callable[[Board], Move | None]
 

@@ -77,6 +77,7 @@ class Census:
 
     def __init__(self, reader: Reader, start: Position) -> None:
         self.reader = reader
+        self.totals = [0] * 256
         self.reached = cython.cast(cython.pointer[Word], allocate_large(2 * _BITMAP_SIZE))
         if not self.reached:
             raise MemoryError

@@ -21,9 +21,11 @@ class History:
     def __init__(self, reader: Reader, drawn: set[int]) -> None:
         self.reader = reader
         self.drawn = drawn
-        self.at_least, self.at_most = {}, {}
+        self.at_least: dict[int, int] = {}
+        self.at_most: dict[int, int] = {}
+        self.nodes = 0
         # For each winner, the longest win that is too short to pass through a drawn position.
-        self.safe[0] = self.safe[1] = NEVER
+        self.safe = [NEVER, NEVER]
         for position in drawn:
             score: cython.int = reader.score(position)
             if score:
