@@ -7,9 +7,9 @@ from notation import Side
 from .limits import Limit
 
 # Games are decided early, so each move takes a fixed share of what is left: one part in HORIZON.
-HORIZON = 18
+HORIZON = 24
 # An increment or byoyomi pays for the late moves, which frees the main time for the early ones.
-REFILLED_HORIZON = 13
+REFILLED_HORIZON = 18
 INCREMENT_SHARE = 0.8
 # How far an unsettled search may overrun its target, and the most of the clock that it may take.
 STRETCH = 4.0
@@ -17,8 +17,10 @@ CLOCK_SHARE = 0.5
 LAST_MOVE_CLOCK_SHARE = 0.85
 # A ponder hit is free time, so a pondering engine can afford more on the other moves.
 PONDER_BONUS = 1.25
-# The overhead is a reserve, but on a clock shorter than the reserve we still think a little.
-LEAST_CLOCK_SHARE = 0.1
+# The overhead is kept in reserve; with no increment to cover the lag, for this many moves.
+LAG_MOVES = 8
+# On a clock shorter than the reserve we still think a little.
+LEAST_CLOCK_SHARE = 0.15
 # Byoyomi has no reserve behind it, so it is never used to the last moment.
 LEAST_BYOYOMI_SHARE = 0.5
 MOST_BYOYOMI_SHARE = 0.98
@@ -54,7 +56,9 @@ def _from_clock(limit: Limit, side: Side, overhead: float, ponders: bool) -> Bud
     if clock < byoyomi and not increment:
         # Too little main time is left to be worth keeping.
         return Budget(clock + free, clock + free)
-    usable = clock if byoyomi > overhead else max(clock - overhead, clock * LEAST_CLOCK_SHARE)
+    moves_to_cover = 1 if increment else min(limit.remaining_moves or LAG_MOVES, LAG_MOVES)
+    reserve = 0 if byoyomi > overhead else overhead * moves_to_cover
+    usable = max(clock - reserve, clock * LEAST_CLOCK_SHARE)
 
     horizon = REFILLED_HORIZON if increment or byoyomi else HORIZON
     if limit.remaining_moves:

@@ -44,8 +44,8 @@ class RandomClient:
         self.log.append(f"> {line[:300]!a}")
         self.engine.send(line)
 
-    def read_until(self, last):
-        lines = self.engine.until(last)
+    def read_until(self, *last):
+        lines = self.engine.until(*last)
         self.log.extend(f"< {line[:300]!a}" for line in lines)
         assert not any("internal error" in line for line in lines)
         return lines
@@ -194,7 +194,7 @@ class UsiClient(RandomClient):
         if self.must_stop:
             self.send("stop")
         while self.owed:
-            self.check(self.read_until(("bestmove", "checkmate"))[-1], *self.owed.popleft())
+            self.check(self.read_until("bestmove", "checkmate")[-1], *self.owed.popleft())
         self.must_stop = False
         self.send("isready")
         assert not any(
@@ -208,7 +208,8 @@ class UsiClient(RandomClient):
             if words not in (["nomate"], ["timeout"]):
                 for word in words:
                     self.play(board, word)
-                assert board.is_game_over()
+                # Where the koropokkuru can be captured, the line stops at the last check.
+                assert board.is_game_over() or (board.is_check() and not board.variant.check_rule)
         elif not moves:
             assert words == [self.no_move]
         else:
