@@ -138,10 +138,10 @@ def atomic_writer(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> I
         text.detach()
 
 
-def write_bytes(path: str | os.PathLike[str], data: bytes) -> None:
-    """Write a file whole or not at all."""
+def write_bytes(path: str | os.PathLike[str], *parts: bytes | memoryview) -> None:
+    """Write the parts to a file, whole or not at all."""
     with _replacing(path) as stream:
-        stream.write(data)
+        stream.writelines(parts)
 
 
 @contextmanager

@@ -1,8 +1,12 @@
-"""Seeded random games, bare or with every kind of annotation that a record can hold."""
+"""Seeded random games, bare or with every kind of annotation that a record can hold.
+
+To print games for timing the converter: PYTHONPATH=tests python -m support.random_games 10000
+"""
 
 import random
+import sys
 
-from notation import Board, Evaluation, Game, Node
+from notation import Board, Evaluation, Game, Node, format_game
 
 AWKWARD_TEXTS = (
     "plain words",
@@ -83,3 +87,9 @@ def all_nodes(game):
     for node in nodes:
         nodes += node.variations
     return nodes
+
+
+if __name__ == "__main__":
+    for seed in range(int(sys.argv[1])):
+        played = random_board(random.Random(seed), ("yokai3x4", "yokai5x6")[seed % 2], 60)
+        sys.stdout.write(format_game(Game.from_board(played), "usi"))

@@ -1,0 +1,128 @@
+"""`yokai convert` and `yokai show`."""
+
+import io
+import os
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from click.testing import CliRunner
+from rich.console import Console
+
+from notation import Board, read_games
+from yokai_tools.cli import main
+from yokai_tools.cli._board import render_board
+
+SAMPLES = Path(__file__).parents[1] / "data" / "records"
+KIF, LINES = SAMPLES / "lishogi.kif", SAMPLES / "lines.usi"
+KIF_AS_USI = "position sfen gle/1c1/1C1/ELG b - 1 moves 2c2b 1a2b C*2c\n"
+
+
+def yokai(*arguments, input=None):
+    return CliRunner().invoke(main, list(map(str, arguments)), input, catch_exceptions=False)
+
+
+def test_convert_takes_files_and_standard_input():
+    result = yokai("convert", KIF, "-", "--to", "USI", input=KIF.read_text("utf-8").encode("cp932"))
+    assert (result.exit_code, result.stdout, result.stderr) == (0, KIF_AS_USI * 2, "")
+
+
+def test_convert_takes_the_format_from_the_suffix_and_may_replace_its_input(tmp_path):
+    path = tmp_path / "game.PGN"
+    path.write_bytes(KIF.read_bytes())
+    assert yokai("convert", path, "--out", path).exit_code == 0
+    assert path.read_text("utf-8").startswith("[Event")
+    assert list(read_games(path)) == list(read_games(KIF))
+
+
+def test_a_bad_game_leaves_the_output_as_it_was(tmp_path):
+    source, out = tmp_path / "in.txt", tmp_path / "out.pgn"
+    source.write_text("2c2b\n2c2b 1a1b\n")
+    out.write_text("old")
+    result = yokai("convert", source, "--out", out)
+    assert (result.exit_code, out.read_text(), len(os.listdir(tmp_path))) == (1, "old", 2)
+    assert f"{source}, line 2: illegal move 1a1b" in result.stderr
+
+
+def test_warnings_stay_out_of_the_output():
+    result = yokai("convert", "-", "--to", "usi", input=b"Title\n" + KIF.read_bytes())
+    assert (result.stdout, "line 1: ignored text" in result.stderr) == (KIF_AS_USI, True)
+
+
+@pytest.mark.parametrize(("options", "boards"), [((), 6), (("--game", 2, "--ply", 0), 1)])
+def test_convert_draws_one_picture(options, boards):
+    picture = yokai("convert", LINES, "--to", "svg", *options).stdout
+    assert ElementTree.fromstring(picture).tag.endswith("svg")
+    assert picture.count("koropokkuru, first player") == boards
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "message"),
+    [
+        (("convert", KIF), 2, "--to"),
+        (("convert", KIF, "--to", "usi", "--ply", 1), 2, "needs --to svg"),
+        (("convert", "missing.kif", "--to", "usi"), 1, "missing.kif: No such file"),
+        (("convert", SAMPLES, "--to", "usi"), 1, "records: "),
+        (("convert", KIF, "--out", "missing/out.pgn"), 1, "out.pgn: No such file"),
+        (("convert", KIF, "--to", "usi", "--variant", "gorogoro"), 1, "not of gorogoro"),
+        (("convert", *[KIF] * 101, "--to", "svg"), 1, "at most 100 games"),
+        (("show", KIF, "--game", 2), 1, "the last is game 1"),
+        (("show", KIF, "--ply", 4), 1, "the game has 3"),
+        (("show", "my games/old one.pgn"), 1, "No such file"),
+        (("show", "gle/1x1/1C1/ELG b - 1"), 1, "unknown piece letter 'x'"),
+    ],
+)
+def test_mistakes_get_a_plain_message(arguments, code, message):
+    result = yokai(*arguments)
+    assert result.exit_code == code
+    assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "sfen"),
+    [
+        ((), "sgkgs/5/1ppp1/1PPP1/5/SGKGS b - 1"),
+        (("startpos", "--variant", "dobutsu"), "gle/1c1/1C1/ELG b - 1"),
+        (("gle/1c1/1C1/ELG[-] w 0 1",), "gle/1c1/1C1/ELG b - 1"),
+        (("gle/1c1/1C1/ELG", "w", "-", "1"), "gle/1c1/1C1/ELG w - 1"),
+        (("2c2b",), "gle/1C1/3/ELG w C 2"),
+        ((KIF, "--ply", 1), "gle/1C1/3/ELG w C 2"),
+        ((LINES, "--game", 5), "4k/5/4P/5/5/K4 b G 1"),
+    ],
+)
+def test_show_draws_the_position(arguments, sfen):
+    board = Board("yokai5x6" if sfen.count("/") == 5 else "yokai3x4", sfen)
+    assert yokai("show", *arguments).stdout.endswith(f"{board}\nSFEN: {sfen}\n")
+
+
+def test_show_lists_the_moves_and_keeps_text_as_text():
+    record = '[White "[bold]A\x1b[2J"]\n1. bxb3 {+0.25/9 0.5} {[red]} (1. Gc2) *'
+    lines = yokai("show", "-", "--notation", "western", input=record).stdout.splitlines()
+    assert lines[:4] == [
+        "White: [bold]A [2J",
+        "",
+        "   1. Cx22      +0.25  depth 9  0.5 s  (or G-13)",
+        "      [red]",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("flipped", "rows"), [(False, ["• • •", "•+P •", "•"]), (True, ["•", "•+P •", "• • •"])]
+)
+def test_the_coloured_board_shows_where_a_piece_steps(flipped, rows):
+    console = Console(file=io.StringIO(), color_system="256", no_color=False, width=80, record=True)
+    console.print(render_board(Board(sfen="4k/5/2+P2/5/5/5 b -"), flipped=flipped))
+    lines = [" ".join(line[:45].split()) for line in console.export_text().splitlines()]
+    middle = lines.index("•+P •")
+    assert lines[middle - 1 : middle + 2] == rows
+    assert "\x1b[" in console.file.getvalue()
+
+
+@pytest.mark.parametrize("command", [("convert", "--to", "kif"), ("show",)])
+def test_japanese_text_passes_under_an_ascii_locale(command):
+    settings = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    program = [sys.executable, "-c", "from yokai_tools.cli import main; main()"]
+    output = subprocess.check_output([*program, *command, KIF], env=os.environ | settings)
+    assert "花子".encode() in output
