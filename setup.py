@@ -8,9 +8,10 @@ from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 
 CORE = Path("usi_engine/core")
+SANITIZE = os.getenv("YOKAI_SANITIZE") == "1"
 DIRECTIVES = {
     "language_level": 3,
-    "boundscheck": False,
+    "boundscheck": SANITIZE,
     "wraparound": False,
     "cdivision": True,
     "initializedcheck": False,
@@ -18,6 +19,14 @@ DIRECTIVES = {
 }
 # No -march flag: a wheel must run on every CPU of its architecture.
 FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0"]
+# Python's own flags make signed overflow wrap, which would hide it from the sanitizer.
+SANITIZERS = [
+    "-O2",
+    "-g",
+    "-fno-wrapv",
+    "-fsanitize=address,undefined,bounds-strict",
+    "-fno-sanitize-recover=all",
+]
 
 extensions = [
     Extension(
@@ -25,7 +34,8 @@ extensions = [
         [source.as_posix()],
         include_dirs=[CORE.as_posix()],
         depends=[header.as_posix() for header in CORE.glob("*.h")],
-        extra_compile_args=FLAGS,
+        extra_compile_args=SANITIZERS if SANITIZE else FLAGS,
+        extra_link_args=SANITIZERS if SANITIZE else [],
     )
     for source in sorted(CORE.glob("*.py"))
     if source.with_suffix(".pxd").exists()

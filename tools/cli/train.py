@@ -26,6 +26,12 @@ variant_option = click.option(
     help="One network serves both variants of a board.",
 )
 seed_option = click.option("--seed", type=click.IntRange(0, 2**32), default=1, show_default=True)
+concurrency_option = click.option(
+    "--concurrency", type=click.IntRange(1, 1024), help="[default: all cores]"
+)
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Play on the workers of a Dask scheduler."
+)
 
 
 @contextmanager
@@ -33,12 +39,13 @@ def _training_errors() -> Iterator[None]:
     from usi_engine.search import NetworkError
 
     from ..executors import ClusterError
+    from ..match import MatchError
     from ..training.shards import TrainingError
 
     try:
         with plain_errors():
             yield
-    except (TrainingError, NetworkError, ClusterError) as error:
+    except (TrainingError, NetworkError, ClusterError, MatchError) as error:
         raise click.ClickException(str(error)) from None
     except ModuleNotFoundError as error:
         if error.name not in TRAINING_PACKAGES:
@@ -79,8 +86,8 @@ def command() -> None:
     metavar="FILE",
     help="The network that plays, or `material` to start from nothing.  [default: the shipped one]",
 )
-@click.option("--concurrency", type=click.IntRange(1, 1024), help="[default: all cores]")
-@click.option("--scheduler", metavar="ADDRESS", help="Play on the workers of a Dask scheduler.")
+@concurrency_option
+@scheduler_option
 @seed_option
 def selfplay(
     variant: str,
@@ -107,10 +114,10 @@ def selfplay(
             player = read_network(network or shipped_network_path(rules), rules)[0]
         settings = SelfPlay(rules, player, nodes, seed)
         with (
-            open_workers(concurrency, scheduler) as (executor, slots),
+            open_workers(concurrency, scheduler) as workers,
             _progress("Playing", positions) as advance,
         ):
-            stored = run_selfplay(settings, out, positions, executor, slots, advance)
+            stored = run_selfplay(settings, out, positions, workers, advance)
     click.echo(f"{out} holds {stored:,} positions")
 
 
@@ -223,3 +230,42 @@ def export(fitted: Path, out: Path | None) -> None:
             path /= f"{board}-{hashlib.sha256(content).hexdigest()[:12]}.nnue"
         write_bytes(path, content)
     click.echo(path)
+
+
+@command.command()
+@click.argument("names", nargs=-1)
+@variant_option
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    required=True,
+    help="The run's JSON file.",
+)
+@click.option("--pairs", type=click.IntRange(1, 10**7), default=2000, show_default=True)
+@click.option("--nodes", type=click.IntRange(1), default=10_000, show_default=True)
+@click.option("--tc", metavar="TIME+INC", help="Play on a clock instead, to tune its use as well.")
+@concurrency_option
+@scheduler_option
+def tune(
+    names: tuple[str, ...],
+    variant: str,
+    out: Path,
+    pairs: int,
+    nodes: int,
+    tc: str | None,
+    concurrency: int | None,
+    scheduler: str | None,
+) -> None:
+    """Tune the search's constants, or those in NAMES, by SPSA. The same command resumes."""
+    from ..executors import open_workers
+    from ..match.limits import parse_limit
+    from ..training.tuning import open_tuning, run_tuning
+
+    with _training_errors():
+        limit = parse_limit({"tc": tc} if tc else {"nodes": str(nodes)})
+        assert limit is not None
+        tuning = open_tuning(out, names, timed=bool(tc))
+        with open_workers(concurrency, scheduler) as workers, _progress("Tuning", pairs) as advance:
+            run_tuning(tuning, out, get_variant(variant), limit, pairs, workers, advance)
+    for name, value in tuning.rounded().items():
+        click.echo(f"{name} = {value}")

@@ -4,9 +4,8 @@ import hashlib
 import json
 import math
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
 from pathlib import Path
 
 from notation import Board, Variant
@@ -18,7 +17,9 @@ from usi_engine.search.network_file import NetworkFile
 from usi_engine.search.parameters import default_parameters
 from usi_engine.search.translation import translation_for
 
+from ..executors import Workers
 from .shards import FORMAT_VERSION, SAMPLE_BYTES, SUFFIX, TrainingError, read_shard, shard_bytes
+from .tasks import completed
 
 SHARD_POSITIONS = 20_000
 # Small enough to stay in the processor's cache, and ample for a few thousand nodes a move.
@@ -75,11 +76,10 @@ def run_selfplay(
     settings: SelfPlay,
     folder: Path,
     positions: int,
-    executor: Executor,
-    tasks: int,
+    workers: Workers,
     on_samples: Callable[[int], None],
 ) -> int:
-    """Play whichever files the folder lacks for `positions` samples, `tasks` at a time.
+    """Play whichever files the folder lacks for `positions` samples.
 
     Files hold whole games, so the result, the number of samples, is a little larger.
     """
@@ -101,14 +101,8 @@ def run_selfplay(
             else:
                 yield number
 
-    waiting = missing_shards()
-    running: dict[Future[bytes], int] = {}
-    while True:
-        for number in islice(waiting, tasks - len(running)):
-            running[executor.submit(settings.play_shard, number)] = number
-        if not running:
-            return stored
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
-            samples = future.result()
-            write_bytes(path_of(running.pop(future)), shard_bytes(settings.variant, samples))
-            count(samples)
+    tasks = ((number, partial(settings.play_shard, number)) for number in missing_shards())
+    for number, samples in completed(workers, tasks):
+        write_bytes(path_of(number), shard_bytes(settings.variant, samples))
+        count(samples)
+    return stored

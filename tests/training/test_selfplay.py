@@ -1,0 +1,79 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from notation import Board, get_variant
+from usi_engine.search import Searcher, tunable_parameters
+from yokai_tools.cli import main
+from yokai_tools.training.material import material_network
+from yokai_tools.training.shards import SAMPLE_BYTES, TrainingError, read_shard
+from yokai_tools.training.tuning import Tuning
+
+GOROGORO = get_variant("gorogoro")
+
+
+def train(*words):
+    return CliRunner().invoke(main, ["train", *map(str, words)])
+
+
+def selfplay(folder, positions, *more):
+    return train("selfplay", "--out", folder, "--positions", positions, "--nodes", 10, *more)
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_a_resumed_run_on_other_cores_gives_the_same_files(tmp_path):
+    assert selfplay(tmp_path, 40_000, "--concurrency", 2).exit_code == 0
+    whole = contents(tmp_path)
+    assert whole["000000.samples"] != whole["000001.samples"]
+    kept = (tmp_path / "000001.samples").stat().st_mtime_ns
+    (tmp_path / "000000.samples").unlink()
+    assert selfplay(tmp_path, 40_000, "--concurrency", 1).exit_code == 0
+    assert contents(tmp_path) == whole
+    assert (tmp_path / "000001.samples").stat().st_mtime_ns == kept
+
+    refused = selfplay(tmp_path, 40_000, "--seed", 2)
+    assert refused.exit_code == 1
+    assert "another seed" in refused.output
+    assert contents(tmp_path) == whole
+
+    path = tmp_path / "000000.samples"
+    assert len(read_shard(path, GOROGORO)) >= 20_000 * SAMPLE_BYTES
+    with pytest.raises(TrainingError, match="5x6 board"):
+        read_shard(path, get_variant("dobutsu"))
+    path.write_bytes(whole[path.name][:-1])
+    assert "damaged" in selfplay(tmp_path, 40_000).output
+
+
+def test_the_first_network_counts_material(tmp_path):
+    (tmp_path / "first.nnue").write_bytes(material_network(GOROGORO).to_bytes())
+    searcher = Searcher(GOROGORO)
+    searcher.load_network(tmp_path / "first.nnue")
+    kirin, kodama, level, behind = (
+        searcher.evaluate(Board(GOROGORO, f"4k/5/5/5/5/K4 b {reserve} 1"))
+        for reserve in ("G", "P", "Ss", "p")
+    )
+    assert kirin > kodama > level == 0
+    assert behind == -kodama
+
+
+def test_tuning_moves_towards_the_winner_and_stays_in_range():
+    tuning = Tuning({"razor_margin": 300, "futility_base": 1})
+    tuning.learn({"razor_margin": -50, "futility_base": 500}, lead=-2)
+    assert tuning.values["razor_margin"] > 300
+    assert tuning.values["futility_base"] == tunable_parameters()["futility_base"].low
+
+
+def test_tuning_plays_real_games_and_resumes(tmp_path):
+    path = tmp_path / "tuning.json"
+    path.write_text('{"values": {"razor_margin": 777}, "pairs": 40, "version": 1}')
+    result = train("tune", "--out", path, "--pairs", 42, "--nodes", 200, "--concurrency", 1)
+    assert result.exit_code == 0, result.output
+    saved = json.loads(path.read_text())
+    assert saved["pairs"] == 42
+    assert saved["values"] == {"razor_margin": pytest.approx(777, abs=20)}
+    assert "other constants" in train("tune", "futility_base", "--out", path).output
+    assert "no constant is called" in train("tune", "nonsense", "--out", path).output
