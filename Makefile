@@ -1,0 +1,47 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+CORE := $(wildcard usi_engine/core/*.py usi_engine/core/*.pxd usi_engine/core/*.h)
+
+.PHONY: setup demo test lint sanitize clean
+
+setup: $(VENV)/built
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/built: pyproject.toml setup.py $(CORE) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+# The extras' packages alone: naming the project again would compile it again.
+$(VENV)/%.extra: pyproject.toml | $(BIN)/python
+	$(BIN)/python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))\
+	['project']['optional-dependencies']['$*'], sep='\n')" > $@.txt
+	$(BIN)/python -m pip install --quiet --requirement $@.txt
+	mv $@.txt $@
+
+demo: setup
+	$(BIN)/python examples/demo.py
+	$(BIN)/yokai match --variant gorogoro --rounds 2 --nodes 50000 --out "$$(mktemp -d)/demo"
+
+test: setup $(VENV)/test.extra
+	$(BIN)/python -m pytest
+
+lint: setup $(VENV)/lint.extra $(VENV)/train.extra $(VENV)/cluster.extra
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Builds a copy with bounds checks and the address and undefined-behaviour sanitizers (gcc, Linux).
+SANITIZED := build/sanitized
+SANITIZE_TESTS ?= tests/core tests/engine tests/players tests/solver tests/training
+sanitize: $(BIN)/python
+	rm -rf $(SANITIZED) && mkdir -p $(SANITIZED)
+	git ls-files | tar -cf - -T - | tar -xf - -C $(SANITIZED)
+	YOKAI_SANITIZE=1 $(MAKE) -C $(SANITIZED) VENV=.venv setup .venv/test.extra
+	cd $(SANITIZED) && LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
+		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 .venv/bin/python -m pytest $(SANITIZE_TESTS)
+
+clean:
+	rm -rf build dist *.egg-info $(VENV) usi_engine/core/*.so usi_engine/core/*.pyd
