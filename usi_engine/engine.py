@@ -90,6 +90,12 @@ class Engine:
         """Open now the files that the first search would otherwise open on its clock."""
         self._resources.table()
 
+    def is_solved(self, board: Board) -> bool:
+        """Whether `analyse` answers from the 3x4 table, so that its scores are exact."""
+        self._check(board)
+        table = self._resources.table()
+        return table is not None and table.covers(board)
+
     def evaluate(self, board: Board) -> int:
         """The network's score for the side to move, in centipawns, without any search."""
         self._check(board)

@@ -1,7 +1,9 @@
 """The engine in-process, and its options."""
 
 import doctest
+import shutil
 import threading
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -22,8 +24,10 @@ def opening(engine, plies=8):
     return tuple(board.move_stack)
 
 
-def test_the_example_in_the_docstring():
+def test_the_examples_in_the_docs():
+    page = Path(__file__).parents[2] / "docs" / "protocols.md"
     assert doctest.testmod(usi_engine) == (0, 4)
+    assert doctest.testfile(str(page), module_relative=False, encoding="utf-8") == (0, 7)
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -73,6 +77,18 @@ def test_options_take_any_spelling_and_keep_their_value_when_refused(tmp_path):
         with pytest.raises(OptionError, match=next(iter(refused))):
             engine.configure(refused)
     assert [engine.options[name] for name in ("Hash", "Skill_Level", "Eval_File")] == [2, 5, ""]
+
+
+def test_a_network_may_be_named_before_its_board(tmp_path):
+    [shipped] = (Path(usi_engine.__file__).parent / "networks").glob("3x4-*")
+    path, messages = Path(shutil.copy(shipped, tmp_path)), []
+    engine = Engine("gorogoro", {"Eval_File": path}, on_message=messages.append)
+    assert engine.evaluate(Board("gorogoro")) == Engine().evaluate(Board())
+    engine.variant = "dobutsu"
+    assert len(messages) == 1 and "other board" in messages[0]
+    path.unlink()
+    engine.variant = "yokai3x4"
+    assert len(messages) == 2 and "refused" in messages[1]
 
 
 def test_a_hash_that_cannot_be_allocated_is_reported(monkeypatch):

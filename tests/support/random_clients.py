@@ -1,5 +1,6 @@
 """Clients that send random commands, and keep their own model of what the engine must answer."""
 
+import os
 from collections import deque
 
 from notation import VARIANTS, Board, NotationError, Side, variant_for_position
@@ -18,7 +19,7 @@ OPTIONS = {
     "Move Overhead": (0, 10, 10_000),
     "Clear Hash": ("",),
     "Use Table": ("true", "false"),
-    "Table Path": ("", "no such table"),
+    "Table Path": ("no such table", os.environ.get("YOKAI_TEST_HOME", "")),
     "Eval File": ("", "no such network"),
     "UCI_ShowWDL": ("true", "false"),
 }

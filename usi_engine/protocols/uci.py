@@ -6,7 +6,7 @@ from typing import ClassVar
 from notation import Board, Move, Side
 
 from ..limits import Limit
-from ..options import Option
+from ..options import EVAL_FILE, SKILL_LEVEL, Option
 from ..search import Line, Score
 from ..wdl import win_draw_loss
 from .answers import Search
@@ -34,7 +34,7 @@ class UciSession(UniversalSession):
         if option in (VARIANT, SHOW_WDL):
             return f"UCI_{option.name}"
         # Stockfish's spelling, which clients know.
-        return "EvalFile" if option.name == "Eval_File" else option.name.replace("_", " ")
+        return "EvalFile" if option is EVAL_FILE else option.name.replace("_", " ")
 
     def option_kind(self, option: Option) -> str:
         return "string" if option.kind == "file" else option.kind
@@ -55,8 +55,14 @@ class _UciSearch(Search):
         mate = score.mate
         text = f"cp {score.centipawns}" if mate is None else f"mate {mate_in_moves(mate)}"
         if self._shows_wdl:
-            text += " wdl {} {} {}".format(*win_draw_loss(score, self.board.variant))
+            drawn = score.centipawns == 0 and self._is_exact()
+            chances = (0, 1000, 0) if drawn else win_draw_loss(score, self.board.variant)
+            text += " wdl {} {} {}".format(*chances)
         return text
+
+    def _is_exact(self) -> bool:
+        strong = self._analysis or self._session.value_of(SKILL_LEVEL) == SKILL_LEVEL.high
+        return strong and self._session.engine.is_solved(self.board)
 
     def run(self) -> None:
         if self._limit.mate and self._solve_by_checks():

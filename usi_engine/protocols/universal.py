@@ -80,12 +80,12 @@ class UniversalSession(Session):
 
     @staticmethod
     @abstractmethod
-    def push(board: Board, word: str) -> Move:
+    def push(board: Board, word: str, /) -> Move:
         """Play the move that `word` spells."""
 
     @staticmethod
     @abstractmethod
-    def parse(board: Board, word: str) -> Move:
+    def parse(board: Board, word: str, /) -> Move:
         """The legal move that `word` spells."""
 
     @abstractmethod
