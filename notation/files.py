@@ -16,6 +16,7 @@ __all__ = ["atomic_writer", "read_lines", "read_text", "write_bytes"]
 
 MAX_LINE_LENGTH = 1_000_000
 _CHUNK_SIZE = 1 << 16
+_decode_cp932 = codecs.getdecoder("cp932")
 _WIDE_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -100,13 +101,12 @@ class _LineDecoder:
         self._seen_cp932 = False
 
     def decode(self, line: bytes) -> str:
-        try:
-            text = line.decode("utf-8")
-        except UnicodeDecodeError:
-            return line.decode("cp932", "replace") if self._seen_cp932 else self._guess(line)
+        text = line.decode("utf-8", "ignore")
+        if len(text.encode()) < len(line):
+            return _decode_cp932(line, "replace")[0] if self._seen_cp932 else self._guess(line)
         # A few half-width kana in cp932 are valid UTF-8 too, but not for Japanese letters.
         if self._seen_cp932 and not _JAPANESE_OR_MARK.search(text):
-            return line.decode("cp932", "replace")
+            return _decode_cp932(line, "replace")[0]
         self._seen_cp932 = False
         return text
 
@@ -114,7 +114,7 @@ class _LineDecoder:
         as_utf8 = line.decode("utf-8", "replace")
         if 2 * as_utf8.count("\ufffd") < sum(not letter.isascii() for letter in as_utf8):
             return as_utf8
-        as_cp932, as_latin = line.decode("cp932", "replace"), line.decode("cp1252", "replace")
+        as_cp932, as_latin = _decode_cp932(line, "replace")[0], line.decode("cp1252", "replace")
         self._seen_cp932 = "\ufffd" not in as_cp932 and _looks_japanese(as_cp932, as_latin)
         return as_cp932 if self._seen_cp932 else as_latin
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from .board import Board
 from .errors import MalformedError, quoted
@@ -31,8 +31,8 @@ class Node:
 
     def __init__(self, parent: Node | None, move: Move | None) -> None:
         self.parent = parent
-        self.move = move
-        """None only at the root, which is the `Game`."""
+        self.move: Final = move
+        """Always legal, and None only at the root, which is the `Game`."""
         self.variations: list[Node] = []
         """The moves that follow; the first continues this line."""
         self.comment = ""

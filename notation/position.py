@@ -70,6 +70,16 @@ class Position:
                 found.append(origin)
         return found
 
+    def movers(self, piece_type: PieceType, target: int) -> list[int]:
+        """Where the side to move has such a piece that can step to `target`."""
+        cells, piece = self.cells, (piece_type, self.turn)
+        found = []
+        for origin in self._around[target]:
+            occupant = cells[origin]
+            if occupant and occupant == piece and target in self._steps[occupant][origin]:
+                found.append(origin)
+        return found
+
     def checkers(self, side: Side) -> list[int]:
         """The squares of the pieces that attack this side's koropokkuru."""
         home = self.homes[side]

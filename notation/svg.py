@@ -111,11 +111,11 @@ def _drawing(board: Board, flipped: bool) -> str:
         )
         if piece := board.piece_at(square):
             parts.append(_placed(piece_drawing(piece, flipped=flipped), x, y))
-        file_name, rank_name = variant.grid.usi_names[square]
+        name = variant.grid.usi_names[square]
         if row == 0:
-            parts.append(_text(x + SQUARE_SIZE // 2, y - 8, file_name))
+            parts.append(_text(x + SQUARE_SIZE // 2, y - 8, name[0]))
         if column == variant.files - 1:
-            parts.append(_text(x + SQUARE_SIZE + _MARGIN // 2, y + 56, rank_name))
+            parts.append(_text(x + SQUARE_SIZE + _MARGIN // 2, y + 56, name[1]))
     parts.append(_reserve(board, SIDES[not flipped], flipped, 0))
     parts.append(_reserve(board, SIDES[flipped], flipped, top + variant.ranks * SQUARE_SIZE))
     return "\n".join(parts)

@@ -105,6 +105,8 @@ def check_nesting(depth: int) -> None:
 
 def comment_lines(comment: str) -> list[str]:
     """A comment as files hold it: no control characters, and no blanks at the ends."""
+    if comment.isprintable():
+        return [comment.strip()] if comment.strip() else []
     text = _CONTROL.sub(" ", comment.replace("\r\n", "\n").replace("\r", "\n")).strip()
     return [line.rstrip() for line in text.split("\n")] if text else []
 

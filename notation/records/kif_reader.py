@@ -157,8 +157,8 @@ class _Parser:
         return True
 
     def _add_comment(self, number: int, text: str) -> None:
-        if self.draft.moves and (note := NOTE.fullmatch(text)):
-            self.draft.steps.append(("first_players_evaluation", number, read_note(note)))
+        if self.draft.moves and len(text) < 30 and (note := read_note(text)):
+            self.draft.steps.append(("first_players_evaluation", number, note))
         else:
             # The writer puts a space before a comment that would pass for a score.
             escaped = text.startswith(" ") and NOTE.fullmatch(text.lstrip(" "))
@@ -168,8 +168,8 @@ class _Parser:
         draft = self.draft
         self.in_moves, draft.line = True, draft.line or number
         if self.closed:
-            line, word = self.closed
-            raise draft.error(line, f"{quoted(word)} is not a move, but line {number} plays on")
+            line, closing = self.closed
+            raise draft.error(line, f"{quoted(closing)} is not a move, but line {number} plays on")
         if len(text) > _MAX_MOVE_LINE_LENGTH:
             raise draft.error(number, f"{quoted(text)} is too long for a move")
         self._check_number(number, written)
@@ -207,7 +207,7 @@ class _Parser:
         if not self.in_main_line:
             return
         if match := _WINNER.search(text):
-            draft.result = ("1-0", "0-1")[SIDES_BY_NAME[match[1]] != (match[2] == "負け")]
+            draft.result = ("1-0", "0-1")[SIDES_BY_NAME[match[1]] ^ (match[2] == "負け")]
         elif any(word in text for word in ("千日手", "持将棋", "引き分け")):
             draft.result = "1/2-1/2"
 

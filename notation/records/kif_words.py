@@ -1,6 +1,7 @@
 """KIF's vocabulary: header names, closing words and the comment lines that hold a score."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ..game import Evaluation
@@ -62,7 +63,11 @@ NOTE = re.compile(
 )
 
 
-def read_note(match: re.Match[str]) -> Evaluation:
+@lru_cache(maxsize=4096)
+def read_note(text: str) -> Evaluation | None:
+    match = NOTE.fullmatch(text)
+    if not match:
+        return None
     if match["winner"]:
         return Evaluation(mate=int(match["plies"]) * (1 if match["winner"] == "先" else -1))
     if match["depth"]:

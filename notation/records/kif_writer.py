@@ -100,7 +100,7 @@ def _play_line(
             lines += [f"*{note}" for note in write_notes(evaluation)]
         if node.starting_comment or node.comment:
             lines += _comment(node.starting_comment) + _comment(node.comment)
-        board.push(node.move)
+        board._play(node.move)
         node = node.next()
     return lines, branches
 

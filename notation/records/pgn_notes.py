@@ -53,8 +53,10 @@ def _read_score(match: re.Match[str]) -> Evaluation:
 
 
 def _read_seconds(clock: str) -> float:
-    parts = reversed(clock.split(":"))
-    return round(sum(float(part) * 60.0**place for place, part in enumerate(parts)), 3)
+    seconds = 0.0
+    for part in clock.split(":"):
+        seconds = 60 * seconds + float(part)
+    return round(seconds, 3)
 
 
 def write_notes(node: Node) -> str:

@@ -85,7 +85,7 @@ def _line(board: Board, node: Node | None, depth: int) -> Iterator[str]:
             yield "("
             yield from _line(board, sibling, depth + 1)
             yield ")"
-        board.push(node.move)
+        board._play(node.move)
         node = node.next()
     while depth and len(board.move_stack) > start:
         board.pop()

@@ -164,8 +164,10 @@ class _Replay:
             elif kind == "first_players_evaluation" and second_moved:
                 value = turned(value)
             # A record may give the score and the depth apart.
-            parts = zip(value, node.evaluation or Evaluation(), strict=True)
-            node.evaluation = Evaluation(*(old if new is None else new for new, old in parts))
+            if node.evaluation:
+                parts = zip(value, node.evaluation, strict=True)
+                value = Evaluation._make([old if new is None else new for new, old in parts])
+            node.evaluation = value
 
     def _go_back_to(self, plies: int) -> None:
         self.surplus = max(0, plies - len(self.board.move_stack))
@@ -228,7 +230,7 @@ class _Replay:
         if outcome and draft.board_has_last_word:
             presumed = outcome.result()
         elif presumed in ("win", "loss"):
-            presumed = ("1-0", "0-1")[self.main_turn != (presumed == "loss")]
+            presumed = ("1-0", "0-1")[self.main_turn ^ (presumed == "loss")]
         game.result = draft.result or presumed
         self._judge_end()
         placed = (at_line(draft.source, line, text) for text, line in self.warnings.items())

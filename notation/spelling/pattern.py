@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..board import Board
 from ..errors import AmbiguousMoveError, IllegalMoveError, MalformedError, quoted
 from ..moves import Move
-from ..pieces import PieceType
+from ..pieces import Piece, PieceType
 from ..variants import Variant
 
 
@@ -35,11 +35,9 @@ def resolve(board: Board, pattern: Pattern, text: str) -> Move:
         raise IllegalMoveError(f"illegal move {quoted(text)}: there is nothing to capture")
     if drop:
         return board._checked(Move(None, target, promotion, piece_types[0], grid), spell)
-    found = [
-        origin
-        for origin in movers(board, piece_types, target)
-        if origins is None or origin in origins
-    ]
+    found = movers(board, piece_types, target)
+    if origins is not None:
+        found = [origin for origin in found if origin in origins]
     if len(found) == 1:
         return board._checked(Move(found[0], target, promotion, None, grid), spell)
     if found:
@@ -52,13 +50,12 @@ def resolve(board: Board, pattern: Pattern, text: str) -> Move:
     )
 
 
-def movers(board: Board, piece_types: Container[PieceType], target: int) -> list[int]:
+def movers(board: Board, piece_types: tuple[PieceType, ...], target: int) -> list[int]:
     """Where the side to move has such a piece that can step to `target`."""
-    return [
-        origin
-        for origin in board.attackers(board.turn, target)
-        if (piece := board.piece_at(origin)) and piece.type in piece_types
-    ]
+    found = []
+    for piece_type in piece_types:
+        found += board._position.movers(piece_type, target)
+    return found
 
 
 def type_moved(board: Board, move: Move) -> PieceType:
@@ -73,14 +70,17 @@ def type_moved(board: Board, move: Move) -> PieceType:
 
 def rivals(board: Board, move: Move, piece_type: PieceType) -> list[int]:
     """Where other pieces of the type could step to the move's square from."""
-    found = movers(board, (piece_type,), move.to_square)
-    return [origin for origin in found if origin != move.from_square]
+    found = board._position.movers(piece_type, move.to_square)
+    if move.from_square is not None:
+        found.remove(move.from_square)
+    return found
 
 
 def declines_promotion(board: Board, move: Move, piece_type: PieceType) -> bool:
-    if move.promotion or move.drop or not piece_type.promoted:
+    if move.promotion or move.from_square is None or not piece_type.promoted:
         return False
-    return board.is_legal(move._replace(promotion=True))
+    piece = Piece(piece_type, board.turn)
+    return True in board._position.promotion_choices(piece, move.from_square, move.to_square)
 
 
 def type_of_letter(letter: str, variant: Variant, text: str) -> PieceType:

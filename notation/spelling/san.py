@@ -39,8 +39,10 @@ def write(board: Board, move: Move, may_mate: bool = True) -> str:
     if move.from_square is None:
         return f"{piece_type.letter}@{target}"
     origin = ""
-    if others := [names[square] for square in rivals(board, move, piece_type)]:
-        file, rank = origin = names[move.from_square]
+    if squares := rivals(board, move, piece_type):
+        others = [names[square] for square in squares]
+        origin = names[move.from_square]
+        file, rank = origin[0], origin[1]
         if all(other[0] != file for other in others):
             origin = file
         elif all(other[1] != rank for other in others):
