@@ -53,6 +53,12 @@ def test_fairy_stockfish_takes_a_koropokkuru_that_was_left_to_it():
         assert engine.play(board, DEPTH).move.usi() == "2b3c"
 
 
+def test_sjaak_keeps_to_a_node_limit():
+    with installed("sjaakii", "gorogoro") as engine:
+        [line] = engine.analyse(Board("gorogoro"), Limit(nodes=1000))
+    assert line.nodes < 1100 and line.moves
+
+
 def test_analysis_gives_each_line_asked_for():
     with open_engine("option.Use_Table=false", "dobutsu") as engine:
         lines = engine.analyse(Board("dobutsu"), DEPTH, multipv=10)

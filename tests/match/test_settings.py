@@ -66,7 +66,7 @@ def test_the_margin_is_lent_once_on_a_running_clock():
     clock = Clock(Limit(time=1, increment=0.5), margin=0.25)
     assert clock.allowance == 1.75
     clock.charge(1.75)
-    assert (clock.remaining, clock.allowance) == (0, 0.5)
+    assert (clock.remaining, clock.budget, clock.allowance) == (0, 0.25, 0.5)
 
 
 def test_byoyomi_is_not_saved_up():

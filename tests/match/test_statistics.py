@@ -60,6 +60,10 @@ def test_elo_without_scatter(counts, expected):
     assert estimate_elo(counts) == expected
 
 
+def test_a_nearly_perfect_score_still_has_an_error():
+    assert estimate_elo((0, 0, 0, 1, 9))[:2] == (printed("636.4"), printed("331"))
+
+
 @pytest.mark.parametrize("model", ["normalised", "logistic"])
 @pytest.mark.parametrize("width", [1, 200])
 def test_llr_of_lopsided_counts_is_finite_and_symmetric(model, width):

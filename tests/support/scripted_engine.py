@@ -179,7 +179,7 @@ class XBoardPlayer(Player):
         if command == "protover":
             say(f'feature done=0 myname="{settings.identity}" variants="{",".join(variants)}"')
             say('feature ping=1 setboard=1 usermove=1 san=1 memory=1 option="Resigns -check 0"')
-            say("feature done=1")
+            say("feature nps=1 done=1")
         elif command == "ping" and settings.fault != "never-ready":
             say(f"pong {words[0]}")
         elif command == "option":

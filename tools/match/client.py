@@ -276,7 +276,7 @@ def _allowed_silence(limit: Limit) -> float:
 
 
 def legal_start(
-    board: Board, words: Sequence[str], push: Callable[[Board, str], Move]
+    board: Board, words: Sequence[str], push: Callable[[Board, str], object]
 ) -> tuple[Move, ...]:
     """The moves of a line, up to the first word that is not a legal move."""
     scratch = board.copy(stack=False)

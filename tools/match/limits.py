@@ -71,6 +71,16 @@ class Clock:
         return max(self._balance, 0)
 
     @property
+    def increment(self) -> float:
+        """This move's increment, less any overdraft, so that an engine knows to make that up."""
+        return max(self.limit.increment + min(self._balance, 0), 0)
+
+    @property
+    def budget(self) -> float:
+        """All that this move may use without touching the margin."""
+        return self.remaining + self.increment + self.limit.byoyomi
+
+    @property
     def allowance(self) -> float | None:
         """Seconds until the flag falls on this move, or None if no flag can."""
         limit = self.limit

@@ -1,6 +1,5 @@
 """Lines of text to and from an engine's process, with deadlines."""
 
-import codecs
 import contextlib
 import os
 import queue
@@ -45,8 +44,7 @@ class Pipes:
         assert popen.stdin and popen.stdout and popen.stderr
         self._input, self._output = popen.stdin, popen.stdout
         self._lines: deque[str] = deque()
-        self._unfinished = ""
-        self._decode = codecs.getincrementaldecoder("utf-8-sig")("replace").decode
+        self._unfinished = b""
         self._last_errors = b""
         self._threads = [_in_background(lambda: self._drain_errors(popen.stderr))]
         self._read: _Reader
@@ -87,12 +85,13 @@ class Pipes:
                 return None
             chunk = self._read(min(wait, _LOOK_SECONDS))
             if chunk:
-                text = self._unfinished + self._decode(chunk)
-                *lines, rest = text.replace("\r", "\n").split("\n")
+                whole, _, rest = (self._unfinished + chunk).rpartition(b"\n")
                 self._unfinished = rest[:_LONGEST_LINE]
-                self._lines.extend(filter(None, lines))
-                if self._log:
-                    self._write_log(">", "\n".join(lines))
+                if whole:
+                    text = whole.decode(errors="replace").lstrip("\ufeff")
+                    self._lines.extend(text.split("\n"))
+                    if self._log:
+                        self._write_log(">", text)
             elif chunk is not None or not self.alive:
                 raise self._crash()
         return self._lines.popleft().strip()

@@ -13,6 +13,8 @@ class Quirks:
     options: Mapping[str, object] = field(default_factory=dict)
     """Set where the engine has them and the user does not."""
     swapped_usi_clocks: bool = False
+    node_command: str | None = None
+    """Over XBoard, its own command for a node limit."""
     mate_score: int | None = None
     """Over XBoard, it reports a mate as this number less the plies to go."""
     assumes_check_rule: bool = False
@@ -28,7 +30,9 @@ _KNOWN = {
         assumes_check_rule=True,
     ),
     "Fairy-Stockfish": Quirks("uci"),
-    "Sjaak II": Quirks("xboard", {"Claim repetitions": False}, mate_score=16_000),
+    "Sjaak II": Quirks(
+        "xboard", {"Claim repetitions": False}, node_command="maxnodes", mate_score=16_000
+    ),
 }
 
 

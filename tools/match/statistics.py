@@ -40,7 +40,11 @@ def estimate_elo(counts: Sequence[int]) -> Elo:
     if max(counts) == total:
         return Elo(_elo(mean), None, 0.5 if mean == 0.5 else float(mean > 0.5))
     low, high = _elo(mean - Z_95 * spread), _elo(mean + Z_95 * spread)
-    error = None if low is None or high is None else (high - low) / 2
+    if low is None or high is None:
+        # The interval passes a score of 0 or 1, so its width comes from the slope at the mean.
+        error = Z_95 * spread * ELO_PER_LOGIT / (mean * (1 - mean))
+    else:
+        error = (high - low) / 2
     return Elo(_elo(mean), error, NormalDist().cdf((mean - 0.5) / spread))
 
 

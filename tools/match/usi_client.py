@@ -211,7 +211,7 @@ class UciClient(UsiClient):
         words = []
         for letter, clock in zip("wb", clocks, strict=True):
             bonus = clock.limit.increment + clock.limit.byoyomi
-            time = _milliseconds(clock.remaining + bonus)
+            time = _milliseconds(clock.budget)
             words.append(f"{letter}time {time} {letter}inc {round(1000 * bonus)}")
         return " ".join(words)
 
@@ -227,4 +227,4 @@ def _milliseconds(seconds: float) -> int:
 
 
 def _increment(clock: Clock) -> int:
-    return round(1000 * clock.limit.increment)
+    return round(1000 * clock.increment)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from time import perf_counter
 
-from notation import Board, Side
+from notation import Board, Side, parse_move
 
 from .client import EngineClient, byoyomi_as_movetime, legal_start
 from .errors import EngineError, ForfeitError
@@ -94,10 +94,14 @@ class XBoardClient(EngineClient):
 
     def _time_control(self, limit: Limit) -> list[str]:
         commands = [f"sd {limit.depth}"] if limit.depth else []
-        if limit.nodes:
+        if limit.nodes and self._quirks.node_command:
+            commands.append(f"{self._quirks.node_command} {limit.nodes}")
+        elif limit.nodes:
             # The protocol counts nodes only as a stand-in for seconds.
-            if limit.has_clock or limit.movetime or self._features.get("nps") == "0":
-                raise EngineError(f"{self.name} cannot take a node limit with these settings")
+            if self._features.get("nps") != "1":
+                raise EngineError(f"{self.name} takes no node limit over xboard: it lacks nps")
+            if limit.has_clock or limit.movetime:
+                raise EngineError(f"{self.name} cannot take both nodes and time over xboard")
             return [*commands, "st 1", f"nps {limit.nodes}"]
         if limit.time or limit.increment:
             minutes, seconds = divmod(math.ceil(limit.time), 60)
@@ -151,12 +155,15 @@ class XBoardClient(EngineClient):
         raise AssertionError("waiting ends with a move or a forfeit")
 
     def _read_lines(self, board: Board, reports: list[str], count: int) -> list[Line]:
-        lines = []
+        """Nothing numbers the lines, so they are the last reports that start differently."""
+        lines = {}
         for found in filter(None, map(_THINKING.match, reports[-count:])):
-            words = [word for word in found[4].split() if not word.isdigit()]
-            moves = legal_start(board, words, Board.push_uci)
-            lines.append(Line(self._score(int(found[2])), int(found[1]), int(found[3]), moves))
-        return sorted(lines, key=lambda line: -line.score.value())
+            # The line is free text, often algebraic with move numbers.
+            words = [word for word in found[4].split() if word.strip("0123456789.")]
+            moves = legal_start(board, words, lambda at, word: at.push(parse_move(at, word)))
+            score = self._score(int(found[2]))
+            lines[moves[:1]] = Line(score, int(found[1]), int(found[3]), moves)
+        return sorted(lines.values(), key=lambda line: -line.score.value())
 
     def _ponder(self, board: Board, clocks: Sequence[Clock]) -> None:
         """After `hard` the engine ponders unasked."""
@@ -178,4 +185,4 @@ class XBoardClient(EngineClient):
 
 
 def _centiseconds(clock: Clock) -> int:
-    return max(1, int(100 * (clock.remaining + clock.limit.increment + clock.limit.byoyomi)))
+    return max(1, int(100 * clock.budget))
