@@ -56,8 +56,8 @@ class Position:
 
     def key(self) -> tuple[object, ...]:
         """Equal exactly when board, reserves and side to move are."""
-        first, second = self.reserves
-        return (*self.cells, *first.values(), *second.values(), self.turn)
+        # In one game no piece leaves play, so the other reserve follows from the rest.
+        return (*self.cells, *self.reserves[0].values(), self.turn)
 
     # Attacks
 

@@ -11,7 +11,8 @@ _CLOCK = r"(?:[0-9]{1,6}:){0,2}[0-9]{1,9}(?:\.[0-9]{1,9})?"
 # cutechess and fastchess write mates as M and a count of plies, an s, and a remark after a comma.
 _SCORE = re.compile(
     r"\s*(?P<sign>[+-]?)(?:(?P<pawns>[0-9]{1,7}\.[0-9]{1,2})|M(?P<plies>[0-9]{1,5}))"
-    rf"/(?P<depth>[0-9]{{1,5}})(?:\s+(?P<time>{_CLOCK})s?)?(?:\s*,|(?=\s*\[%)|\s*$)"
+    rf"/(?P<depth>[0-9]{{1,5}})"
+    rf"(?:\s+(?P<emt>\[%emt )?(?P<time>{_CLOCK})(?(emt)\]|s?))?(?:\s*,|(?=\s*\[%)|\s*$)"
 )
 _COMMAND = re.compile(
     rf"\[%(?:emt\s+(?P<time>{_CLOCK})|eval\s+(?:#(?P<moves>[+-]?[0-9]{{1,5}})"
