@@ -1,0 +1,1 @@
+"""Generated mating problems, to test and time the mate search."""
