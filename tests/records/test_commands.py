@@ -4,18 +4,17 @@ import io
 import os
 import subprocess
 import sys
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
 from rich.console import Console
+from support.record_reading import SAMPLES
 
 from notation import Board, read_games
 from yokai_tools.cli import main
 from yokai_tools.cli._board import render_board
 
-SAMPLES = Path(__file__).parents[1] / "data" / "records"
 KIF, LINES = SAMPLES / "lishogi.kif", SAMPLES / "lines.usi"
 KIF_AS_USI = "position sfen gle/1c1/1C1/ELG b - 1 moves 2c2b 1a2b C*2c\n"
 

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from support.record_reading import moves_of, read
 
 from notation import (
     Game,
@@ -25,15 +26,6 @@ DIAGRAM = """後手の持駒：きりん
 +---------+
 先手の持駒：ぞう二　ひよこ
 """
-
-
-def read(text):
-    (game,) = parse_games(text)
-    return game
-
-
-def moves_of(game):
-    return " ".join(move.usi() for move in game.mainline_moves())
 
 
 def test_a_comment_among_headers_an_unknown_set_up_and_an_unknown_closing_word():

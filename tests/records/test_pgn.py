@@ -2,6 +2,7 @@ import random
 
 import pytest
 from support.random_games import random_board
+from support.record_reading import moves_of, read
 
 from notation import (
     AmbiguousMoveError,
@@ -15,15 +16,6 @@ from notation import (
 )
 
 SMALL, LARGE = '[Variant "dobutsu"]\n', '[Variant "gorogoro"]\n'
-
-
-def read(text, variant=None):
-    (game,) = parse_games(text, variant)
-    return game
-
-
-def moves_of(game):
-    return " ".join(move.usi() for move in game.mainline_moves())
 
 
 @pytest.mark.parametrize("written", [r"lion \"v2\" \\dev", r'lion "v2" \dev'])

@@ -2,18 +2,13 @@
 
 import io
 import unicodedata
-from pathlib import Path
 
 import pytest
+from support.record_reading import SAMPLES, moves_of
 
 from notation import Evaluation, format_game, read_games
 
-SAMPLES = Path(__file__).parents[1] / "data" / "records"
 WIDE_DIGITS = str.maketrans("0123456789", "０１２３４５６７８９")
-
-
-def moves_of(game):
-    return " ".join(move.usi() for move in game.mainline_moves())
 
 
 def load(name):

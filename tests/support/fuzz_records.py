@@ -13,14 +13,13 @@ import time
 from collections import Counter
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 
 from support.random_games import all_nodes, random_board, random_game
+from support.record_reading import SAMPLES
 
 import notation
 from notation import MOVE_NOTATIONS, RECORD_FORMATS, VARIANTS, Board, NotationError
 
-SAMPLES = Path(__file__).parents[1] / "data" / "records"
 ENCODINGS = ("utf-8",) * 8 + ("utf-8-sig", "cp932", "utf-16", "utf-16-be", "latin-1")
 SPLINTERS = (
     *'{}()[];"\\$%#*+=-/:.@x!?|v \t\n\r\0\ufeff\ud800²٣９一十同打成▲△：０ßİ',

@@ -13,7 +13,11 @@ from notation.svg import highlight
 _TILE_WIDTH = 9
 _SQUARES = ("on #d7af87", "on #af875f")
 _HIGHLIGHTS = {"last move": "on #87af5f", "check": "on #d75f5f"}
-_TILES = ("#000000 on #ffffd7", "#ffffff on #005f87")
+# By side, in two shades, so that tiles above each other do not run together.
+_TILES = (
+    ("#000000 on #ffffff", "#000000 on #ffffaf"),
+    ("#ffffff on #0087af", "#ffffff on #005f87"),
+)
 
 
 def render_board(board: Board, *, flipped: bool = False) -> RenderableType:
@@ -61,7 +65,7 @@ class _Picture:
         )
         middle = middle if down else piece.symbol()
         tile = f" {left}{middle:>2} {right} "
-        style = _TILES[piece.side] + ("" if down else " bold")
+        style = _TILES[piece.side][square % 2] + ("" if down else " bold")
         return Text.assemble((" ", ground), (tile, style), (" ", ground))
 
     def _ground(self, square: int) -> str:
@@ -72,6 +76,6 @@ class _Picture:
         line = Text(f"{side.label.capitalize()}'s reserve:")
         held = [(kind, count) for kind, count in self.board.reserve(side).items() if count]
         for kind, count in held:
-            line.append(" ").append(f" {Piece(kind, side).symbol()} ", _TILES[side])
+            line.append(" ").append(f" {Piece(kind, side).symbol()} ", _TILES[side][1])
             line.append(f" {kind.name}" + (f" x{count}" if count > 1 else ""))
         return line if held else line.append(" -")
