@@ -1,5 +1,6 @@
 """Where independent tasks run: in processes on this machine, or on a Dask cluster."""
 
+import importlib
 import logging
 import multiprocessing
 import os
@@ -8,7 +9,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 __all__ = ["ClusterError", "Workers", "open_workers"]
 
@@ -62,12 +63,13 @@ def _follow_parent() -> None:
 @contextmanager
 def _cluster(address: str, concurrency: int | None) -> Iterator[Workers]:
     try:
-        import distributed
+        # By name, so that type checking gives the same answer with and without the extra.
+        dask = importlib.import_module("distributed")
     except ImportError:
         raise ClusterError("a scheduler needs Dask: pip install 'yokai-usi[cluster]'") from None
-    dask: Any = distributed
-    # It logs tracebacks for failures that are reported below in one line.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    # It logs failures at length that are reported below in one line.
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:

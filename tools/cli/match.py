@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from notation import VARIANTS
-from notation.variants import DEFAULT_VARIANT
+from ._variant import variant_option
 
 if TYPE_CHECKING:
     from ..match import EngineSpec, Results, Tournament
@@ -35,12 +34,7 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
 
 @click.command(epilog=_EPILOG)
 @click.argument("engines", nargs=-1, metavar="[ENGINE]...")
-@click.option(
-    "--variant",
-    type=click.Choice(list(VARIANTS), case_sensitive=False),
-    default=DEFAULT_VARIANT.name,
-    show_default=True,
-)
+@variant_option
 @click.option(
     "--rounds",
     type=int,

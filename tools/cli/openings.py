@@ -7,18 +7,14 @@ from pathlib import Path
 
 import click
 
-from notation import VARIANTS
 from notation.files import atomic_writer
-from notation.variants import DEFAULT_VARIANT
+
+from ._records import plain_errors
+from ._variant import variant_option
 
 
 @click.command()
-@click.option(
-    "--variant",
-    type=click.Choice(list(VARIANTS), case_sensitive=False),
-    default=DEFAULT_VARIANT.name,
-    show_default=True,
-)
+@variant_option
 @click.option(
     "--count",
     type=click.IntRange(1, 10_000_000),
@@ -63,28 +59,20 @@ def command(
 
     console = Console(stderr=True)
     quiet = not console.is_terminal or (out is None and sys.stdout.isatty())
+    output = atomic_writer(out) if out else contextlib.nullcontext(sys.stdout)
     try:
+        usual = nodes is None and depth is None
         boards = openings.generate_openings(
             variant,
             seed=seed,
             plies=openings.DEFAULT_PLIES if plies is None else plies,
             judge=judge,
-            limit=openings.JUDGE_LIMIT
-            if nodes is depth is None
-            else Limit(nodes=nodes, depth=depth),
+            limit=openings.JUDGE_LIMIT if usual else Limit(nodes=nodes, depth=depth),
             margin=openings.DEFAULT_MARGIN if margin is None else margin,
         )
-        with (
-            contextlib.closing(boards),
-            atomic_writer(out) if out else contextlib.nullcontext(sys.stdout) as stream,
-        ):
-            for board in track(
-                islice(boards, count), "Judging", count, console=console, disable=quiet
-            ):
+        with plain_errors(), contextlib.closing(boards), output as stream:
+            wanted = islice(boards, count)
+            for board in track(wanted, "Judging", count, console=console, disable=quiet):
                 stream.write(openings.format_opening(board) + "\n")
     except MatchError as error:
         raise click.ClickException(str(error)) from None
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise click.ClickException(f"cannot write to {out or 'stdout'}: {error.strerror}") from None

@@ -59,7 +59,7 @@ def sprt_line(results: Results) -> str:
     lower, upper = sprt.bounds
     verdict = f"{results.decision} accepted" if results.decision else "undecided"
     bounds = f"[{sprt.elo0:g}, {sprt.elo1:g}] {sprt.model} Elo"
-    return f"SPRT {bounds}: LLR {results.llr:.2f} ({lower:.2f}, {upper:.2f}), {verdict}"
+    return f"SPRT {bounds}: LLR {results.llr:z.2f} ({lower:.2f}, {upper:.2f}), {verdict}"
 
 
 def totals_line(results: Results) -> str:
