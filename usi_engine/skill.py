@@ -38,10 +38,10 @@ class Handicap(NamedTuple):
 _STEP = 4
 _ANCHORS = (
     Handicap(0.0, 30, 200),
-    Handicap(0.3, 60, 150),
-    Handicap(0.6, 150, 100),
-    Handicap(0.85, 400, 70),
-    Handicap(1.0, 1500, 50),
+    Handicap(0.36, 80, 150),
+    Handicap(0.66, 220, 100),
+    Handicap(0.9, 700, 70),
+    Handicap(1.0, 2800, 45),
     Handicap(1.0, 30_000, VARIED_MARGIN),
 )
 
