@@ -1,5 +1,6 @@
 """The program's pipes: untidy input, and clients that go away."""
 
+import os
 import subprocess
 import sys
 
@@ -67,7 +68,22 @@ def test_closing_the_output_ends_the_process():
         assert (child.wait(PATIENCE), child.stderr.read()) == (0, b"")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs non-blocking pipes")
+def test_a_non_blocking_input_is_waited_for():
+    theirs, ours = os.pipe()
+    os.set_blocking(theirs, False)
+    with (
+        subprocess.Popen(ENGINE, stdin=theirs, stdout=subprocess.PIPE) as child,
+        open(ours, "wb", buffering=0) as commands,
+    ):
+        for _ in range(3):
+            commands.write(b"isready\n")
+            assert child.stdout.readline() == b"readyok\n"
+    os.close(theirs)
+
+
 def test_arguments():
+    assert run(b"isready\n", "").stdout == b"readyok\n"
     assert run(b"", "--version").stdout.startswith(b"yokai-engine, version ")
     refused = run(b"", "--colour")
     assert refused.returncode == 1 and b"--colour" in refused.stderr

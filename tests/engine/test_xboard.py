@@ -64,8 +64,8 @@ def test_mate_scores(process):
 
 def test_errors(xboard):
     assert xboard.ping("frobnicate 1") == ["Error (unknown command): frobnicate 1"]
-    [illegal] = xboard.ping("usermove a1a3")
-    assert illegal.startswith("Illegal move (") and illegal.endswith("): a1a3")
+    assert xboard.ping("usermove a1a3") == ["Illegal move (the oni does not step that way): a1a3"]
+    assert "llegal" not in xboard.ping("exclude a1a3")[0]
     assert xboard.ping("variant normal")[0].startswith("Error (")
     assert xboard.ping("level soon")[0].startswith("Error (")
     assert xboard.ping("option Skill Level=99")[0].startswith("tellusererror Skill_Level")

@@ -7,6 +7,7 @@ import stat
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import NoReturn
 
 from .dispatcher import MAX_LINE, Dispatcher
@@ -20,6 +21,10 @@ _writing = threading.Lock()
 
 def serve(commands: Iterable[str] | None = None) -> NoReturn:
     """Obey `commands`, or else standard input, and end the process."""
+    # A client may hand over non-blocking pipes, whose waits would look like their end.
+    with suppress(OSError, AttributeError):
+        os.set_blocking(_STDIN, True)
+        os.set_blocking(_STDOUT, True)
     _exit_when_output_closes()
     try:
         dispatcher = Dispatcher(_write)

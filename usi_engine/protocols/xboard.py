@@ -234,4 +234,5 @@ class XboardSession(Session):
 
 def _reason(cause: str) -> str:
     """A cause that fits between the parentheses of an error line."""
-    return one_line(cause).replace("(", "[").replace(")", "]")
+    # XBoard takes a move back on any error that says "illegal".
+    return one_line(re.sub("^illegal move[^:]*:", "", cause)).replace("(", "[").replace(")", "]")
