@@ -1,0 +1,1 @@
+"""The logic of `yokai analyse`: best lines, and the mistakes in a game."""

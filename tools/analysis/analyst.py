@@ -1,0 +1,76 @@
+"""The engine as a command uses it: any variant, Ctrl-C at any time, and word of what is exact."""
+
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
+from time import monotonic
+from typing import TypeVar
+
+from notation import Board, Move
+from usi_engine import Control, Engine, Limit, Line
+from usi_engine.mate import MateResult
+from usi_engine.perfect import Table, TableError
+
+Progress = Callable[[float], None]
+_Answer = TypeVar("_Answer")
+# On Windows, only a wait with a limit hears Ctrl-C.
+_WAIT_SECONDS = 0.2
+
+
+class Analyst:
+    """`tell` receives the engine's notes for the user."""
+
+    def __init__(self, options: Mapping[str, object], tell: Callable[[str], None]) -> None:
+        self._tell = tell
+        self.engine = Engine(options={"Move_Overhead": 0, **options}, on_message=self._hear)
+        try:
+            self._table: Table | None = Table.open()
+        except TableError:
+            self._table = None  # The engine says why, once it needs the table.
+
+    def is_exact(self, board: Board) -> bool:
+        """Whether the position's lines come from the 3x4 table."""
+        return self._table is not None and self._table.covers(board)
+
+    def lines(
+        self,
+        board: Board,
+        limit: Limit,
+        count: int = 1,
+        *,
+        only: Move | None = None,
+        progress: Progress | None = None,
+    ) -> list[Line]:
+        search = partial(self.engine.analyse, multipv=count, root_moves=[only] if only else None)
+        return self._run(search, board, limit, progress)
+
+    def move(self, board: Board, limit: Limit) -> Move:
+        """The engine's choice at its level, in a game that is not over."""
+        move = self._run(self.engine.play, board, limit, None).move
+        assert move
+        return move
+
+    def mate(self, board: Board, limit: Limit, progress: Progress | None = None) -> MateResult:
+        return self._run(self.engine.find_mate, board, limit, progress)
+
+    def _hear(self, message: str) -> None:
+        self._table = None  # With the shipped networks, every note is of trouble with the table.
+        self._tell(message)
+
+    def _run(
+        self, search: Callable[..., _Answer], board: Board, limit: Limit, progress: Progress | None
+    ) -> _Answer:
+        """A compiled search hears no signal, so it runs in a thread while this one listens."""
+        if self.engine.variant is not board.variant:
+            self.engine.variant = board.variant
+        control, began = Control(), monotonic()
+        with ThreadPoolExecutor(1) as pool:
+            try:
+                answer = pool.submit(search, board, limit, control=control)
+                while not answer.done():
+                    wait([answer], _WAIT_SECONDS)
+                    if progress and limit.time:
+                        progress((monotonic() - began) / limit.time)
+                return answer.result()
+            finally:
+                control.stop()

@@ -1,0 +1,1 @@
+"""The logic of `yokai check`: does an engine keep to its protocol?"""

@@ -1,0 +1,1 @@
+"""The logic of `yokai play`: a game in the terminal."""
