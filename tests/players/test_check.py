@@ -1,11 +1,13 @@
 import json
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from support import scripted
 
+from yokai_tools.check.runner import CHECKS
 from yokai_tools.cli import main
 from yokai_tools.match import client
 
@@ -141,3 +143,8 @@ def test_an_outside_engine_gets_a_readable_report():
     result = CliRunner().invoke(main, words)
     assert result.output.startswith("xboard, gorogoro\n  PASS  handshake")
     assert result.output.endswith("3 passed, 0 failed, 0 warned, 1 skipped\n")
+
+
+def test_the_manual_lists_every_check():
+    manual = (Path(__file__).parents[2] / "docs" / "check.md").read_text(encoding="utf-8")
+    assert [each.name for each in CHECKS if f"| `{each.name}` |" not in manual] == []

@@ -99,6 +99,7 @@ def _check_variant(
         engine = Candidate(spec, variant, patience, Path(folder, "log"))
         try:
             blocker = ""
+            status: Status
             for each in checks:
                 status, message = ("skip", f"{blocker} failed") if blocker else _run(each, engine)
                 exchange = _last_exchange(engine.exchange()) if status == "fail" else []

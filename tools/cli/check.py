@@ -81,7 +81,7 @@ def command(
         raise click.BadParameter(f"{unknown[0]!r} is none of {choices}", param_hint="--only")
     console = open_console()
     counts: Counter[str] = Counter()
-    heading = None
+    heading = ""
     try:
         spec = EngineSpec.parse(engine)
         if spec.variant and len(variants) != 1:
@@ -99,8 +99,8 @@ def command(
                 if as_json:
                     click.echo(json.dumps({"version": JSON_VERSION, **finding._asdict()}))
                     continue
-                if finding.protocol and heading != (heading := finding[:2]):
-                    console.print(", ".join(heading), style="bold")
+                if finding.protocol and heading != (heading := ", ".join(finding[:2])):
+                    console.print(heading, style="bold")
                 _print(console, finding)
     except MatchError as error:
         raise click.ClickException(str(error)) from None

@@ -16,7 +16,7 @@ from .problems import random_problems
 
 @click.command()
 @click.option("--plies", type=click.IntRange(1, 31), default=15, show_default=True)
-@click.option("--count", type=click.IntRange(1), default=100, show_default=True)
+@click.option("--count", type=click.IntRange(1), default=50, show_default=True)
 @click.option("--seed", default=1, show_default=True)
 def main(plies: int, count: int, seed: int) -> None:
     """Generate 5x6 problems whose shortest mate has PLIES plies, and time each one's solution.
