@@ -67,6 +67,11 @@ def test_convert_draws_one_picture(options, boards):
         (("convert", KIF, "--out", "missing/out.pgn"), 1, "out.pgn: No such file"),
         (("convert", KIF, "--to", "usi", "--variant", "gorogoro"), 1, "not of gorogoro"),
         (("convert", *[KIF] * 101, "--to", "svg"), 1, "at most 100 games"),
+        (("convert", KIF, "out.pgn"), 1, "use --out out.pgn"),
+        (("convert", KIF, "missing", KIF, "--to", "usi"), 1, "missing: No such file"),
+        (("convert", "2c2a", "--to", "svg"), 1, "Error: illegal move 2c2a"),
+        (("show", "gle/1c1/1C1/ELG"), 1, "side to move"),
+        (("show", "my/old/games"), 1, "No such file"),
         (("show", KIF, "--game", 2), 1, "the last is game 1"),
         (("show", KIF, "--ply", 4), 1, "the game has 3"),
         (("show", "my games/old one.pgn"), 1, "No such file"),
@@ -75,7 +80,7 @@ def test_convert_draws_one_picture(options, boards):
 )
 def test_mistakes_get_a_plain_message(arguments, code, message):
     result = yokai(*arguments)
-    assert result.exit_code == code
+    assert (result.exit_code, result.stdout) == (code, "")
     assert message in result.stderr
 
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import islice
+from contextlib import contextmanager, suppress
 
 import click
 
@@ -22,7 +21,7 @@ variant_option = click.option(
 game_option = click.option(
     "--game",
     "game_number",
-    type=click.IntRange(1, 10**9),
+    type=click.IntRange(min=1),
     metavar="N",
     help="Take only the Nth game, counting from 1.",
 )
@@ -48,36 +47,53 @@ def plain_errors() -> Iterator[None]:
         raise click.ClickException(f"{place}{error.strerror or error}") from None
 
 
-def games_in_files(names: Sequence[str], variant: str | None) -> Iterator[notation.Game]:
-    """The games of each file in turn. `-` is standard input."""
-    for name in names:
-        yield from notation.read_games(sys.stdin.buffer if name == "-" else name, variant)
-
-
 def games_in_argument(words: Sequence[str], variant: str | None) -> Iterator[notation.Game]:
     """Files, or else a position or moves typed as one word or many. Nothing means the start."""
-    from notation.records import usi
-
     text = " ".join(words)
     if not words or text.split() in (["startpos"], ["position", "startpos"]):
-        return iter([notation.Game(variant or DEFAULT_VARIANT)])
-    # What has a suffix is a file's name, so a missing file is reported as missing.
-    is_name = words[0] == "-" or os.path.exists(words[0]) or os.path.splitext(text)[1][1:].isalpha()
-    is_game = usi.is_game(text) and (" " in text.strip() or "/" not in text)
-    if is_name or not (is_game or " " in text):
-        return games_in_files(words, variant)
-    return notation.parse_games(text, variant)
+        yield notation.Game(variant or DEFAULT_VARIANT)
+    elif words[0] == "-" or os.path.exists(words[0]) or not _is_typed_game(text):
+        yield from _games_in_files(words, variant)
+    else:
+        try:
+            yield from notation.parse_games(text, variant)
+        except NotationError as error:
+            raise type(error)(str(error).removeprefix(f"{error.source}, line 1: ")) from None
+
+
+def _is_typed_game(text: str) -> bool:
+    """If not, it is the name of a file that is missing."""
+    from notation.records import usi
+
+    if os.path.splitext(text)[1][1:].isalpha():
+        return False
+    if "/" in text and " " not in text:
+        with suppress(NotationError):
+            return bool(notation.variant_for_position(text))
+        return False
+    return " " in text or usi.is_game(text)
+
+
+def _games_in_files(names: Sequence[str], variant: str | None) -> Iterator[notation.Game]:
+    """`-` is standard input. A missing file is refused before any game is read."""
+    for name in names:
+        if name != "-":
+            os.stat(name)
+    for name in names:
+        yield from notation.read_games(sys.stdin.buffer if name == "-" else name, variant)
 
 
 def chosen(games: Iterable[notation.Game], game_number: int | None) -> Iterator[notation.Game]:
     """All the games, or the one that `--game` names, each after its warnings on standard error."""
     count = 0
-    for count, game in enumerate(islice(games, game_number), 1):
+    for count, game in enumerate(games, 1):
         if game_number in (None, count):
             for warning in game.warnings:
                 click.echo(f"Warning: {warning}", err=True)
             yield game
-    if game_number and count < game_number:
+        if count == game_number:
+            return
+    if game_number:
         raise click.ClickException(f"there is no game {game_number}: the last is game {count}")
 
 

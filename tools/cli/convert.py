@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -15,7 +16,7 @@ from ._records import (
     board_at,
     chosen,
     game_option,
-    games_in_files,
+    games_in_argument,
     plain_errors,
     ply_option,
     variant_option,
@@ -52,17 +53,28 @@ def command(
     """Convert game records to USI lines, PGN, KIF or an SVG picture.
 
     Each FILE is PGN, KIF, or lines of SFEN, FEN or moves, in any usual encoding; - is standard
-    input. The output is UTF-8, except that a file named .kif is cp932, as is the custom.
+    input. A position typed as for `yokai show` will do too.
+
+    The output is UTF-8, except that a file named .kif is cp932, as is the custom.
     """
     from notation.files import write_bytes
     from notation.records import FORMATS_BY_SUFFIX
 
-    format = format or {**FORMATS_BY_SUFFIX, ".svg": "svg"}.get(Path(out).suffix.lower())
+    formats = {**FORMATS_BY_SUFFIX, ".svg": "svg"}
+    last = Path(files[-1])
+    if (
+        len(files) > 1
+        and out == "-"
+        and last.suffix.lower() in formats
+        and not os.path.exists(last)
+    ):
+        raise click.ClickException(f"{last}: No such file. To write to it, use --out {last}")
+    format = format or formats.get(Path(out).suffix.lower())
     if format is None:
         raise click.UsageError("Name the format with --to usi, pgn, kif or svg.")
     if ply is not None and format != "svg":
         raise click.UsageError("--ply chooses the position of a picture, so it needs --to svg.")
-    games = chosen(games_in_files(files, variant), game_number)
+    games = chosen(games_in_argument(files, variant), game_number)
     with plain_errors():
         if format != "svg" and out != "-":
             notation.write_games(out, games, format)

@@ -45,7 +45,7 @@ def command(
     """Draw a position, or the games of a record.
 
     A FILE is PGN, KIF or USI lines; - is standard input. A POSITION is an SFEN, a FEN, a list of
-    moves, or a whole `position` command. With neither, it draws the start.
+    moves such as 2c2b or Gc2, or a whole `position` command. With neither, it draws the start.
     """
     from rich.console import Console
 
