@@ -113,7 +113,7 @@ class TableFile:
 def write_table(path: Path, plies: memoryview) -> None:
     """Put the whole file at the path, or raise and leave what was there."""
     checksums = b"".join(_NUMBER.pack(_checksum(plies, chunk)) for chunk in range(CHUNK_COUNT))
-    write_bytes(path, _sealed(_SIGNATURE + _NUMBER.pack(_VERSION) + checksums) + plies)
+    write_bytes(path, _sealed(_SIGNATURE + _NUMBER.pack(_VERSION) + checksums), plies)
 
 
 def remove_abandoned_drafts(path: Path) -> None:
