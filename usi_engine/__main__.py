@@ -21,7 +21,8 @@ def main() -> None:
     elif arguments in (["--help"], ["-h"]):
         print(USAGE)
     elif arguments not in ([], ["bench"]):
-        sys.exit(f"yokai-engine: unknown arguments: {' '.join(arguments)}\n\n{USAGE}")
+        print(f"yokai-engine: unknown arguments: {' '.join(arguments)}\n\n{USAGE}", file=sys.stderr)
+        sys.exit(2)
     else:
         try:
             from .protocols.console import serve

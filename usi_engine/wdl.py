@@ -20,13 +20,13 @@ class DrawModel(NamedTuple):
     def chances(self, centipawns: float) -> tuple[float, float, float]:
         """Win, draw and loss, which keep the expected result that the score promises."""
         expected = 1 / (1 + 10 ** (-centipawns / 400))
-        balance = 2 * min(expected, 1 - expected)
-        draw = min(self.level * balance**self.decay, balance)
+        balance = 4 * expected * (1 - expected)
+        draw = min(self.level * balance**self.decay, 2 * min(expected, 1 - expected))
         return expected - draw / 2, draw, 1 - expected - draw / 2
 
 
-# By the board's width.
-_MODELS = {3: DrawModel(0.5, 1.0), 5: DrawModel(0.1, 1.0)}
+# By the board's width. `python -m yokai_tools.benchmarks.draws` fits them to self-play.
+_MODELS = {3: DrawModel(0.89, 1.1), 5: DrawModel(0.33, 0.6)}
 
 
 def win_draw_loss(score: Score, variant: Variant) -> tuple[int, int, int]:

@@ -86,7 +86,7 @@ def test_arguments():
     assert run(b"isready\n", "").stdout == b"readyok\n"
     assert run(b"", "--version").stdout.startswith(b"yokai-engine, version ")
     refused = run(b"", "--colour")
-    assert refused.returncode == 1 and b"--colour" in refused.stderr
+    assert refused.returncode == 2 and b"--colour" in refused.stderr
 
 
 def test_start_up_imports_nothing_heavy():

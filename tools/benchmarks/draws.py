@@ -29,7 +29,7 @@ def fit(counts: Mapping[tuple[int, bool], int]) -> DrawModel:
             total += count * log(max(draw if drawn else 1 - draw, _LEAST_CHANCE))
         return total
 
-    grid = product(range(1, 100), range(10, 60))
+    grid = product(range(1, 100), range(1, 60))
     return max((DrawModel(level / 100, decay / 10) for level, decay in grid), key=likelihood)
 
 

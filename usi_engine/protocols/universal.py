@@ -35,6 +35,7 @@ _NO_POSITION = "there is no position, since the last one was refused"
 _HELP = """\
 usi | uci | xboard      choose the protocol, and list the options
 setoption name NAME value VALUE
+setoption name Variant value yokai3x4 | yokai5x6 | dobutsu | gorogoro
 position startpos | sfen SFEN | fen FEN  [moves MOVE...]
 go [depth N] [nodes N] [movetime MS] [infinite] [ponder] [searchmoves MOVE...]
    [btime MS] [wtime MS] [binc MS] [winc MS] [byoyomi MS] [movestogo N]
@@ -192,7 +193,11 @@ class UniversalSession(Session):
         # A search that is under way still reads the old board.
         if game is None or game.start != start or self.worker.jobs:
             game = Game(self.variant_for(start), start, self.push)
-        game.follow(moves)
+        try:
+            game.follow(moves)
+        except CommandError as error:
+            # The likeliest cause is a move meant for the other board.
+            raise CommandError(f"{error} (the variant is {game.board.variant})") from None
         self._game = game
 
     def _go(self, text: str) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from notation import Board, Move, Side
+from notation import Board, Side
 
 from ..limits import Limit
 from ..options import HASH, PONDER, THREADS
@@ -27,7 +27,8 @@ class XboardSession(Session):
         super().__init__(context)
         self._game = game = XboardGame(self)
         self._attentive = False
-        self._lifted: list[Move] = []
+        # By target square, what the lifted piece must do about promotion.
+        self._choices: dict[str, str | None] = {}
         self.commands = {
             **dict.fromkeys((*_IGNORED, "accepted", "rejected"), lambda _: None),
             "protover": lambda _: self.write("\n".join(feature_lines(self.value_of))),
@@ -218,18 +219,16 @@ class XboardSession(Session):
     # The mouse
 
     def _lift(self, square: str) -> None:
-        board, self._lifted = self._game.board, []
-        # A piece from the reserve is not named, so XBoard is left to judge drops.
+        board, self._choices = self._game.board, {}
+        # A piece from the reserve is not named, so XBoard is left to mark drops.
         if board and square in board.variant.grid.uci_names and not self._game.is_on_move():
-            self._lifted = [move for move in board.legal_moves if move.uci().startswith(square)]
-            self.write(highlight(board, self._lifted))
+            moves = [move for move in board.legal_moves if move.uci().startswith(square)]
+            self._choices = {move.uci()[2:4]: settled_promotion(board, move) for move in moves}
+            self.write(highlight(board, moves))
 
     def _put(self, square: str) -> None:
-        board = self._game.board
-        for move in self._lifted:
-            choice = board and move.uci()[2:4] == square and settled_promotion(board, move)
-            if choice:
-                self.write(f"choice {choice}")
+        if choice := self._choices.get(square):
+            self.write(f"choice {choice}")
 
 
 def _reason(cause: str) -> str:
