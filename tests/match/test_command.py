@@ -26,9 +26,17 @@ def test_with_no_engines_ours_plays_itself(yokai, out):
     assert game["second"] == f"{game['first']} #2"
     assert len(game["moves"]) == len(game["scores"]) == len(game["depths"]) == len(game["times"])
     assert (game["variant"], game["sfen"]) == ("dobutsu", "gle/1c1/1C1/ELG b - 1")
-    for words in ("Game 2/2", "of them duplicates", "Time losses", str(out / "report.html")):
+    for words in ("Game 2/2", "of them duplicates", "No time losses", str(out / "report.html")):
         assert words in result.stdout
     assert "\x1b" not in result.output
+
+
+def test_namesakes_are_told_apart_and_faults_counted(yokai, usual):
+    frail = shlex.join(scripted.command(fault="crash"))
+    engines = (f"{frail} proto=usi option.Playing_Style={style}" for style in (1, 2))
+    lines = yokai("match", *engines, *usual, "--rounds", 1).stdout.splitlines()
+    faults = lines[next(n for n, line in enumerate(lines) if "Time losses" in line) + 1]
+    assert faults.split() == ["Scripted", "(Playing_Style=1)", "0", "0", "1"]
 
 
 @pytest.mark.parametrize(
@@ -145,6 +153,6 @@ def test_a_terminal_gets_live_standings_with_names_as_text(usual, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     words = [*YOKAI, "match", scripted.argument("[/bold]x"), B, *map(str, usual), "--rounds", "1"]
     with pexpect.spawn(words[0], words[1:], encoding="utf-8", timeout=30) as terminal:
-        for text in ("1/2 games", "Rating", "[/bold]x", "Report: "):
+        for text in ("1/2 games", "Points", "[/bold]x", "Report: "):
             terminal.expect_exact(text)
         assert terminal.wait() == 0

@@ -98,6 +98,11 @@ def test_other_settings_and_a_second_runner_are_refused(out):
     assert before == {path: path.read_bytes() for path in out.iterdir()}
 
 
+def test_openings_that_might_never_end_are_refused():
+    with pytest.raises(MatchError, match="list of boards"):
+        quick(openings=iter(Board, None))
+
+
 def test_files_of_others_are_not_overwritten(out):
     out.mkdir()
     (out / "games.pgn").write_text("mine")

@@ -160,7 +160,7 @@ def _apply_config(context: click.Context, options: dict[str, Any]) -> "list[Engi
 
 
 def _tournament(engines: "list[EngineSpec]", options: dict[str, Any]) -> "Tournament":
-    from ..match import DrawRule, GameRules, ResignRule, Sprt, Tournament, read_openings
+    from ..match import DrawRule, GameRules, ResignRule, Sprt, Tournament
     from ..match.limits import parse_limit
     from ..match.tournament import DEFAULT_LIMIT
     from ..match.values import parse_seconds
@@ -175,8 +175,7 @@ def _tournament(engines: "list[EngineSpec]", options: dict[str, Any]) -> "Tourna
         engines,
         limit=parse_limit(given(**dict.fromkeys(_LIMITS, str))) or DEFAULT_LIMIT,
         rules=GameRules(**rules),
-        **given(sprt=Sprt.parse, timeout=parse_seconds),
-        **given(openings=lambda path: read_openings(path, options["variant"])),
+        **given(sprt=Sprt.parse, timeout=parse_seconds, openings=Path),
         **{
             key: options[key]
             for key in ("variant", "rounds", "format", "opening_plies", "shuffle", "seed", "ponder")

@@ -1,15 +1,15 @@
 """Gives each round of a tournament its opening, the same one on every run."""
 
 import hashlib
+import os
 import random
-from collections.abc import Iterable
 from itertools import islice
 
 from notation import Board, NotationError, get_variant
 
 from .errors import MatchError, writing_to
 from .journal import Journal
-from .openings import DEFAULT_PLIES, format_opening, generate_openings, parse_opening
+from .openings import DEFAULT_PLIES, format_opening, generate_openings, parse_opening, read_openings
 from .tournament import Tournament
 
 _BATCH = 16
@@ -18,8 +18,12 @@ _BATCH = 16
 class FixedBook:
     """The user's openings, used in turn and again from the top when they run out."""
 
-    def __init__(self, boards: Iterable[Board], tournament: Tournament) -> None:
+    def __init__(self, tournament: Tournament) -> None:
         self._variant = get_variant(tournament.variant)
+        given = tournament.openings or ()
+        boards = (
+            read_openings(given, self._variant) if isinstance(given, str | os.PathLike) else given
+        )
         self._lines = []
         cut, cap = tournament.opening_plies, tournament.rules.max_plies
         for number, board in enumerate(boards, 1):

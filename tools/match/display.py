@@ -84,13 +84,18 @@ class Display:
 
 def print_summary(console: Console, results: Results) -> None:
     standings = results.standings()
-    for table in (wording.standings_table(standings), wording.faults_table(standings)):
+    tables = [wording.standings_table(standings)]
+    endings = [wording.endings_line(standing) for standing in standings]
+    if any(row.time_losses or row.illegal_moves or row.crashes for row in standings):
+        tables.append(wording.faults_table(standings))
+    else:
+        endings.append("No time losses, illegal moves or crashes")
+    for table in tables:
         say(console, "")
         if console.is_terminal:
             console.print(_rich_table(table))
         else:
             say(console, _plain_table(table))
-    endings = map(wording.endings_line, standings)
     say(console, "\n".join(["", *endings, "", wording.totals_line(results), *_statistics(results)]))
 
 

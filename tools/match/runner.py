@@ -19,9 +19,10 @@ from .record import GameRecord, encode_record
 from .report import write_report
 from .results import Results
 from .schedule import pairings_by_round
-from .spec import EngineSpec
+from .spec import EngineSpec, printable
 from .tasks import EnginePool, GameTask
 from .tournament import Tournament
+from .values import option_text
 
 
 def run_tournament(
@@ -69,7 +70,7 @@ class _Runner:
     ) -> None:
         """Nothing is written until every engine has shown that it can play."""
         tournament, folder = self.tournament, self.folder
-        fixed = None if tournament.openings is None else FixedBook(tournament.openings, tournament)
+        fixed = None if tournament.openings is None else FixedBook(tournament)
         settings = tournament._settings(fixed.fingerprint if fixed else None)
         with writing_to(folder):
             store.check_folder(folder, settings)
@@ -155,11 +156,19 @@ class _Runner:
 
 
 def _names(entrants: Sequence[EngineSpec], checked: Sequence[EngineSpec]) -> list[str]:
-    """The user's names stand; the engines' own are numbered where they clash."""
+    """The user's names stand. The engines' own, where they clash, get what sets them apart."""
     taken = {spec.name for spec in entrants}
     names = []
     for entrant, spec in zip(entrants, checked, strict=True):
-        choices = (spec.label if n == 1 else f"{spec.label} #{n}" for n in count(1))
+        namesakes = [_traits(other) for other in checked if other.label == spec.label]
+        own = [trait for trait in _traits(spec) if not all(trait in each for each in namesakes)]
+        label = printable(f"{spec.label} ({' '.join(own)})") if own else spec.label
+        choices = (label if n == 1 else f"{label} #{n}" for n in count(1))
         names.append(entrant.name or next(name for name in choices if name not in taken))
         taken.add(names[-1])
     return names
+
+
+def _traits(spec: EngineSpec) -> list[str]:
+    options = (f"{name}={option_text(value)}" for name, value in spec.options.items())
+    return [*spec.command, *str(spec.limit).split(), *options]

@@ -1,6 +1,7 @@
 """A whole tournament as plain data."""
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, replace
 from typing import Any
 
@@ -30,8 +31,8 @@ class Tournament:
 
     With no engines ours plays itself, and a single engine plays ours. `limit`, `ponder` and
     `timeout` apply to each engine that has none of its own. A gauntlet pairs the first engine with
-    each of the others. With an SPRT, `rounds` is the cap. Without `openings`, level ones are made
-    from the seed. `opening_plies` is the length of those, or cuts the given ones.
+    each of the others. With an SPRT, `rounds` is the cap. Without `openings`, a list or a file,
+    level ones are made from the seed. `opening_plies` is their length, or cuts the given ones.
     """
 
     engines: Sequence[EngineSpec | str] = ()
@@ -41,7 +42,7 @@ class Tournament:
     rounds: int | None = None
     format: str = FORMATS[0]
     sprt: Sprt | None = None
-    openings: Iterable[Board] | None = None
+    openings: Sequence[Board] | str | os.PathLike[str] | None = None
     opening_plies: int | None = None
     shuffle: bool = False
     seed: int = 0
@@ -62,6 +63,9 @@ class Tournament:
             raise MatchError(f"rounds must be from 1 to {MAX_ROUNDS:,}")
         if self.sprt and len(self.engines) > 2:
             raise MatchError("an SPRT compares exactly two engines")
+        if not isinstance(self.openings, Sequence | os.PathLike | None):
+            # An iterator might be endless, and would be empty for a second run.
+            raise MatchError("openings must be a list of boards or the path of a file")
         if self.opening_plies is not None:
             check_plies(self.opening_plies)
         plies = self.opening_plies or DEFAULT_PLIES

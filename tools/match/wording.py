@@ -14,13 +14,15 @@ class Table(NamedTuple):
 
 
 def standings_table(standings: list[Standing]) -> Table:
-    headings = ["Engine", "Rating", "±", "Games", "Points", "Won", "Drawn", "Lost"]
-    rows = [
-        [row.name, _signed(row.elo, 0), f"{row.error:.0f}", str(row.games), points(row.points)]
-        + [str(count) for count in (row.wins, row.draws, row.losses)]
-        for row in standings
-    ]
-    return Table(headings, rows)
+    """Two engines get no ratings here: their pairing's Elo says it better."""
+    rated = len(standings) > 2
+    rows = []
+    for row in standings:
+        rating = [_signed(row.elo, 0), f"{row.error:.0f}"] if rated else []
+        counts = map(str, (row.wins, row.draws, row.losses))
+        rows.append([row.name, *rating, str(row.games), points(row.points), *counts])
+    rating = ["Rating", "±"] if rated else []
+    return Table(["Engine", *rating, "Games", "Points", "Won", "Drawn", "Lost"], rows)
 
 
 def faults_table(standings: list[Standing]) -> Table:
