@@ -40,8 +40,8 @@ _ANCHORS = (
     Handicap(0.0, 30, 200),
     Handicap(0.36, 80, 150),
     Handicap(0.66, 220, 100),
-    Handicap(0.9, 700, 70),
-    Handicap(1.0, 2800, 45),
+    Handicap(0.87, 800, 70),
+    Handicap(0.97, 4000, 45),
     Handicap(1.0, 30_000, VARIED_MARGIN),
 )
 
