@@ -40,6 +40,7 @@ def command(
     """
     import dataclasses
     import json
+    import sys
 
     from rich.console import Console
 
@@ -48,11 +49,10 @@ def command(
     from ..match.errors import MatchError
     from ..match.spec import EngineSpec
 
-    errors = Console(stderr=True)
     try:
         engines = [EngineSpec(), *([] if peer is None else [EngineSpec.parse(peer)])]
         # An animated bar would compete with the engines for the processor.
-        bar = click.progressbar(length=rounds, file=errors.file, hidden=not errors.is_terminal)
+        bar = click.progressbar(length=rounds, file=sys.stderr, hidden=not sys.stderr.isatty())
         with bar:
             results = measure(
                 engines,
