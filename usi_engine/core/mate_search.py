@@ -18,9 +18,7 @@ from cython.cimports.usi_engine.core.attacks import (
 )
 from cython.cimports.usi_engine.core.intrinsics import (
     count_squares,
-    load_shared,
     lowest_square,
-    monotonic_seconds,
 )
 from cython.cimports.usi_engine.core.mate_search import MAX_REPLIES, NO_WALK, Problem
 from cython.cimports.usi_engine.core.mate_table import (
@@ -37,6 +35,7 @@ from cython.cimports.usi_engine.core.movegen import (
     race_result,
 )
 from cython.cimports.usi_engine.core.position import make_move
+from cython.cimports.usi_engine.core.state import says_stop
 from cython.cimports.usi_engine.core.tactics import mating_move
 from cython.cimports.usi_engine.core.types import (
     GOLD,
@@ -55,9 +54,7 @@ def must_stop(problem: cython.pointer[Problem]) -> cython.bint:
     """Count a node, and now and then look at the clock."""
     problem.nodes += 1
     if not problem.nodes & 255:
-        deadline = load_shared(cython.address(problem.signals.deadline))
-        late: cython.bint = 0 < deadline <= monotonic_seconds() * 1e6
-        problem.stopped |= late or load_shared(cython.address(problem.signals.stop)) != 0
+        problem.stopped |= says_stop(problem.signals)
     return problem.stopped
 
 

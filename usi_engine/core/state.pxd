@@ -3,6 +3,7 @@
 from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
 
 from usi_engine.core.features cimport OUTPUT_BUCKETS, View
+from usi_engine.core.intrinsics cimport load_shared, monotonic_seconds
 from usi_engine.core.types cimport MAX_MOVES, Bitboard, Position
 
 cdef enum:
@@ -131,6 +132,10 @@ cdef struct State:
     Past past
     Histories histories
 
+
+cdef inline bint says_stop(Signals* signals) noexcept nogil:
+    cdef uint64_t deadline = load_shared(&signals.deadline)
+    return load_shared(&signals.stop) or 0 < deadline <= monotonic_seconds() * 1e6
 
 cdef inline Frame* root_frame(State* state) noexcept nogil:
     return &state.frames[2]
