@@ -6,7 +6,7 @@ from cython.cimports.libc.stdint import int16_t
 from cython.cimports.libc.string import memcpy
 from cython.cimports.usi_engine.core.attacks import attacks_by
 from cython.cimports.usi_engine.core.history import NO_ACTION, action_of, correction_of
-from cython.cimports.usi_engine.core.intrinsics import load_shared, monotonic_seconds, prefetch
+from cython.cimports.usi_engine.core.intrinsics import prefetch
 from cython.cimports.usi_engine.core.movegen import (
     DRAWN,
     UNDECIDED,
@@ -27,6 +27,7 @@ from cython.cimports.usi_engine.core.state import (
     State,
     clamp,
     root_frame,
+    says_stop,
 )
 from cython.cimports.usi_engine.core.table import bucket_of
 from cython.cimports.usi_engine.core.tactics import mating_move, winning_king_move
@@ -78,12 +79,7 @@ def poll(state: cython.pointer[State]) -> cython.void:
     if state.root_depth <= 1:
         return
     state.next_poll = min(state.nodes + POLL_INTERVAL, state.node_limit)
-    deadline = load_shared(cython.address(state.signals.deadline))
-    if (
-        state.nodes >= state.node_limit
-        or load_shared(cython.address(state.signals.stop))
-        or (deadline and monotonic_seconds() * 1e6 >= deadline)
-    ):
+    if state.nodes >= state.node_limit or says_stop(state.signals):
         state.stopped = True
 
 
@@ -123,15 +119,23 @@ def known_score(
     return NO_SCORE
 
 
-def mate_in_one_score(state: cython.pointer[State], frame: cython.pointer[Frame]) -> cython.int:
-    """The score of a mating move, or NO_SCORE. The mover must not be in check."""
-    if not state.parameters.mate_in_one:
+def assess(state: cython.pointer[State], frame: cython.pointer[Frame]) -> cython.int:
+    """Return the score of a mate in one; or set the frame's evaluation, and return NO_SCORE.
+
+    Callers do this before they probe the table, whose entry meanwhile arrives from memory.
+    """
+    position = cython.address(frame.position)
+    if position.in_check:
+        frame.evaluation = NO_SCORE
         return NO_SCORE
-    move = mating_move(cython.address(frame.position), frame.covered)
-    if move == NO_MOVE:
-        return NO_SCORE
-    # Without the check rule, the game goes on until the king is captured.
-    return win_with(frame, move, 1 if frame.position.tables.check_rule else 3)
+    move: cython.int = (
+        mating_move(position, frame.covered) if state.parameters.mate_in_one else NO_MOVE
+    )
+    if move != NO_MOVE:
+        # Without the check rule, the game goes on until the king is captured.
+        return win_with(frame, move, 1 if position.tables.check_rule else 3)
+    frame.evaluation = corrected_evaluation(state, frame)
+    return NO_SCORE
 
 
 def no_safe_move_score(frame: cython.pointer[Frame]) -> cython.int:

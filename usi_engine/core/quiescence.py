@@ -4,11 +4,10 @@
 import cython
 from cython.cimports.usi_engine.core.attacks import gives_check
 from cython.cimports.usi_engine.core.node import (
-    corrected_evaluation,
+    assess,
     descend,
     extend_pv,
     known_score,
-    mate_in_one_score,
     no_safe_move_score,
 )
 from cython.cimports.usi_engine.core.picker import (
@@ -39,11 +38,9 @@ def quiesce(
     if score != NO_SCORE:
         return score
     position = cython.address(frame.position)
-    # This comes first to give the table's entry time to arrive from memory.
-    if not position.in_check:
-        score = mate_in_one_score(state, frame)
-        if score != NO_SCORE:
-            return score
+    score = assess(state, frame)
+    if score != NO_SCORE:
+        return score
 
     is_pv: cython.bint = beta - alpha > 1
     stored = cython.declare(Entry)
@@ -53,9 +50,8 @@ def quiesce(
         return entry.score
 
     best: cython.int = -INFINITE_SCORE
-    frame.evaluation = NO_SCORE
     if not position.in_check:
-        best = frame.evaluation = corrected_evaluation(state, frame)
+        best = frame.evaluation
         if bounds(entry, best) and not is_decided(entry.score):
             best = entry.score
         if best >= beta:

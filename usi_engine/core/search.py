@@ -5,11 +5,10 @@ import cython
 from cython.cimports.usi_engine.core.attacks import gives_check
 from cython.cimports.usi_engine.core.history import learn_correction, reward_cutoff
 from cython.cimports.usi_engine.core.node import (
-    corrected_evaluation,
+    assess,
     descend,
     extend_pv,
     known_score,
-    mate_in_one_score,
     no_safe_move_score,
 )
 from cython.cimports.usi_engine.core.picker import (
@@ -79,8 +78,8 @@ def search(
 
     position = cython.address(frame.position)
     excluding: cython.bint = frame.excluded_move != NO_MOVE
-    if not position.in_check and not excluding:
-        score = mate_in_one_score(state, frame)
+    if not excluding:
+        score = assess(state, frame)
         if score != NO_SCORE:
             return score
 
@@ -90,8 +89,6 @@ def search(
     if not is_pv and not excluding and entry.depth >= depth and bounds(entry, beta):
         return entry.score
 
-    if not excluding:
-        frame.evaluation = NO_SCORE if position.in_check else corrected_evaluation(state, frame)
     (frame + 1).killer = NO_MOVE
     details = cython.declare(Node)
     node = cython.address(details)

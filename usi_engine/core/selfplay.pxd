@@ -4,7 +4,7 @@ from usi_engine.core.samples cimport Sample
 from usi_engine.core.state cimport State
 
 cdef enum:
-    MAX_PLIES = 250
+    MAX_PLIES = 160
     MIN_OPENING_PLIES = 2
     MAX_OPENING_PLIES = 9
     # An opening this lopsided teaches little, so it is not played out.

@@ -46,7 +46,7 @@ def play_games(worker: Worker, seed: uint64_t, nodes: cython.int, positions: cyt
     samples = cython.cast(cython.pointer[Sample], cython.cast(cython.p_char, storage))
     count: cython.int = 0
     with cython.nogil:
-        while count < positions and not state.signals.stop:
+        while count < positions:
             root[0] = start
             forget_past(cython.address(state.past))
             remember(cython.address(state.past), root)

@@ -35,6 +35,7 @@ from cython.cimports.usi_engine.core.state import (
     Histories,
     State,
     root_frame,
+    says_stop,
 )
 from cython.cimports.usi_engine.core.table import TranspositionTable
 from cython.cimports.usi_engine.core.types import MAX_MOVES, PAWN, Position
@@ -55,9 +56,7 @@ class Switch:
         store_shared(cython.address(self.signals.deadline), cython.cast(uint64_t, deadline))
 
     def is_off(self) -> bool:
-        deadline = load_shared(cython.address(self.signals.deadline))
-        stopped = load_shared(cython.address(self.signals.stop))
-        return bool(stopped or 0 < deadline <= monotonic_seconds() * 1e6)
+        return says_stop(cython.address(self.signals))
 
 
 class Worker:
