@@ -6,13 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import click
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from notation import VARIANTS, get_variant
 from notation.files import write_bytes
 
 from ._records import plain_errors
+from ._terminal import progress_bar
 
 TRAINING_PACKAGES = ("torch", "numpy", "matplotlib")
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -55,14 +54,17 @@ def _training_errors() -> Iterator[None]:
 
 
 @contextmanager
-def _progress(description: str, total: int) -> Iterator[Callable[[int], None]]:
-    console = Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task(description, total=total)
-        yield lambda count: bar.advance(task, count)
+def _progress(title: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Gives a function that takes how much more is done."""
+    done = 0
+
+    def advance(count: int) -> None:
+        nonlocal done
+        done += count
+        show(done / total)
+
+    with progress_bar(title) as show:
+        yield advance
 
 
 @click.group()
