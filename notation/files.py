@@ -146,8 +146,8 @@ def write_bytes(path: str | os.PathLike[str], *parts: bytes | memoryview) -> Non
 
 @contextmanager
 def _replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
-    if os.path.exists(path) and not os.path.isfile(path):
-        # A device or a pipe must be written to, never replaced.
+    if not os.path.basename(path) or (os.path.exists(path) and not os.path.isfile(path)):
+        # A device or a pipe must be written to, never replaced. `open` refuses a folder's name.
         with open(path, "wb") as stream:
             yield stream
         return

@@ -66,7 +66,8 @@ def _cluster(address: str, concurrency: int | None) -> Iterator[Workers]:
         # By name, so that type checking gives the same answer with and without the extra.
         dask = importlib.import_module("distributed")
     except ImportError:
-        raise ClusterError("a scheduler needs Dask: pip install 'yokai-usi[cluster]'") from None
+        advice = 'run `pip install ".[cluster]"` in the project\'s folder'
+        raise ClusterError(f"a scheduler needs Dask: {advice}") from None
     # It logs failures at length that are reported below in one line.
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)

@@ -62,4 +62,4 @@ def test_without_dask_the_extra_is_named(yokai, out, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     result = yokai("match", "--scheduler", "tcp://127.0.0.1:1", "--out", out)
     assert (result.exit_code, out.exists()) == (1, False)
-    assert "yokai-usi[cluster]" in result.stderr
+    assert 'pip install ".[cluster]"' in result.stderr

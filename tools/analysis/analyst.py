@@ -9,7 +9,6 @@ from typing import TypeVar
 from notation import Board, Move
 from usi_engine import Control, Engine, Limit, Line
 from usi_engine.mate import MateResult
-from usi_engine.perfect import Table, TableError
 
 Progress = Callable[[float], None]
 _Answer = TypeVar("_Answer")
@@ -21,16 +20,12 @@ class Analyst:
     """`tell` receives the engine's notes for the user."""
 
     def __init__(self, options: Mapping[str, object], tell: Callable[[str], None]) -> None:
-        self._tell = tell
-        self.engine = Engine(options={"Move_Overhead": 0, **options}, on_message=self._hear)
-        try:
-            self._table: Table | None = Table.open()
-        except TableError:
-            self._table = None  # The engine says why, once it needs the table.
+        self.engine = Engine(options={"Move_Overhead": 0, **options}, on_message=tell)
 
     def is_exact(self, board: Board) -> bool:
         """Whether the position's lines come from the 3x4 table."""
-        return self._table is not None and self._table.covers(board)
+        self.engine.variant = board.variant
+        return self.engine.is_solved(board)
 
     def lines(
         self,
@@ -53,16 +48,11 @@ class Analyst:
     def mate(self, board: Board, limit: Limit, progress: Progress | None = None) -> MateResult:
         return self._run(self.engine.find_mate, board, limit, progress)
 
-    def _hear(self, message: str) -> None:
-        self._table = None  # With the shipped networks, every note is of trouble with the table.
-        self._tell(message)
-
     def _run(
         self, search: Callable[..., _Answer], board: Board, limit: Limit, progress: Progress | None
     ) -> _Answer:
         """A compiled search hears no signal, so it runs in a thread while this one listens."""
-        if self.engine.variant is not board.variant:
-            self.engine.variant = board.variant
+        self.engine.variant = board.variant
         control, began = Control(), monotonic()
         with ThreadPoolExecutor(1) as pool:
             try:

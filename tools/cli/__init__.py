@@ -1,9 +1,15 @@
 """The `yokai` command. Each public module here is one subcommand and defines `command`."""
 
 import importlib
+import io
 import pkgutil
+import sys
+from difflib import get_close_matches
+from typing import Any
 
 import click
+
+from ._records import plain_errors
 
 
 class _Subcommands(click.Group):
@@ -14,10 +20,26 @@ class _Subcommands(click.Group):
         return sorted(name for name in names if not name.startswith("_"))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        command: click.Command = importlib.import_module(f".{cmd_name}", __name__).command
-        return command
+        names = self.list_commands(ctx)
+        if cmd_name in names:
+            command: click.Command = importlib.import_module(f".{cmd_name}", __name__).command
+            return command
+        if not ctx.resilient_parsing and (near := get_close_matches(cmd_name.lower(), names, 1)):
+            ctx.fail(f"No such command {cmd_name!r}. Did you mean {near[0]!r}?")
+        return None
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Even the help has letters that a Windows code page lacks, and input may be any bytes.
+        for stream in (sys.stdin, sys.stdout):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="replace")
+        if sys.stdin is None:
+            sys.stdin = io.TextIOWrapper(io.BytesIO())  # A closed input is an empty one.
+        return super().main(*args, **kwargs)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with plain_errors():
+            return super().invoke(ctx)
 
 
 @click.group(cls=_Subcommands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -10,20 +10,22 @@ from contextlib import contextmanager, suppress
 import click
 
 import notation
-from notation import VARIANTS, Board, NotationError
+from notation import Board, NotationError
+from notation.errors import quoted
 from notation.variants import DEFAULT_VARIANT
 
-variant_option = click.option(
-    "--variant",
-    type=click.Choice(list(VARIANTS), case_sensitive=False),
-    help="The rules to read with. By default the record or the position tells.",
-)
 game_option = click.option(
     "--game",
     "game_number",
     type=click.IntRange(min=1),
     metavar="N",
     help="Take only the Nth game, counting from 1.",
+)
+out_option = click.option(
+    "--out",
+    type=click.Path(dir_okay=False, allow_dash=True, readable=False),
+    default="-",
+    help="Write to this file, whole or not at all, instead of standard output.",
 )
 ply_option = click.option(
     "--ply",
@@ -52,8 +54,12 @@ def games_in_argument(words: Sequence[str], variant: str | None) -> Iterator[not
     text = " ".join(words)
     if not words or text.split() in (["startpos"], ["position", "startpos"]):
         yield notation.Game(variant or DEFAULT_VARIANT)
-    elif words[0] == "-" or os.path.exists(words[0]) or not _is_typed_game(text):
+    elif names_files(words):
         yield from _games_in_files(words, variant)
+    elif not _is_typed_game(text):
+        raise click.ClickException(
+            f"{words[0]}: No such file, and {quoted(text)} is not a position or a list of moves"
+        )
     else:
         try:
             yield from notation.parse_games(text, variant)
@@ -61,17 +67,37 @@ def games_in_argument(words: Sequence[str], variant: str | None) -> Iterator[not
             raise type(error)(str(error).removeprefix(f"{error.source}, line 1: ")) from None
 
 
-def _is_typed_game(text: str) -> bool:
-    """If not, it is the name of a file that is missing."""
-    from notation.records import usi
-
-    if os.path.splitext(text)[1][1:].isalpha():
+def names_files(words: Sequence[str]) -> bool:
+    """Whether the first word is a file or standard input, or the last has a suffix."""
+    if not words:
         return False
+    return (
+        words[0] == "-" or os.path.exists(words[0]) or os.path.splitext(words[-1])[1][1:].isalpha()
+    )
+
+
+def _is_typed_game(text: str) -> bool:
+    from notation.records import pgn_reader, usi
+
     if "/" in text and " " not in text:
         with suppress(NotationError):
             return bool(notation.variant_for_position(text))
         return False
-    return " " in text or usi.is_game(text)
+    is_pgn = pgn_reader.TAG_START.match(text) or pgn_reader.NUMBERED.match(text)
+    return bool(is_pgn) or "\n" in text or usi.is_game(text)
+
+
+def protect_other_games(words: Sequence[str], game_number: int | None, out: str | None) -> None:
+    """Refuses to replace a file of games with the one game that was chosen from it."""
+    if not (game_number and out):
+        return
+    for word in words:
+        with suppress(OSError):
+            if os.path.samefile(word, out):
+                raise click.UsageError(
+                    f"With --game, only that game is written, and the others in {out} would be "
+                    "lost. Give --out another name."
+                )
 
 
 def _games_in_files(names: Sequence[str], variant: str | None) -> Iterator[notation.Game]:

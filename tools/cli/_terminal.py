@@ -1,8 +1,6 @@
 """What commands that talk to a person share: the console, a progress bar, and two options."""
 
 import contextlib
-import io
-import sys
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -39,11 +37,9 @@ def notation_option(default: str) -> Callable[[Callable[..., None]], Callable[..
 
 
 def open_console() -> "Console":
-    """It prints text as it is, and never fails on a letter that the terminal lacks."""
+    """It prints text as it is, never as markup."""
     from rich.console import Console
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
     return Console(soft_wrap=True, markup=False, emoji=False, highlight=False)
 
 

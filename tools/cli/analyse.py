@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -10,8 +9,17 @@ import click
 
 import notation
 
-from ._records import board_at, chosen, game_option, games_in_argument, plain_errors, variant_option
+from ._records import (
+    board_at,
+    chosen,
+    game_option,
+    games_in_argument,
+    names_files,
+    protect_other_games,
+)
+from ._signals import orderly_exit
 from ._terminal import Seconds, notation_option, open_console, progress_bar
+from ._variant import record_variant_option
 
 if TYPE_CHECKING:
     from usi_engine import Limit
@@ -25,7 +33,7 @@ MATE_SECONDS = 10.0
 
 @click.command()
 @click.argument("source", metavar="[FILE... | POSITION]", nargs=-1)
-@variant_option
+@record_variant_option
 @game_option
 @click.option(
     "--ply",
@@ -58,6 +66,7 @@ MATE_SECONDS = 10.0
     type=click.Path(dir_okay=False, readable=False),
     help="Also write the annotated games to this .pgn, .kif or .kifu file.",
 )
+@orderly_exit()
 def command(
     source: tuple[str, ...],
     variant: str | None,
@@ -90,7 +99,7 @@ def command(
         raise click.UsageError("--out writes whole games, so it cannot go with --ply or --mate.")
     if out and not out.lower().endswith((".pgn", ".kif", ".kifu")):
         raise click.UsageError("--out needs a format with comments: .pgn, .kif or .kifu.")
-    is_file = bool(source) and (source[0] == "-" or os.path.exists(source[0]))
+    protect_other_games(source, game_number, out)
     analyst = Analyst({"Threads": threads}, lambda note: click.echo(note, err=True))
     printer = _Printer(analyst, move_notation, as_json)
 
@@ -104,18 +113,17 @@ def command(
                 raise click.ClickException(f"a game may have at most {MAX_GAME_PLIES} plies")
             if mate:
                 printer.mate(board_at(game, ply), limit(MATE_SECONDS))
-            elif game.variations and ply is None and (is_file or out):
+            elif game.variations and ply is None and (out or names_files(source)):
                 printer.review(game, limit(MOVE_SECONDS), annotated=bool(out))
             else:
                 printer.position(board_at(game, ply), limit(POSITION_SECONDS), lines)
             yield game
 
-    with plain_errors():
-        if out:
-            notation.write_games(out, analysed())
-        else:
-            for _ in analysed():
-                pass
+    if out:
+        notation.write_games(out, analysed())
+    else:
+        for _ in analysed():
+            pass
 
 
 class _Printer:

@@ -2,18 +2,15 @@
 
 import click
 
-from notation import VARIANTS, get_variant
-from notation.variants import DEFAULT_VARIANT
+from notation import get_variant
+
+from ._signals import orderly_exit
+from ._variant import variant_option
 
 
 @click.command("bench")
 @click.option("--peer", metavar="COMMAND", help="A UCI engine to measure beside ours.")
-@click.option(
-    "--variant",
-    type=click.Choice(list(VARIANTS), case_sensitive=False),
-    default=DEFAULT_VARIANT.name,
-    show_default=True,
-)
+@variant_option
 @click.option("--rounds", type=click.IntRange(1, 1000), default=3, show_default=True)
 @click.option(
     "--movetime",
@@ -25,6 +22,7 @@ from notation.variants import DEFAULT_VARIANT
 )
 @click.option("--perft-depth", type=click.IntRange(1, 12), help="[default: 6 on 5x6, 8 on 3x4]")
 @click.option("--json", "as_json", is_flag=True, help="Print every round's figures as JSON.")
+@orderly_exit()
 def command(
     peer: str | None,
     variant: str,

@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from notation import VARIANTS, get_variant
+from notation import get_variant
 
+from ._signals import orderly_exit
 from ._terminal import Seconds, open_console
+from ._variant import VARIANT_NAME
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -35,7 +37,7 @@ _STYLES = {"pass": "green", "warn": "yellow", "fail": "bold red", "skip": "dim"}
 @click.option(
     "--variant",
     "variants",
-    type=click.Choice(list(VARIANTS), case_sensitive=False),
+    type=VARIANT_NAME,
     multiple=True,
     help="May be repeated.  [default: each board that the engine offers]",
 )
@@ -56,6 +58,7 @@ _STYLES = {"pass": "green", "warn": "yellow", "fail": "bold red", "skip": "dim"}
 )
 @click.option("--strict", is_flag=True, help="Exit with 1 on a warning too.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each check.")
+@orderly_exit()
 def command(
     engine: str,
     protocols: tuple[str, ...],

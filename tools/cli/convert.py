@@ -17,10 +17,12 @@ from ._records import (
     chosen,
     game_option,
     games_in_argument,
-    plain_errors,
+    out_option,
     ply_option,
-    variant_option,
+    protect_other_games,
 )
+from ._signals import orderly_exit
+from ._variant import record_variant_option
 
 MAX_PICTURES = 100
 
@@ -33,15 +35,11 @@ MAX_PICTURES = 100
     type=click.Choice(["usi", "pgn", "kif", "svg"], case_sensitive=False),
     help="The format to write. By default, the one that the suffix of --out names.",
 )
-@click.option(
-    "--out",
-    type=click.Path(dir_okay=False, allow_dash=True, readable=False),
-    default="-",
-    help="Write to this file, whole or not at all, instead of standard output.",
-)
-@variant_option
+@out_option
+@record_variant_option
 @game_option
 @ply_option
+@orderly_exit()
 def command(
     files: tuple[str, ...],
     format: str | None,
@@ -74,16 +72,16 @@ def command(
         raise click.UsageError("Name the format with --to usi, pgn, kif or svg.")
     if ply is not None and format != "svg":
         raise click.UsageError("--ply chooses the position of a picture, so it needs --to svg.")
+    protect_other_games(files, game_number, out)
     games = chosen(games_in_argument(files, variant), game_number)
-    with plain_errors():
-        if format != "svg" and out != "-":
-            notation.write_games(out, games, format)
-        elif format != "svg":
-            _print(notation.format_game(game, format) for game in games)
-        elif out != "-":
-            write_bytes(out, _picture(games, ply).encode())
-        else:
-            _print([_picture(games, ply)])
+    if format != "svg" and out != "-":
+        notation.write_games(out, games, format)
+    elif format != "svg":
+        _print(notation.format_game(game, format) for game in games)
+    elif out != "-":
+        write_bytes(out, _picture(games, ply).encode())
+    else:
+        _print([_picture(games, ply)])
 
 
 def _print(texts: Iterable[str]) -> None:

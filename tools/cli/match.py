@@ -3,22 +3,19 @@
 import contextlib
 import json
 import os
-import signal
-import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
+from ._signals import orderly_exit
 from ._variant import variant_option
 
 if TYPE_CHECKING:
     from ..match import EngineSpec, Results, Tournament
 
 _EXIT_FOR_DECISION = {"H1": 0, "H0": 3, None: 4}
-_LIMITS = ("tc", "byoyomi", "movetime", "nodes", "depth")
 _EPILOG = """\b
 Examples:
   yokai match --tc 1+0.01
@@ -108,6 +105,7 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
 )
 @click.option("--json", is_flag=True, help="Print the summary as JSON, and progress to stderr.")
 @click.pass_context
+@orderly_exit()
 def command(context: click.Context, /, engines: tuple[str, ...], **options: Any) -> None:
     """Play a match or a tournament between engines.
 
@@ -140,14 +138,15 @@ def _apply_config(context: click.Context, options: dict[str, Any]) -> "list[Engi
     """Fills in the options that the command line left out, and returns the file's engines."""
     from ..match import MatchError
     from ..match.config import read_config
+    from ..match.limits import LIMIT_KEYS
 
     path = options["config"]
     settings, engines = read_config(path, options.keys() - {"config"})
     typed = {
         key for key in options if context.get_parameter_source(key) is ParameterSource.COMMANDLINE
     }
-    if typed.intersection(_LIMITS):
-        typed.update(_LIMITS)
+    if typed.intersection(LIMIT_KEYS):
+        typed.update(LIMIT_KEYS)
     for parameter in context.command.params:
         if parameter.name in settings.keys() - typed:
             try:
@@ -161,7 +160,7 @@ def _apply_config(context: click.Context, options: dict[str, Any]) -> "list[Engi
 
 def _tournament(engines: "list[EngineSpec]", options: dict[str, Any]) -> "Tournament":
     from ..match import DrawRule, GameRules, ResignRule, Sprt, Tournament
-    from ..match.limits import parse_limit
+    from ..match.limits import LIMIT_KEYS, parse_limit
     from ..match.tournament import DEFAULT_LIMIT
     from ..match.values import parse_seconds
 
@@ -173,7 +172,7 @@ def _tournament(engines: "list[EngineSpec]", options: dict[str, Any]) -> "Tourna
     )
     return Tournament(
         engines,
-        limit=parse_limit(given(**dict.fromkeys(_LIMITS, str))) or DEFAULT_LIMIT,
+        limit=parse_limit(given(**dict.fromkeys(LIMIT_KEYS, str))) or DEFAULT_LIMIT,
         rules=GameRules(**rules),
         **given(sprt=Sprt.parse, timeout=parse_seconds, openings=Path),
         **{
@@ -193,7 +192,7 @@ def _run(tournament: "Tournament", options: dict[str, Any]) -> "Results":
     folder, concurrency, executor = options["out"], options["concurrency"] or 1, None
     display = Display(Console(stderr=options["json"]), tournament.total_games)
     try:
-        with _signals_as_interrupts(), display, contextlib.ExitStack() as stack:
+        with display, contextlib.ExitStack() as stack:
             if options["scheduler"]:
                 cluster = open_workers(options["concurrency"], options["scheduler"])
                 executor, concurrency = stack.enter_context(cluster)
@@ -206,13 +205,13 @@ def _run(tournament: "Tournament", options: dict[str, Any]) -> "Results":
                 on_start=display.start,
                 on_game=display.game,
             )
-    except KeyboardInterrupt as interrupt:
+    except KeyboardInterrupt:
         # After a hang-up there is no terminal to write to.
         with contextlib.suppress(OSError):
             if display.started:
                 _summarise(load_results(folder), options)
             click.echo("Stopped. The same command resumes the match.", err=True)
-        sys.exit(128 + (interrupt.args[0] if interrupt.args else signal.SIGINT))
+        raise
     _summarise(results, options)
     return results
 
@@ -230,21 +229,3 @@ def _summarise(results: "Results", options: dict[str, Any]) -> None:
         console = Console()
         print_summary(console, results)
         say(console, f"Report: {report}")
-
-
-@contextlib.contextmanager
-def _signals_as_interrupts() -> Iterator[None]:
-    """Makes termination as orderly as Ctrl-C. A signal that is ignored, as by nohup, stays so."""
-
-    def interrupt(number: int, frame: object) -> None:
-        raise KeyboardInterrupt(number)
-
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    ours = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
-    for number in ours:
-        signal.signal(number, interrupt)
-    try:
-        yield
-    finally:
-        for number in ours:
-            signal.signal(number, signal.SIG_DFL)

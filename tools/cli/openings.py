@@ -3,13 +3,13 @@
 import contextlib
 import sys
 from itertools import islice
-from pathlib import Path
 
 import click
 
 from notation.files import atomic_writer
 
-from ._records import plain_errors
+from ._records import out_option
+from ._signals import orderly_exit
 from ._variant import variant_option
 
 
@@ -29,7 +29,7 @@ from ._variant import variant_option
     metavar="N",
     help="Random moves in each; more where these run out.  [default: 4]",
 )
-@click.option("--seed", type=int, default=0, show_default=True)
+@click.option("--seed", type=int, default=0, show_default=True, help="Chooses the series.")
 @click.option("--judge", metavar="ENGINE", help="As for `yokai match`.  [default: ours]")
 @click.option("--nodes", type=int, metavar="N", help="The judge's nodes.  [default: 2000]")
 @click.option("--depth", type=int, metavar="N", help="The judge's depth.")
@@ -39,7 +39,8 @@ from ._variant import variant_option
     metavar="CP",
     help="The largest score that counts as level.  [default: 150]",
 )
-@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="[default: stdout]")
+@out_option
+@orderly_exit()
 def command(
     variant: str,
     count: int,
@@ -49,7 +50,7 @@ def command(
     nodes: int | None,
     depth: int | None,
     margin: int | None,
-    out: Path | None,
+    out: str,
 ) -> None:
     """Write distinct, roughly level openings, one USI position a line."""
     from rich.console import Console
@@ -58,8 +59,8 @@ def command(
     from ..match import Limit, MatchError, openings
 
     console = Console(stderr=True)
-    quiet = not console.is_terminal or (out is None and sys.stdout.isatty())
-    output = atomic_writer(out) if out else contextlib.nullcontext(sys.stdout)
+    quiet = not console.is_terminal or (out == "-" and sys.stdout.isatty())
+    output = contextlib.nullcontext(sys.stdout) if out == "-" else atomic_writer(out)
     try:
         usual = nodes is None and depth is None
         boards = openings.generate_openings(
@@ -70,7 +71,7 @@ def command(
             limit=openings.JUDGE_LIMIT if usual else Limit(nodes=nodes, depth=depth),
             margin=openings.DEFAULT_MARGIN if margin is None else margin,
         )
-        with plain_errors(), contextlib.closing(boards), output as stream:
+        with contextlib.closing(boards), output as stream:
             wanted = islice(boards, count)
             for board in track(wanted, "Judging", count, console=console, disable=quiet):
                 stream.write(openings.format_opening(board) + "\n")

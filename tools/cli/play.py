@@ -1,23 +1,22 @@
 """`yokai play`: a game in the terminal."""
 
 import contextlib
-import io
 import random
-import sys
 
 import click
 
 from notation import Side
 
-from ._records import board_at, chosen, game_option, games_in_argument, plain_errors, variant_option
+from ._records import board_at, chosen, game_option, games_in_argument
 from ._terminal import Seconds, notation_option, open_console
+from ._variant import record_variant_option
 
 LARGEST_SEED = 2**31 - 1
 
 
 @click.command()
 @click.argument("source", metavar="[FILE | POSITION]", nargs=-1)
-@variant_option
+@record_variant_option
 @click.option(
     "--level",
     type=click.IntRange(0, 20),
@@ -76,13 +75,10 @@ def command(
 
     if "-" in source:
         raise click.UsageError("Standard input is for your moves, so it cannot hold the game too.")
-    with plain_errors():
-        board = board_at(next(chosen(games_in_argument(source, variant), game_number)), ply)
+    board = board_at(next(chosen(games_in_argument(source, variant), game_number)), ply)
     people = list(Side) if side == "both" else [Side[side.upper()] if side else board.turn]
     with contextlib.suppress(ImportError):
         import readline  # noqa: F401 - gives `input` line editing and a history
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")
     console = open_console()
     options = {"Skill_Level": level, "Seed": seed or random.randint(1, LARGEST_SEED)}
     Sitting(

@@ -1,13 +1,12 @@
 """`yokai solve`: build the table that makes the engine perfect on 3x4."""
 
-import contextlib
 import os
-import signal
-import sys
 import time
-from collections.abc import Callable, Iterator
 
 import click
+
+from ._signals import orderly_exit
+from ._terminal import progress_bar
 
 
 @click.command("solve")
@@ -16,6 +15,7 @@ import click
 )
 @click.option("--verify", is_flag=True, help="Check every position against its successors.")
 @click.option("--count", is_flag=True, help="Count the positions that play can reach.")
+@orderly_exit()
 def command(threads: int | None, verify: bool, count: bool) -> None:
     """Solve the 3x4 game, so that the engine plays it perfectly.
 
@@ -26,20 +26,18 @@ def command(threads: int | None, verify: bool, count: bool) -> None:
 
     threads = threads or os.cpu_count() or 1
     path = default_table_path()
-    # Leave by an exception, as on Ctrl-C, so that a half-written file is removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         if not ((verify or count) and os.path.exists(path)):
             started = time.monotonic()
-            with _progress_bar("Solving") as progress:
+            with progress_bar("Solving") as progress:
                 solve.solve(path, threads, progress)
             click.echo(f"Solved in {time.monotonic() - started:.1f} s: {path}")
         if verify:
-            with _progress_bar("Verifying") as progress:
+            with progress_bar("Verifying") as progress:
                 solve.verify(path, threads, progress)
             click.echo(f"Every position agrees with its successors: {path}")
         if count:
-            with _progress_bar("Counting") as progress:
+            with progress_bar("Counting") as progress:
                 won, drawn, lost, longest = solve.count_reachable(path, progress)
             click.echo(
                 f"{won + drawn + lost:,} positions: {won:,} won, {drawn:,} drawn, {lost:,} lost. "
@@ -47,14 +45,3 @@ def command(threads: int | None, verify: bool, count: bool) -> None:
             )
     except TableError as error:
         raise click.ClickException(str(error)) from error
-
-
-@contextlib.contextmanager
-def _progress_bar(title: str) -> Iterator[Callable[[float], None]]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task(title, total=1)
-        yield lambda share: bar.update(task, completed=share)

@@ -2,19 +2,17 @@
 
 import click
 
-from notation import VARIANTS, get_variant
-from notation.variants import DEFAULT_VARIANT
+from notation import get_variant
+
+from ._signals import orderly_exit
+from ._variant import variant_option
 
 
 @click.command("xboard")
-@click.option(
-    "--variant",
-    type=click.Choice(list(VARIANTS), case_sensitive=False),
-    default=DEFAULT_VARIANT.name,
-    show_default=True,
-)
+@variant_option
 @click.option("--level", type=click.IntRange(0, 20), help="0 is near random.  [default: 20]")
 @click.argument("xboard_arguments", nargs=-1, type=click.UNPROCESSED)
+@orderly_exit()
 def command(variant: str, level: int | None, xboard_arguments: tuple[str, ...]) -> None:
     """Open XBoard with the engine and yōkai pieces.
 

@@ -48,6 +48,8 @@ def parse_limit(words: Mapping[str, str]) -> Limit | None:
     if not any(key in words for key in LIMIT_KEYS):
         return None
     time, plus, increment = words.get("tc", "0").partition("+")
+    if "/" in time:
+        raise MatchError(f"{words['tc']!r} counts moves, which no clock here does: write TIME+INC")
     return Limit(
         time=parse_seconds(time),
         increment=parse_seconds(increment) if plus else 0,

@@ -1,0 +1,110 @@
+"""What every `yokai` subcommand does alike."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from click.testing import CliRunner
+from support.scripted_match import YOKAI
+
+from yokai_tools.cli import main
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and a shell")
+
+
+def yokai(*words):
+    return CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("analyze", "analyse"), ("PLAY", "play")])
+def test_a_misspelt_command_gets_the_near_one(typed, meant):
+    result = yokai(typed)
+    assert result.exit_code == 2 and f"Did you mean '{meant}'?" in result.stderr
+
+
+def test_a_command_like_no_other_gets_no_guess():
+    assert yokai("zzz").stderr.endswith("No such command 'zzz'.\n")
+
+
+def test_completion_survives_a_misspelt_command():
+    words = {
+        "_YOKAI_COMPLETE": "bash_complete",
+        "COMP_WORDS": "yokai analyze sh",
+        "COMP_CWORD": "2",
+    }
+    result = CliRunner().invoke(main, prog_name="yokai", env=words, catch_exceptions=False)
+    assert result.exit_code == 0
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp932"])
+def test_help_prints_in_a_windows_code_page(encoding):
+    settings = os.environ | {"PYTHONIOENCODING": encoding}
+    assert b"Y?ka" in subprocess.check_output([*YOKAI, "--help"], env=settings)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_output_to_a_full_disk_is_a_plain_error():
+    with open("/dev/full", "wb") as full:
+        result = subprocess.run([*YOKAI, "play"], input=b"", stdout=full, stderr=subprocess.PIPE)
+    assert result.returncode and b"Error: No space left" in result.stderr
+    assert b"Traceback" not in result.stderr
+
+
+@posix_only
+def test_a_closed_input_is_an_empty_one():
+    command = ["sh", "-c", '"$@" <&-', "sh", *YOKAI, "show", "-"]
+    assert subprocess.run(command, capture_output=True).stderr.endswith(b"no game in it\n")
+
+
+@posix_only
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_leaves_no_draft_and_sets_the_exit_code(tmp_path, number):
+    command = [*YOKAI, "convert", "-", "--out", tmp_path / "out.pgn"]
+    with subprocess.Popen(
+        command,
+        stdin=subprocess.PIPE,
+        # A background job inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+    ) as process:
+        while not os.listdir(tmp_path) and process.poll() is None:
+            time.sleep(0.02)
+        process.send_signal(number)
+        assert process.wait() == 128 + number
+    assert not os.listdir(tmp_path)
+
+
+@pytest.mark.parametrize("command", ["analyse", "convert"])
+def test_one_game_never_replaces_the_file_that_it_was_chosen_from(tmp_path, command):
+    path = tmp_path / "games.pgn"
+    path.write_text("2c2b\n1d1c\n")
+    result = yokai(command, path, "--game", 2, "--out", f"{tmp_path}/./games.pgn")
+    assert (result.exit_code, path.read_text()) == (2, "2c2b\n1d1c\n")
+    assert "would be lost" in result.stderr
+
+
+def test_the_name_of_a_missing_folder_does_not_become_a_file(tmp_path):
+    result = yokai("convert", "2c2b", "--to", "usi", "--out", f"{tmp_path}/new/")
+    assert (result.exit_code, os.listdir(tmp_path)) == (1, [])
+
+
+@pytest.mark.parametrize("words", [["old", "new"], ["my old game"]])
+def test_missing_files_are_not_taken_for_moves(words):
+    assert f"{words[0]}: No such file" in yokai("show", *words).stderr
+
+
+@pytest.mark.parametrize("text", ["1. Cxb3", '[Variant "dobutsu"] 1. Cxb3', "Cxb3"])
+def test_typed_pgn_is_read(text):
+    assert yokai("show", text).stdout.endswith("gle/1C1/3/ELG w C 2\n")
+
+
+def test_a_dash_is_standard_output_for_openings(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert yokai("openings", "--count", 1, "--out", "-").stdout.startswith("position sfen")
+    assert not os.listdir()
+
+
+def test_a_clock_for_so_many_moves_is_refused_by_name():
+    assert "'40/60+1' counts moves" in yokai("match", "--tc", "40/60+1").stderr
