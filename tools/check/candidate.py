@@ -3,7 +3,6 @@
 The clients forgive what a match can survive. What they forgive is judged here, from their log.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, takewhile
@@ -14,14 +13,11 @@ from typing import NamedTuple
 from notation import Board, Move, NotationError, Variant
 
 from ..match import EngineSpec, Limit, Reply
-from ..match.connect import new_client
 from ..match.errors import ForfeitError
 from ..match.limits import Clock
-from ..match.pipes import Pipes
-from ..match.quirks import Quirks
+from ..match.stepped import SteppedEngine
 from .positions import BOOKS, Case
 
-_LOG_LINE = re.compile(r"\S+ \S+ the engine \[\d+\] ([<>]) (.*)")
 # A clock, because every engine obeys one; a short one, because most checks need just any move.
 QUICK = Limit(time=1)
 # How long a held answer is watched for coming too early.
@@ -47,54 +43,13 @@ class Patience(NamedTuple):
     margin: float
 
 
-class Candidate:
+class Candidate(SteppedEngine):
     """One engine, protocol and variant. After a fault, `start` gives it a new process."""
 
     def __init__(self, spec: EngineSpec, variant: Variant, patience: Patience, log: Path) -> None:
-        settings = replace(spec, name="the engine", timeout=patience.timeout, ponder=False)
-        self.client = new_client(settings, variant, log)
-        self.protocol = self.client.spec.protocol or ""
-        self.variant, self.patience = variant, patience
+        super().__init__(replace(spec, timeout=patience.timeout), variant, log)
+        self.patience = patience
         self.book = BOOKS[variant.grid]
-        self._log, self._read = log, 0
-        self._exchange: list[str] = []
-
-    @property
-    def pipes(self) -> Pipes:
-        return self.client._pipes
-
-    @property
-    def identity(self) -> str:
-        return self.client._identity
-
-    def feature(self, name: str) -> str | None:
-        """What an XBoard engine declared."""
-        features: dict[str, str] = getattr(self.client, "_features", {})
-        return features.get(name)
-
-    def start(self) -> None:
-        self.client._start()
-        # A known engine's faults are worked round in a match, and must show here.
-        self.client._quirks = Quirks()
-
-    def stop(self) -> None:
-        self.client._stop()
-
-    # The log.
-
-    def exchange(self) -> list[str]:
-        """The lines since `forget`, as they were: `< ` was sent to the engine, and `> ` heard."""
-        if self._log.exists():
-            with self._log.open("rb") as log:
-                log.seek(self._read)
-                text = log.read().rpartition(b"\n")
-            self._read += len(text[0] + text[1])
-            found = map(_LOG_LINE.fullmatch, text[0].decode(errors="replace").split("\n"))
-            self._exchange += (f"{line[1]} {line[2]}" for line in found if line)
-        return self._exchange
-
-    def forget(self) -> None:
-        self.exchange().clear()
 
     def heard(self, word: str = "") -> list[str]:
         """The engine's lines since `forget`, or those that begin with `word`."""
@@ -137,9 +92,6 @@ class Candidate:
     def is_answer(self, line: str) -> bool:
         return line.split()[:1] == [self.answer_word]
 
-    def synchronise(self) -> None:
-        self.client._synchronise()
-
     # Playing.
 
     def board(self, case: Case) -> Board:
@@ -156,17 +108,13 @@ class Candidate:
     def parse(self, board: Board, text: str) -> Move:
         return board.parse_usi(text) if self.protocol == "usi" else board.parse_uci(text)
 
-    def begin(self, board: Board, limit: Limit = QUICK) -> None:
-        """Starts a new game from the board's first position."""
-        self.client._set_root(board, limit)
-
     def think(self, board: Board, limit: Limit = QUICK, opponent: Limit | None = None) -> Reply:
         """One search in the present game, which must give one answer, in time and well spelt."""
         limits = (limit, opponent or limit)[:: -1 if board.turn else 1]
         clocks = [Clock(each, self.patience.margin) for each in limits]
         earlier = len(self.heard(self.answer_word))
         try:
-            reply = self.client._search(board, clocks, None)
+            reply = self.search(board, clocks)
         except ForfeitError as error:
             if error.reason == "crash":
                 raise
@@ -181,7 +129,7 @@ class Candidate:
 
     def play(self, board: Board, limit: Limit = QUICK, opponent: Limit | None = None) -> Reply:
         """A new game and one search, in a position that is no reason to resign."""
-        self.begin(board, limit)
+        self.begin_game(board, limit)
         reply = self.think(board, limit, opponent)
         if reply.move is None:
             raise FaultError(f"it resigned or gave no move at {board.sfen()}")

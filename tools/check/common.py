@@ -1,19 +1,17 @@
 """The checks that hold in every protocol."""
 
-import subprocess
 from random import Random
 
 from notation import Board, Side
 
 from ..match import Limit
+from ..match.usi_client import UNKNOWN_MATE_PLIES
 from .candidate import QUICK, AdviceError, Candidate, FaultError, NotApplicableError
 from .checklist import check
 from .positions import Case
 
 _LONG_CLOCK = Limit(time=6000)
 _GAME_PLIES = 40
-# What USI's `mate +` is read as: a mate of no stated length.
-_UNSTATED_PLIES = 999
 
 
 @check(essential=True)
@@ -48,7 +46,7 @@ def rules(engine: Candidate) -> None:
     for rule, case in engine.book.rules.items():
         try:
             board = engine.board(case)
-            engine.begin(board)
+            engine.begin_game(board, QUICK)
             engine.think(board)
         except FaultError as error:
             raise FaultError(f"{rule}: {error}") from None
@@ -80,7 +78,7 @@ def mate_score(engine: Candidate) -> None:
     if score is None or score.mate is None:
         given = f"the plain score {score.centipawns}" if score else "no score"
         raise AdviceError(f"it gave {given} for a win in 3 plies")
-    if score.mate == _UNSTATED_PLIES:
+    if score.mate == UNKNOWN_MATE_PLIES:
         raise AdviceError("it wrote `mate +`, without the distance that some clients need")
     if score.mate != 3:
         unit = "plies" if engine.protocol == "usi" else "moves"
@@ -121,14 +119,14 @@ def games(engine: Candidate) -> None:
     limit, random = Limit(time=10, depth=2), Random(1)
     for side in Side:
         board = Board(engine.variant)
-        engine.begin(board, limit)
+        engine.begin_game(board, limit)
         while not board.is_game_over() and len(board.move_stack) < _GAME_PLIES:
             mine = board.turn is side
             move = engine.think(board, limit).move if mine else random.choice(board.legal_moves)
             if move is None:
                 break
             board.push(move)
-        engine.client._end_game(side, board.result().replace("*", "1/2-1/2"))
+        engine.end_game(side, board.result().replace("*", "1/2-1/2"))
         engine.start()
 
 
@@ -149,15 +147,14 @@ def quit_command(engine: Candidate) -> None:
 @check()
 def end_of_input(engine: Candidate) -> None:
     """It exits when its input is closed, as when a client crashes."""
-    engine.pipes._input.close()
+    engine.pipes.close_input()
     _await_exit(engine, AdviceError, "its input was closed")
 
 
 def _await_exit(engine: Candidate, complaint: type[Exception], cause: str) -> None:
     seconds = engine.patience.timeout
     try:
-        engine.pipes._popen.wait(seconds)
-    except subprocess.TimeoutExpired:
-        raise complaint(f"it was still running {seconds:g} s after {cause}") from None
+        if not engine.pipes.exits_within(seconds):
+            raise complaint(f"it was still running {seconds:g} s after {cause}")
     finally:
         engine.stop()

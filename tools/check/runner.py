@@ -11,6 +11,7 @@ from notation import VARIANTS, Variant
 
 from ..match import EngineError, EngineSpec
 from ..match.connect import new_client
+from ..match.errors import MissingVariantError
 from ..match.spec import find_command, printable
 from . import common, universal, xboard
 from .candidate import AdviceError, Candidate, FaultError, NotApplicableError, Patience
@@ -21,7 +22,6 @@ Status = Literal["pass", "warn", "fail", "skip"]
 
 _SHOWN_LINES = 4
 _LONGEST_TEXT = 300
-_NOT_OFFERED = "does not offer the variant"
 
 
 class Finding(NamedTuple):
@@ -76,14 +76,15 @@ def _check_boards(
         refusal = None
         for variant in names:
             with closing(_check_variant(spec, variant, patience, checks)) as findings:
-                greeting = next(findings)
-                if len(names) > 1 and _NOT_OFFERED in greeting.message:
+                greeting, fault = next(findings)
+                missing = isinstance(fault, MissingVariantError)
+                if len(names) > 1 and missing:
                     refusal = refusal or greeting
                     continue
                 yield greeting
-                if greeting.status == "fail" and _NOT_OFFERED not in greeting.message:
+                if greeting.status == "fail" and not missing:
                     return
-                yield from findings
+                yield from (finding for finding, _ in findings)
                 break
         else:
             assert refusal
@@ -94,40 +95,46 @@ def _check_boards(
 
 def _check_variant(
     spec: EngineSpec, variant: Variant, patience: Patience, checks: list[Check]
-) -> Generator[Finding, None, None]:
+) -> Generator[tuple[Finding, Exception | None], None, None]:
+    """Each finding, with the error behind it unless it is a pass."""
     with tempfile.TemporaryDirectory(prefix="yokai-check-") as folder:
         engine = Candidate(spec, variant, patience, Path(folder, "log"))
         try:
             blocker = ""
-            status: Status
             for each in checks:
-                status, message = ("skip", f"{blocker} failed") if blocker else _run(each, engine)
+                error = NotApplicableError(f"{blocker} failed") if blocker else _run(each, engine)
+                status, message = _status(error), _short(str(error or each.claim))
                 exchange = _last_exchange(engine.exchange()) if status == "fail" else []
-                yield Finding(engine.protocol, variant.name, each.name, status, message, exchange)
+                finding = Finding(
+                    engine.protocol, variant.name, each.name, status, message, exchange
+                )
+                yield finding, error
                 if status == "fail" and each.essential:
                     blocker = each.name
         finally:
             engine.stop()
 
 
-def _run(each: Check, engine: Candidate) -> tuple[Status, str]:
-    status: Status
+def _run(each: Check, engine: Candidate) -> Exception | None:
     try:
         engine.start()
         engine.forget()
         each.run(engine)
         # An engine that dies of a check fails that check, and not the next.
-        if engine.client._running:
+        if engine.is_started:
             engine.synchronise()
-        return "pass", each.claim
     except NotApplicableError as reason:
-        return "skip", str(reason)
-    except AdviceError as advice:
-        status, message = "warn", str(advice)
-    except (FaultError, EngineError) as fault:
-        status, message = "fail", str(fault)
-    engine.stop()
-    return status, _short(message)
+        return reason
+    except (AdviceError, FaultError, EngineError) as fault:
+        engine.stop()
+        return fault
+    return None
+
+
+def _status(error: Exception | None) -> Status:
+    if isinstance(error, NotApplicableError):
+        return "skip"
+    return "warn" if isinstance(error, AdviceError) else "fail" if error else "pass"
 
 
 def _last_exchange(lines: list[str]) -> list[str]:

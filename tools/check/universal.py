@@ -6,8 +6,7 @@ from notation import Board, NotationError
 
 from ..match import Limit
 from ..match.options import read_usi_option
-from ..match.usi_client import UsiClient
-from .candidate import AdviceError, Candidate, FaultError, NotApplicableError
+from .candidate import QUICK, AdviceError, Candidate, FaultError, NotApplicableError
 from .checklist import check
 
 _BOTH = ("usi", "uci")
@@ -90,7 +89,7 @@ def ready_in_search(engine: Candidate) -> None:
 @check(*_BOTH)
 def ponder(engine: Candidate) -> None:
     """`go ponder` holds its answer until `ponderhit` or `stop`."""
-    if engine.protocol == "uci" and not engine.client.has_option("Ponder"):
+    if engine.protocol == "uci" and not engine.has_option("Ponder"):
         raise NotApplicableError("it has no Ponder option")
     for case, release in ((engine.book.win_in_one, "ponderhit"), (engine.book.opening, "stop")):
         board = engine.board(case)
@@ -145,9 +144,8 @@ def go_mate(engine: Candidate) -> None:
 
 def _position(engine: Candidate, board: Board) -> str:
     """Starts a new game, and gives the command for the board."""
-    assert isinstance(engine.client, UsiClient)
-    engine.begin(board)
-    return engine.client._position_of(board)
+    engine.begin_game(board, QUICK)
+    return engine.position_command(board)
 
 
 def _go(engine: Candidate, board: Board, words: str) -> None:

@@ -5,7 +5,7 @@ import re
 from notation import Board
 
 from ..match import Limit
-from .candidate import AdviceError, Candidate, FaultError, NotApplicableError
+from .candidate import QUICK, AdviceError, Candidate, FaultError, NotApplicableError
 from .checklist import check
 
 _THINKING = re.compile(r"\d+\D?\s+[-+]?\d+\s+\d+\s+\d+")
@@ -16,7 +16,7 @@ def features(engine: Candidate) -> None:
     """It has `ping` and `setboard`, and describes the variant to XBoard."""
     if missing := [name for name in ("ping", "setboard") if engine.feature(name) != "1"]:
         raise AdviceError(f"it lacks the feature {missing[0]}")
-    engine.begin(Board(engine.variant))
+    engine.begin_game(Board(engine.variant), QUICK)
     if not engine.heard("setup"):
         raise AdviceError("it does not answer `variant` with the `setup` line that XBoard needs")
 
@@ -53,7 +53,7 @@ def take_back(engine: Candidate) -> None:
 def move_now(engine: Candidate) -> None:
     """`?` ends a long search."""
     board = Board(engine.variant)
-    engine.begin(board, Limit(movetime=600))
+    engine.begin_game(board, Limit(movetime=600))
     engine.send("go", "?")
     try:
         line = engine.answer("?")
@@ -94,7 +94,7 @@ def result_claim(engine: Candidate) -> None:
 
 def _enter(engine: Candidate, board: Board) -> None:
     """Leaves the engine in force mode, at the board's position."""
-    engine.begin(board)
+    engine.begin_game(board, QUICK)
     for move in board.move_stack:
         _move(engine, move.uci())
 

@@ -10,7 +10,7 @@ from typing import Self
 
 from notation import Board, Move, NotationError, Side, Variant, get_variant
 
-from .errors import EngineError, ForfeitError, MatchError
+from .errors import EngineError, ForfeitError, MatchError, MissingVariantError
 from .limits import Clock, Limit
 from .options import Option, option_key
 from .pipes import Pipes
@@ -93,7 +93,7 @@ class EngineClient(ABC):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    # For the referee and the pool.
+    # For the referee, the pool and `SteppedEngine`.
 
     def _start(self) -> None:
         """Makes sure that the process runs and is set up."""
@@ -213,7 +213,7 @@ class EngineClient(ABC):
         for name, value in values.items():
             option = self._find_option(name)
             if option is None:
-                known = ", ".join(self._options) or "none"
+                known = printable(", ".join(self._options)) or "none"
                 raise EngineError(f"{self.name} has no option {name!r}; it has: {known}")
             try:
                 text = option.spell(value)
@@ -240,7 +240,7 @@ class EngineClient(ABC):
         hint = "if it knows the game by another name, or plays nothing else, add variant=NAME"
         if near := [name for name in family if name in by_name]:
             hint = f"it has {near[0]}: play {common.name}, or add variant={near[0]} to the engine"
-        raise EngineError(f"{self.name} does not offer the variant {wanted[0]}; {hint}")
+        raise MissingVariantError(f"{self.name} does not offer the variant {wanted[0]}; {hint}")
 
     def _lines_until_ready(self) -> Iterator[str]:
         seconds = max(STARTUP_SECONDS, self.spec.timeout or 0)

@@ -12,6 +12,10 @@ class EngineError(MatchError):
     """An engine is missing, lacks the variant or an option, or misbehaved."""
 
 
+class MissingVariantError(EngineError):
+    """An engine works, but does not play the game."""
+
+
 class ForfeitError(EngineError):
     """An engine did something that loses a game; `reason` is how the record names it."""
 

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import queue
+import re
 import select
 import subprocess
 import sys
@@ -96,16 +97,24 @@ class Pipes:
                 raise self._crash()
         return self._lines.popleft().strip()
 
+    def close_input(self) -> None:
+        self._input.close()
+
+    def exits_within(self, seconds: float) -> bool:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._popen.wait(seconds)
+        return not self.alive
+
     def kill(self) -> None:
         self._process.kill()
 
     def close(self, *, politely: bool) -> None:
         try:
             if politely and self.alive:
-                with contextlib.suppress(EngineError, subprocess.TimeoutExpired):
+                with contextlib.suppress(EngineError):
                     self.send("quit")
-                    self._input.close()
-                    self._popen.wait(_QUIT_SECONDS)
+                    self.close_input()
+                    self.exits_within(_QUIT_SECONDS)
         finally:
             self.kill()
             self._popen.wait()
@@ -167,6 +176,11 @@ class Pipes:
         # A full disk must not be taken for an engine's crash.
         with contextlib.suppress(OSError):
             self._log.write(entry.encode(errors="replace"))
+
+
+def logged_exchange(log: str, label: str) -> list[str]:
+    """The log's lines to and from one engine, each after its direction: `< ` or `> `."""
+    return re.findall(rf"^\S+ \S+ {re.escape(label)} \[\d+\] ([<>] .*)$", log, re.MULTILINE)
 
 
 def _open_log(path: str | os.PathLike[str]) -> IO[bytes]:

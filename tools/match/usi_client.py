@@ -16,7 +16,7 @@ _SCORE = re.compile(r"\sscore\s+(cp|mate)\s+([-+]?)(\d{0,9})(?!\S)")
 _NUMBERS = {word: re.compile(rf"\s{word}\s+(\d{{1,18}})") for word in ("depth", "nodes", "multipv")}
 _NO_MOVE = ("resign", "(none)", "none", "0000")
 # USI lets an engine say `mate +` without the distance.
-_UNKNOWN_MATE_PLIES = 999
+UNKNOWN_MATE_PLIES = 999
 
 
 class UsiClient(EngineClient):
@@ -162,7 +162,7 @@ class UsiClient(EngineClient):
             return None
         kind, sign, digits = found.groups()
         if not digits:
-            return Score(mate=int(f"{sign}{_UNKNOWN_MATE_PLIES}")) if kind == "mate" else None
+            return Score(mate=int(f"{sign}{UNKNOWN_MATE_PLIES}")) if kind == "mate" else None
         number = int(sign + digits)
         return Score(number) if kind == "cp" else self._mate(number)
 

@@ -1,0 +1,99 @@
+"""An engine that its caller drives one step at a time, as a protocol test must.
+
+This is the one way in to the clients' inner steps from outside this package.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from notation import Board, Side, Variant
+
+from .connect import new_client
+from .limits import Clock, Limit
+from .pipes import Pipes, logged_exchange
+from .quirks import Quirks
+from .replies import Reply
+from .spec import EngineSpec
+from .usi_client import UsiClient
+from .xboard_client import XBoardClient
+
+_NAME = "the engine"
+
+
+class SteppedEngine:
+    """Nothing is restarted unasked, no known fault is worked round, and every line is kept."""
+
+    def __init__(self, spec: EngineSpec, variant: Variant, log: Path) -> None:
+        self._client = new_client(replace(spec, name=_NAME, ponder=False), variant, log)
+        self.protocol = self._client.spec.protocol or ""
+        self.variant = variant
+        self._log, self._read = log, 0
+        self._exchange: list[str] = []
+
+    # The process.
+
+    def start(self) -> None:
+        """Makes sure that it runs and is set up."""
+        self._client._start()
+        self._client._quirks = Quirks()
+
+    def stop(self) -> None:
+        self._client._stop()
+
+    @property
+    def is_started(self) -> bool:
+        return self._client._running is not None
+
+    @property
+    def pipes(self) -> Pipes:
+        return self._client._pipes
+
+    # What it said of itself.
+
+    @property
+    def identity(self) -> str:
+        return self._client._identity
+
+    def has_option(self, name: str) -> bool:
+        return self._client.has_option(name)
+
+    def feature(self, name: str) -> str | None:
+        """What an XBoard engine declared."""
+        client = self._client
+        return client._features.get(name) if isinstance(client, XBoardClient) else None
+
+    # The steps of a game.
+
+    def synchronise(self) -> None:
+        self._client._synchronise()
+
+    def begin_game(self, board: Board, limit: Limit) -> None:
+        """Starts a new game from the board's first position."""
+        self._client._set_root(board, limit)
+
+    def position_command(self, board: Board) -> str:
+        """The USI or UCI command for a board of the present game."""
+        assert isinstance(self._client, UsiClient)
+        return self._client._position_of(board)
+
+    def search(self, board: Board, clocks: Sequence[Clock]) -> Reply:
+        return self._client._search(board, clocks, None)
+
+    def end_game(self, side: Side, result: str) -> None:
+        self._client._end_game(side, result)
+
+    # The lines.
+
+    def exchange(self) -> list[str]:
+        """The lines since `forget`, as they were: `< ` was sent to the engine, and `> ` heard."""
+        if self._log.exists():
+            with self._log.open("rb") as log:
+                log.seek(self._read)
+                text, end, _ = log.read().rpartition(b"\n")
+            self._read += len(text + end)
+            self._exchange += logged_exchange(text.decode(errors="replace"), _NAME)
+        return self._exchange
+
+    def forget(self) -> None:
+        self.exchange().clear()
