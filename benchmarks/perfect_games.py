@@ -23,7 +23,8 @@ def table_player(table: Table, chance: random.Random, slips: float, board: Board
 
 def engine_player(engine: EngineClient, chance: random.Random, board: Board) -> Move | None:
     """Its node count varies, so that its games do."""
-    return engine.play(board, Limit(nodes=chance.randint(100, 10_000))).move
+    move: Move | None = engine.play(board, Limit(nodes=chance.randint(100, 10_000))).move
+    return move
 
 
 def play(opponent: Player, ours: EngineClient) -> Board:

@@ -3,11 +3,11 @@ import shlex
 
 import pytest
 from click.testing import CliRunner
+from support.benchmarks import load_benchmark
 from support.conversation import ENGINE
 
 from usi_engine.wdl import DrawModel
 from yokai_tools.benchmarks.comparison import Figures, median_ratio
-from yokai_tools.benchmarks.draws import fit
 from yokai_tools.benchmarks.report import figures_table
 from yokai_tools.cli import main
 
@@ -41,4 +41,4 @@ def test_the_draw_model_is_recovered_from_its_own_games():
     for score in (0, 100, 300):
         draws = round(100_000 * model.chances(score)[1])
         counts |= {(score, True): draws, (score, False): 100_000 - draws}
-    assert fit(counts) == model
+    assert load_benchmark("draws").fit(counts) == model

@@ -5,15 +5,15 @@ from random import Random
 
 import pytest
 from click.testing import CliRunner
+from support.benchmarks import load_benchmark
 from support.mates import continuations, key, mates_ever, mates_within
 
 from notation import Board, get_variant
 from usi_engine import Control
 from usi_engine.mate import find_mate
 from yokai_tools.match.quirks import koropokkuru_capture
-from yokai_tools.mates.__main__ import main as benchmark
-from yokai_tools.mates.problems import random_problems
 
+benchmark = load_benchmark("mates")
 ENDLESS = "5/5/2+P2/4k/2g2/5 b 3G2S3P 1"
 
 
@@ -27,7 +27,7 @@ def solve(sfen, variant="yokai5x6", moves="", **limits):
 
 def problems(variant, seed):
     """Those with at most three pieces to drop, which keeps brute force affordable."""
-    for board in random_problems(get_variant(variant), Random(seed)):
+    for board in benchmark.random_problems(get_variant(variant), Random(seed)):
         takes = koropokkuru_capture(board)
         if not takes and sum(board.reserve(board.turn).values()) <= 3:
             yield board
@@ -139,6 +139,6 @@ def test_a_stopped_search_times_out():
 
 
 def test_the_benchmark_prints_problems_of_the_length_asked():
-    *rows, summary = CliRunner().invoke(benchmark, "--plies 9 --count 3").output.splitlines()
+    *rows, summary = CliRunner().invoke(benchmark.main, "--plies 9 --count 3").output.splitlines()
     assert [len(solve(row.partition("ms")[2]).split()) for row in rows] == [9] * 3
     assert summary.startswith("3 mates in 9")

@@ -1,12 +1,19 @@
-"""Random set-ups in which the side to move attacks the koropokkuru."""
+"""Time the mate search on random set-ups in which the side to move attacks the koropokkuru."""
 
 import math
+import statistics
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby
 from random import Random
 
+import click
+
 from notation import Board, ImpossiblePositionError, Piece, Side, Variant
+from notation.variants import DEFAULT_VARIANT
+from usi_engine import Control
+from usi_engine.mate import find_mate
 
 # The chances that a piece of the box is the attacker's on the board, the defender's on the board,
 # or in the attacker's reserve. The rest is left out.
@@ -63,3 +70,32 @@ def _join(row: list[str]) -> str:
     return "".join(
         str(len(list(run))) if cell == "1" else "".join(run) for cell, run in groupby(row)
     )
+
+
+@click.command()
+@click.option("--plies", type=click.IntRange(1, 31), default=15, show_default=True)
+@click.option("--count", type=click.IntRange(1), default=50, show_default=True)
+@click.option("--seed", default=1, show_default=True)
+def main(plies: int, count: int, seed: int) -> None:
+    """Generate 5x6 problems whose shortest mate has PLIES plies, and time each one's solution.
+
+    No candidate is dropped for being slow. The exit status is 1 if one takes a second or more.
+    """
+    if plies % 2 == 0:
+        raise click.BadParameter("a mate has an odd number of plies", param_hint="--plies")
+    timings: list[float] = []
+    for board in random_problems(DEFAULT_VARIANT, Random(seed)):
+        started = time.perf_counter()
+        moves = find_mate(board, Control(), max_plies=plies).moves
+        if len(moves) == plies:
+            timings.append(time.perf_counter() - started)
+            click.echo(f"{1000 * timings[-1]:8.2f} ms  {board.sfen()}")
+            if len(timings) == count:
+                break
+    median, slowest = 1000 * statistics.median(timings), 1000 * max(timings)
+    click.echo(f"{count} mates in {plies}: median {median:.2f} ms, slowest {slowest:.2f} ms")
+    raise SystemExit(max(timings) >= 1)
+
+
+if __name__ == "__main__":
+    main()

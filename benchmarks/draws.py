@@ -1,6 +1,6 @@
 """Fit the draw model behind `UCI_ShowWDL` to self-play. It needs the `train` extra.
 
-python -m yokai_tools.benchmarks.draws VARIANT FOLDER...
+python benchmarks/draws.py VARIANT FOLDER...
 """
 
 from collections import Counter
@@ -38,8 +38,8 @@ def fit(counts: Mapping[tuple[int, bool], int]) -> DrawModel:
 @click.argument("places", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 def main(variant: str, places: tuple[Path, ...]) -> None:
     """Print the model for usi_engine/wdl.py, and how it fits."""
-    from ..training.dataset import load_samples, results_of, scores_of
-    from ..training.shards import TrainingError, find_shards
+    from yokai_tools.training.dataset import load_samples, results_of, scores_of
+    from yokai_tools.training.shards import TrainingError, find_shards
 
     try:
         samples, _ = load_samples(find_shards(places), get_variant(variant))

@@ -1,1 +1,0 @@
-"""Generated mating problems, to test and time the mate search."""
