@@ -10,6 +10,7 @@ import pytest
 from click.testing import CliRunner
 from support.scripted_match import YOKAI
 
+import usi_engine
 from yokai_tools.cli import main
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and a shell")
@@ -108,3 +109,7 @@ def test_a_dash_is_standard_output_for_openings(tmp_path, monkeypatch):
 
 def test_a_clock_for_so_many_moves_is_refused_by_name():
     assert "'40/60+1' counts moves" in yokai("match", "--tc", "40/60+1").stderr
+
+
+def test_both_programs_give_the_same_version():
+    assert yokai("--version").stdout == f"yokai, version {usi_engine.__version__}\n"

@@ -156,3 +156,23 @@ def test_a_terminal_gets_live_standings_with_names_as_text(usual, monkeypatch):
         for text in ("1/2 games", "Points", "[/bold]x", "Report: "):
             terminal.expect_exact(text)
         assert terminal.wait() == 0
+
+
+def test_one_engines_words_without_quotes_do_not_enter_our_engine(yokai, out):
+    result = yokai("match", "cmd=./new", "name=new", "cmd=./old", "name=old", "--out", out)
+    assert result.exit_code == 2 and '"cmd=./new name=new"' in result.stderr
+
+
+def test_a_setting_that_is_not_utf8_reaches_the_report(yokai, usual, out):
+    result = yokai("match", "option.Table_Path=caf\udce9", B, *usual, "--rounds", 1)
+    assert result.exit_code == 0
+    assert "Table_Path=caf" in (out / "report.html").read_text("utf-8")
+
+
+def test_a_damaged_move_in_the_record_is_placed(yokai, usual, out):
+    yokai("match", A, B, *usual, "--rounds", 1)
+    record = out / "games.jsonl"
+    record.write_bytes(record.read_bytes().replace(b'"moves":["', b'"moves":["9', 1))
+    (out / "games.pgn").unlink()
+    result = yokai("match", A, B, *usual, "--rounds", 1)
+    assert result.exit_code == 1 and "the game a vs b in round 1 is damaged" in result.stderr

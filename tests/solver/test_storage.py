@@ -26,7 +26,6 @@ HEADER_SIZE = 256 * 1024
 def cheap_files(monkeypatch, tmp_path):
     """A quarter of a gigabyte is slow to flush, and too much to leave behind."""
     monkeypatch.setattr(os, "fsync", lambda _: None)
-    monkeypatch.setattr(signal, "signal", lambda *_: None)
     yield
     shutil.rmtree(tmp_path, ignore_errors=True)
 
@@ -162,15 +161,15 @@ def test_a_failed_write_leaves_what_was_there(quick_solve, monkeypatch, home, fa
     default_table_path().write_bytes(b"the old table")
     monkeypatch.setattr(os, "fsync", fail)
     result = run()
-    assert result.exit_code == 1
-    assert ("No space left" if isinstance(fault, OSError) else "Aborted") in result.output
+    full = isinstance(fault, OSError)
+    assert (result.exit_code, "No space left" in result.output) == (1 if full else 130, full)
     assert [path.read_bytes() for path in home.iterdir()] == [b"the old table"]
 
 
 def test_what_cannot_be_written_is_refused_before_solving(monkeypatch, home):
     monkeypatch.setattr(solving, "_analyse", lambda *_: pytest.fail("it solved"))
     home.touch()
-    assert "cannot write" in run().output
+    assert "is a file, not a folder" in run().output
     home.unlink()
     usage = shutil.disk_usage(home.parent)._replace(free=5 << 20)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)

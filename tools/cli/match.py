@@ -116,10 +116,11 @@ def command(context: click.Context, /, engines: tuple[str, ...], **options: Any)
     The same command again resumes the match, and more rounds extend it.
     """
     from ..executors import ClusterError
-    from ..match import EngineSpec, MatchError
+    from ..match import MatchError
+    from ..match.spec import parse_engines
 
     try:
-        specs = [EngineSpec.parse(engine) for engine in engines]
+        specs = parse_engines(engines)
         if options["config"]:
             from_file = _apply_config(context, options)
             specs = specs or from_file

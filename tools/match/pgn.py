@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
-from notation import format_game
+from notation import NotationError, format_game
 from notation.files import atomic_writer
 
+from .errors import MatchError
 from .record import RESULTS, GameRecord
 from .results import Results
+from .store import GAMES
 
 
 def append_pgn(path: Path, record: GameRecord) -> None:
@@ -29,4 +31,8 @@ def mend_pgn(path: Path, results: Results) -> None:
 
 
 def _format(record: GameRecord) -> str:
-    return format_game(record.game(), "pgn")
+    try:
+        return format_game(record.game(), "pgn")
+    except NotationError as error:
+        game = f"{record.first} vs {record.second} in round {record.round}"
+        raise MatchError(f"{GAMES}: the game {game} is damaged: {error}") from None

@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from .errors import EngineError, MatchError
 from .limits import LIMIT_KEYS, Limit, parse_limit
@@ -66,6 +67,18 @@ class EngineSpec:
     def label(self) -> str:
         """What messages call the engine."""
         return self.name or " ".join(self.command) or _OWN_COMMAND
+
+
+def parse_engines(arguments: Sequence[str]) -> list[EngineSpec]:
+    """One engine an argument. Refuses fastchess's words without quotes, lest ours enter unasked."""
+    for first, second in pairwise(arguments):
+        bare = first.startswith("cmd=") and not any(map(_starts_setting, _split(first)[1:]))
+        if bare and _starts_setting(second) and "cmd=" not in second:
+            raise MatchError(
+                f'put the words of one engine in one argument, as in "{first} {second}"; '
+                f'if {second} is meant for our engine, write "cmd={_OWN_COMMAND} {second}"'
+            )
+    return [EngineSpec.parse(argument) for argument in arguments]
 
 
 def printable(text: str) -> str:

@@ -121,6 +121,8 @@ def _pool(threads: int) -> Iterator[ThreadPoolExecutor]:
 
 def _prepare(path: Path) -> None:
     """Make the folder, and refuse now what could not be written later."""
+    if path.parent.is_file():
+        raise OSError(f"{path.parent} is a file, not a folder")
     path.parent.mkdir(parents=True, exist_ok=True)
     if path.is_dir():
         raise OSError("a folder has that name")

@@ -6,6 +6,7 @@ from typing import Any
 
 from .. import wording
 from ..results import Results, Standing
+from ..spec import printable
 
 _CHART_POINTS = 600
 
@@ -67,9 +68,9 @@ def _engines(results: Results, settings: dict[str, Any]) -> wording.Table:
     rows = [
         [
             name,
-            " ".join(engine["command"]) or "yokai-engine",
+            printable(" ".join(engine["command"])) or "yokai-engine",
             engine["limit"] + (", pondering" if engine["ponder"] else ""),
-            ", ".join(f"{option}={value}" for option, value in engine["options"].items()),
+            printable(", ".join(f"{key}={value}" for key, value in engine["options"].items())),
         ]
         for name, engine in zip(results.names, settings["engine"].values(), strict=True)
     ]
