@@ -25,7 +25,7 @@ class DrawModel(NamedTuple):
         return expected - draw / 2, draw, 1 - expected - draw / 2
 
 
-# By the board's width. `python -m yokai_tools.benchmarks.draws` fits them to self-play.
+# By the board's width. `python benchmarks/draws.py` fits them to self-play.
 _MODELS = {3: DrawModel(0.89, 1.1), 5: DrawModel(0.33, 0.6)}
 
 

@@ -104,6 +104,14 @@ def test_a_fit_goes_on_from_another_and_overwrites_none(run):
     assert "already holds" in train(*again, exit_code=1)
 
 
+def test_splitting_a_model_into_buckets_keeps_its_scores(run, held_out):
+    single = checkpoint.load_run(run / "fit")[0].regrouped(0)
+    split = single.regrouped(3)
+    assert split.layout.size == 9 * single.layout.size
+    scores = [each(dataset.make_batch(held_out, GOROGORO, each.layout)) for each in (single, split)]
+    torch.testing.assert_close(*scores)
+
+
 def test_bad_input_is_named(tmp_path):
     assert "holds no" in train("fit", tmp_path, "--out", tmp_path / "fit", exit_code=1)
     assert "model.pt" in train("export", tmp_path, exit_code=1)

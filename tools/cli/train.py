@@ -7,11 +7,12 @@ from pathlib import Path
 
 import click
 
-from notation import VARIANTS, get_variant
+from notation import get_variant
 from notation.files import write_bytes
 
-from ._records import plain_errors
+from ._signals import orderly_exit
 from ._terminal import progress_bar
+from ._variant import VARIANT_NAME
 
 TRAINING_PACKAGES = ("torch", "numpy", "matplotlib")
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -19,7 +20,7 @@ EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 variant_option = click.option(
     "--variant",
-    type=click.Choice(list(VARIANTS), case_sensitive=False),
+    type=VARIANT_NAME,
     default="gorogoro",
     show_default=True,
     help="One network serves both variants of a board.",
@@ -42,7 +43,7 @@ def _training_errors() -> Iterator[None]:
     from ..training.shards import TrainingError
 
     try:
-        with plain_errors():
+        with orderly_exit():
             yield
     except (TrainingError, NetworkError, ClusterError, MatchError) as error:
         raise click.ClickException(str(error)) from None
@@ -69,7 +70,7 @@ def _progress(title: str, total: int) -> Iterator[Callable[[int], None]]:
 
 @click.group()
 def command() -> None:
-    """Train an evaluation network: selfplay, fit, export, and again with the result."""
+    """Train an evaluation network, or tune the search."""
 
 
 @command.command()
@@ -140,7 +141,7 @@ def solved(out: Path, positions: int, seed: int) -> None:
 @click.argument("data", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @variant_option
 @click.option("--out", type=FOLDER, required=True, help="A new folder for the model and its plot.")
-@click.option("--start", type=EXISTING_FOLDER, help="Go on from an earlier fit, with its shape.")
+@click.option("--start", type=EXISTING_FOLDER, help="Go on from an earlier fit, with its width.")
 @click.option(
     "--width",
     type=click.Choice([str(width) for width in range(128, 1025, 128)]),
@@ -151,9 +152,7 @@ def solved(out: Path, positions: int, seed: int) -> None:
 @click.option(
     "--king-ranks",
     type=click.IntRange(0, 6),
-    default=0,
-    show_default=True,
-    help="Give the king's file, on so many groups of ranks, inputs of its own.",
+    help="Give the king's file, on so many groups of ranks, inputs of its own.  [default: 0]",
 )
 @click.option("--epochs", type=click.IntRange(1, 10_000), default=6, show_default=True)
 @click.option("--learning-rate", type=click.FloatRange(1e-6, 1), default=0.005, show_default=True)
@@ -172,7 +171,7 @@ def fit(
     out: Path,
     start: Path | None,
     width: str,
-    king_ranks: int,
+    king_ranks: int | None,
     epochs: int,
     learning_rate: float,
     result_weight: float,
@@ -192,8 +191,9 @@ def fit(
         torch.manual_seed(seed)
         if start:
             model = checkpoint.load_run(start)[0]
+            model = model if king_ranks is None else model.regrouped(king_ranks)
         else:
-            model = Model(get_variant(variant), int(width), king_ranks)
+            model = Model(get_variant(variant), int(width), king_ranks or 0)
         training, held_out = dataset.load_samples(shards.find_shards(data), model.variant)
         out.mkdir(parents=True, exist_ok=True)
         click.echo(f"{len(training):,} positions to fit, {len(held_out):,} held out")

@@ -85,6 +85,16 @@ class Model(nn.Module):
         self.bucket_outputs = nn.Parameter(torch.zeros(OUTPUT_BUCKET_COUNT, 2 * width))
         self.output_biases = nn.Parameter(torch.zeros(OUTPUT_BUCKET_COUNT))
 
+    def regrouped(self, rank_groups: int) -> "Model":
+        """A model with other king buckets, each of which starts as the mean of this one's."""
+        if rank_groups == self.rank_groups:
+            return self
+        model = Model(self.variant, self.width, rank_groups)
+        weights = self.state_dict()
+        weights["shared_rows"] = self.shared_rows + self.bucket_rows.mean(0)
+        model.load_state_dict(weights | {"bucket_rows": model.bucket_rows})
+        return model
+
     def _rows(self) -> Tensor:
         return (self.shared_rows + self.bucket_rows).flatten(0, 1)
 

@@ -18,7 +18,7 @@ from notation.files import atomic_writer, read_text
 from usi_engine.search import tunable_parameters
 
 from ..executors import Workers
-from ..match import EngineSpec, GameTask, Limit, generate_openings, run_game
+from ..match import EngineSpec, GameRules, GameTask, Limit, ResignRule, generate_openings, run_game
 from .shards import TrainingError
 from .tasks import completed
 
@@ -28,6 +28,8 @@ SHIFT = 0.3
 RATE = 0.02
 # Smaller constants are depths and switches, which are too coarse to tune unless asked for.
 SMALLEST_DEFAULT = 12
+# Decided and endless games are cut short, as their ends tell nothing.
+RULES = GameRules(max_plies=240, resign=ResignRule(movecount=2, score=1200, twosided=True))
 
 
 @dataclass
@@ -90,7 +92,7 @@ def play_pair(plus: dict[str, int], minus: dict[str, int], limit: Limit, opening
         for name, values in (("plus", plus), ("minus", minus))
     ]
     games = [
-        run_game(GameTask(first, second, limit, opening=opening))
+        run_game(GameTask(first, second, limit, opening=opening, rules=RULES))
         for first, second in (engines, engines[::-1])
     ]
     return sum(2 * game.points("plus") - 1 for game in games)
