@@ -52,15 +52,15 @@ _PARAMETERS = {
     "reduction_cut_node": Parameter(1000, 0, 3000),
     "reduction_pv": Parameter(900, 0, 3000),
     "reduction_not_improving": Parameter(500, 0, 2000),
-    "reduction_check": Parameter(900, 0, 3000),
-    "reduction_near_king": Parameter(300, 0, 2000),
+    "reduction_check": Parameter(900, -2000, 3000),
+    "reduction_near_king": Parameter(300, -2000, 2000),
     "reduction_capture": Parameter(900, 0, 3000),
     "reduction_history": Parameter(900, 0, 3000),
     # Histories run to ±8192; their weights are in 1/64.
     "history_bonus": Parameter(130, 0, 600),
     "history_penalty": Parameter(110, 0, 600),
     "history_limit": Parameter(1200, 200, 4000),
-    "check_order_bonus": Parameter(2000, 0, 10000),
+    "check_order_bonus": Parameter(2000, -4000, 10000),
     "continuation_weight": Parameter(64, 0, 192),
     "king_history_weight": Parameter(64, 0, 192),
     # The most that each of the three correction histories adds to an evaluation.
