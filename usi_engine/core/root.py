@@ -104,7 +104,7 @@ def search_root(
 
 
 def search_line(state: cython.pointer[State], first: cython.int, depth: cython.int) -> cython.void:
-    """Find the best move from `first` on, in a window around its last score that widens on a miss."""
+    """Find the best move from `first` on, in a widening window around its last score."""
     alpha: cython.int = -INFINITE_SCORE
     beta: cython.int = INFINITE_SCORE
     width = state.parameters.aspiration_window

@@ -91,7 +91,7 @@ def exchange_reaches(
 
 
 def mating_move(position: cython.pointer[Position], covered: Bitboard) -> cython.int:
-    """A check that has no safe answer, or NO_MOVE. The mover attacks `covered`; it is not in check."""
+    """A check that has no safe answer, or NO_MOVE. The mover, not in check, attacks `covered`."""
     side = position.side
     exits: Bitboard = king_zone(position, side ^ 1)
     # The checking piece stands beside the king, where nothing but the king attacks it.

@@ -26,7 +26,7 @@ class Control:
         return self.switch.is_off()
 
     def has_used(self, share: float) -> bool:
-        """Whether `share` of the target has passed. Never so when the time is to be used in full."""
+        """Whether `share` of the target has passed. Never so if the time is to be used up."""
         plan = self._plan
         return plan is not None and time.perf_counter() - plan[0] >= plan[1] * share
 
