@@ -30,7 +30,7 @@ def scores_of(samples: Samples) -> NDArray[np.float32]:
 
 def results_of(samples: Samples) -> NDArray[np.float32]:
     """The mover's points."""
-    return (samples[:, FLAGS_COLUMN] >> 1 & 3).astype(np.float32) / 2
+    return ((samples[:, FLAGS_COLUMN] >> 1 & 3) / 2).astype(np.float32)
 
 
 def load_samples(shards: Sequence[Path], variant: Variant) -> tuple[Samples, Samples]:

@@ -66,12 +66,11 @@ def fit(
     """Train the model in place, and yield after each epoch."""
     own = [model.bucket_rows, model.bucket_outputs]
     shared = [model.shared_rows, model.biases, model.shared_outputs, model.output_biases]
-    optimizer = torch.optim.AdamW(
-        [{"params": own, "weight_decay": BUCKET_DECAY}, {"params": shared}],
-        lr=recipe.learning_rate,
-        weight_decay=SHARED_DECAY,
-        fused=True,
-    )
+    groups = [
+        {"params": own, "weight_decay": BUCKET_DECAY},
+        {"params": shared, "weight_decay": SHARED_DECAY},
+    ]
+    optimizer = torch.optim.AdamW(groups, lr=recipe.learning_rate, fused=True)
     steps = recipe.epochs * math.ceil(len(training) / BATCH_SIZE)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer,

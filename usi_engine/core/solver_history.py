@@ -21,8 +21,8 @@ class History:
     def __init__(self, reader: Reader, drawn: set[int]) -> None:
         self.reader = reader
         self.drawn = drawn
-        self.at_least: dict[int, int] = {}
-        self.at_most: dict[int, int] = {}
+        self.at_least: dict[object, int] = {}
+        self.at_most: dict[object, int] = {}
         self.nodes = 0
         # For each winner, the longest win that is too short to pass through a drawn position.
         self.safe = [NEVER, NEVER]
