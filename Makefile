@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 CORE := $(wildcard usi_engine/core/*.py usi_engine/core/*.pxd usi_engine/core/*.h)
 
-.PHONY: setup demo test lint sanitize clean
+.PHONY: setup demo test lint wheel sanitize clean
 
 setup: $(VENV)/built
 
@@ -32,6 +32,17 @@ lint: setup $(VENV)/lint.extra $(VENV)/train.extra $(VENV)/cluster.extra
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# Builds the source distribution and from it a wheel, and tries that in a clean environment.
+INSTALLED := build/installed
+wheel:
+	rm -rf dist $(INSTALLED)
+	$(PYTHON) -m venv $(INSTALLED)
+	$(INSTALLED)/bin/python -m pip install --quiet build
+	$(INSTALLED)/bin/python -m build --outdir dist . > $(INSTALLED)/build.log
+	$(INSTALLED)/bin/python -m pip install --quiet dist/*.whl
+	cd $(INSTALLED) && bin/python ../../examples/demo.py > demo.log
+	cd $(INSTALLED) && bin/yokai match --rounds 1 --nodes 1000 --out match
 
 # Builds a copy with bounds checks and the address and undefined-behaviour sanitizers (gcc, Linux).
 SANITIZED := build/sanitized

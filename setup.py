@@ -48,7 +48,8 @@ setup(
         *(f"yokai_tools.{name}" for name in find_packages("tools")),
     ],
     package_dir={"yokai_tools": "tools"},
-    package_data={"": ["py.typed", "*.nnue", "*.html", "*.css", "*.js", "*.xop"]},
+    package_data={"": ["py.typed", "networks/*.nnue", "*.html", "*.css", "*.js", "*.xop"]},
+    include_package_data=False,
     ext_modules=cythonize(extensions, build_dir="build/cython", compiler_directives=DIRECTIVES),
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

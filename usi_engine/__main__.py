@@ -26,9 +26,13 @@ def main() -> None:
     else:
         try:
             from .protocols.console import serve
+            from .search import NetworkError
         except ImportError as error:
             sys.exit(f"yokai-engine: {error}")
-        serve(arguments or None)
+        try:
+            serve(arguments or None)
+        except NetworkError as error:
+            sys.exit(f"yokai-engine: {error}")
 
 
 if __name__ == "__main__":
