@@ -1,4 +1,4 @@
-from libc.stdint cimport int16_t, int32_t
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t
 
 from usi_engine.core.features cimport Layout, View
 from usi_engine.core.state cimport Frame, Weights
@@ -11,6 +11,7 @@ cdef extern from "vectors.h" nogil:
         ACTIVATION_ONE
         WIDTH_STEP
     bint has_avx2()
+    uint32_t differing_bytes(const uint8_t* first, const uint8_t* second)
     void combine_rows(
         bint avx2, int16_t* sums, Row base, Row* added, int additions, Row* removed, int removals,
         int width,
@@ -29,7 +30,7 @@ cdef class Network:
 
 
 cdef Row row_of(Weights* weights, int feature) noexcept nogil
-cdef void sum_from_scratch(Weights* weights, Frame* frame, int side, View* view) noexcept nogil
+cdef void sum_from_view(Weights* weights, Frame* frame, int side, View* view) noexcept nogil
 cdef void sum_from_parent(Weights* weights, Frame* frame, int side, View* view) noexcept nogil
 cdef void bring_up_to_date(Weights* weights, Frame* frame, int side) noexcept nogil
 cdef int evaluate(Weights* weights, Frame* frame) noexcept nogil

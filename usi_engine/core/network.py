@@ -9,10 +9,9 @@ from cython.cimports.usi_engine.core.features import (
     OUTPUT_BUCKETS,
     Layout,
     View,
-    list_features,
     output_bucket,
 )
-from cython.cimports.usi_engine.core.intrinsics import allocate_large, free_large
+from cython.cimports.usi_engine.core.intrinsics import allocate_large, free_large, lowest_square
 from cython.cimports.usi_engine.core.network import (
     ACTIVATION_ONE,
     OUTPUT_WEIGHT_ONE,
@@ -20,11 +19,22 @@ from cython.cimports.usi_engine.core.network import (
     Row,
     activate,
     combine_rows,
+    differing_bytes,
     has_avx2,
 )
-from cython.cimports.usi_engine.core.state import MAX_EVALUATION, MAX_WIDTH, Frame, Weights
+from cython.cimports.usi_engine.core.state import (
+    HUGE_PAGE,
+    MAX_EVALUATION,
+    MAX_VIEWS,
+    MAX_WIDTH,
+    Frame,
+    Weights,
+)
 from cython.cimports.usi_engine.core.types import (
+    GOLD,
     NO_MOVE,
+    PAWN,
+    Bitboard,
     arriving_piece,
     captured_piece,
     is_drop,
@@ -37,7 +47,6 @@ from cython.cimports.usi_engine.core.types import (
 ACTIVATION_UNIT = ACTIVATION_ONE
 OUTPUT_WEIGHT_UNIT = OUTPUT_WEIGHT_ONE
 OUTPUT_BUCKET_COUNT = OUTPUT_BUCKETS
-HUGE_PAGE = 2 << 20
 
 
 class Network:
@@ -48,6 +57,8 @@ class Network:
     ) -> None:
         if not 0 < width <= MAX_WIDTH or width % WIDTH_STEP:
             raise ValueError(f"its width must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}")
+        if 2 * layout.size > MAX_VIEWS * layout.bucket_size:
+            raise ValueError("it has more king buckets than squares")
         short_bytes = 2 * width * (layout.size + 1 + 2 * OUTPUT_BUCKETS)
         if len(weights) != short_bytes + 4 * OUTPUT_BUCKETS:
             raise ValueError("it has the wrong number of weights")
@@ -79,21 +90,54 @@ def row_of(weights: cython.pointer[Weights], feature: cython.int) -> Row:
     return weights.features + feature * weights.width
 
 
-def sum_from_scratch(
+def sum_from_view(
     weights: cython.pointer[Weights],
     frame: cython.pointer[Frame],
     side: cython.int,
     view: cython.pointer[View],
 ) -> cython.void:
-    features = cython.declare(cython.int[MAX_FEATURES])
-    rows = cython.declare(Row[MAX_FEATURES])
-    count = list_features(view, cython.address(frame.position), features)
-    index: cython.int
-    for index in range(count):
-        rows[index] = row_of(weights, features[index])
-    combine_rows(
-        weights.avx2, frame.sums[side], weights.biases, rows, count, rows, 0, weights.width
-    )
+    """Start from the last position that had this view, which is seldom very different."""
+    position = cython.address(frame.position)
+    slot = side * MAX_VIEWS + view.identity
+    last = weights.summed + slot
+    sums = weights.view_sums + slot * weights.width
+    added = cython.declare(Row[MAX_FEATURES])
+    removed = cython.declare(Row[MAX_FEATURES])
+    additions: cython.int = 0
+    removals: cython.int = 0
+    occupied: Bitboard = position.masks.occupied[0] | position.masks.occupied[1]
+    changed: Bitboard = differing_bytes(last.pieces, position.pieces)
+    squares: Bitboard = changed & occupied
+    while squares:
+        square = lowest_square(squares)
+        squares &= squares - 1
+        added[additions] = row_of(
+            weights, view.pieces[position.pieces[square]] + view.squares[square]
+        )
+        additions += 1
+    squares = changed & last.occupied
+    while squares:
+        square = lowest_square(squares)
+        squares &= squares - 1
+        removed[removals] = row_of(weights, view.pieces[last.pieces[square]] + view.squares[square])
+        removals += 1
+    owner: cython.int
+    kind: cython.int
+    count: cython.int
+    for owner in range(2):
+        for kind in range(PAWN, GOLD + 1):
+            for count in range(last.reserves[owner][kind], position.reserves[owner][kind]):
+                added[additions] = row_of(weights, view.reserves[owner][kind] + count)
+                additions += 1
+            for count in range(position.reserves[owner][kind], last.reserves[owner][kind]):
+                removed[removals] = row_of(weights, view.reserves[owner][kind] + count)
+                removals += 1
+    base: Row = sums if last.occupied else weights.biases
+    combine_rows(weights.avx2, sums, base, added, additions, removed, removals, weights.width)
+    combine_rows(weights.avx2, frame.sums[side], sums, added, 0, removed, 0, weights.width)
+    memcpy(last.pieces, position.pieces, cython.sizeof(last.pieces))
+    memcpy(last.reserves, position.reserves, cython.sizeof(last.reserves))
+    last.occupied = occupied
 
 
 def sum_from_parent(
@@ -147,7 +191,7 @@ def bring_up_to_date(
     view = views + frame.position.kings[side]
     parent = frame - 1
     if frame.ply == 0 or views[parent.position.kings[side]].identity != view.identity:
-        sum_from_scratch(weights, frame, side, view)
+        sum_from_view(weights, frame, side, view)
     else:
         bring_up_to_date(weights, parent, side)
         sum_from_parent(weights, frame, side, view)

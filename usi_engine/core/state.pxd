@@ -10,6 +10,8 @@ cdef enum:
     MAX_PLY = 120
     MAX_GAME_PLIES = 8192
     MAX_WIDTH = 1024
+    HUGE_PAGE = 2 << 20  # memory that is read at random is taken in whole ones
+    MAX_VIEWS = 64
     ACTIONS = 640  # what arrives where: see history.pxd
 
     # Scores are from the view of the side to move. MATE - n wins in n plies.
@@ -46,8 +48,17 @@ cdef struct Parameters:
     int reserve_dominance
 
 
+# The hidden layer of the last position that was summed with some view.
+cdef struct Summed:
+    uint8_t pieces[32]
+    uint8_t reserves[2][4]
+    Bitboard occupied
+
+
 cdef struct Weights:
     View* views[2]  # by side, then by its king's square
+    int16_t* view_sums
+    Summed* summed
     int16_t* features
     int16_t* biases
     int16_t* outputs
@@ -115,6 +126,8 @@ cdef struct Past:
 
 cdef struct State:
     int16_t sums[(MAX_PLY + 2) * 2 * MAX_WIDTH]  # first, to be aligned
+    int16_t view_sums[2 * MAX_VIEWS * MAX_WIDTH]
+    Summed summed[2 * MAX_VIEWS]
     Frame frames[MAX_PLY + 4]  # two idle frames, then the root
     Parameters parameters
     Weights weights

@@ -46,6 +46,17 @@ static inline int has_avx2(void) { return IsProcessorFeaturePresent(PF_AVX2_INST
 static inline int has_avx2(void) { return __builtin_cpu_supports("avx2") != 0; }
 #endif
 
+/* One bit for each of 32 bytes. SSE2 is part of every x86-64. */
+static inline uint32_t differing_bytes(const uint8_t *first, const uint8_t *second) {
+    uint32_t equal = 0;
+    for (int start = 0; start < 32; start += 16) {
+        __m128i bytes = _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)(first + start)),
+                                       _mm_loadu_si128((const __m128i *)(second + start)));
+        equal |= (uint32_t)_mm_movemask_epi8(bytes) << start;
+    }
+    return ~equal;
+}
+
 AVX2 static void combine_avx2(int16_t *sums, WeightRow base, const WeightRow *added, int additions,
                               const WeightRow *removed, int removals, int width) {
     for (int start = 0; start < width; start += WIDTH_STEP) {
@@ -82,6 +93,11 @@ AVX2 static int32_t activate_avx2(WeightRow own, WeightRow other, WeightRow weig
 #else
 /* Elsewhere the baseline has vectors (NEON), and the compiler applies them to the portable loops. */
 static inline int has_avx2(void) { return 0; }
+static inline uint32_t differing_bytes(const uint8_t *first, const uint8_t *second) {
+    uint32_t bits = 0;
+    for (int index = 0; index < 32; index++) bits |= (uint32_t)(first[index] != second[index]) << index;
+    return bits;
+}
 #define combine_avx2 combine_portable
 #define activate_avx2 activate_portable
 #endif

@@ -17,4 +17,5 @@ cdef class Worker:
     cdef Switch switch
 
 
+cdef size_t state_bytes() noexcept nogil
 cdef void advance_root(State* state, int move) noexcept nogil

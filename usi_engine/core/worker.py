@@ -28,6 +28,7 @@ from cython.cimports.usi_engine.core.repetition import forget_past, remember
 from cython.cimports.usi_engine.core.root import begin_search, deepen
 from cython.cimports.usi_engine.core.rules import Rules
 from cython.cimports.usi_engine.core.state import (
+    HUGE_PAGE,
     MATE,
     MATE_BOUND,
     MAX_GAME_PLIES,
@@ -63,7 +64,7 @@ class Worker:
     """Positions and moves given to it must be legal: `notation.Board` has checked them."""
 
     def __init__(self, rules: Rules) -> None:
-        self.state = cython.cast(cython.pointer[State], allocate_large(cython.sizeof(State)))
+        self.state = cython.cast(cython.pointer[State], allocate_large(state_bytes()))
         if not self.state:
             raise MemoryError
         self.rules = rules
@@ -71,13 +72,16 @@ class Worker:
             self.state.logarithms[number] = round(32 * math.log(number))
 
     def __dealloc__(self) -> None:
-        free_large(self.state, cython.sizeof(State))
+        free_large(self.state, state_bytes())
 
     def equip(self, network: Network, table: TranspositionTable, switch: Switch) -> None:
         self.network = network
         self.table = table
         self.switch = switch
         self.state.weights = network.weights
+        self.state.weights.view_sums = self.state.view_sums
+        self.state.weights.summed = self.state.summed
+        memset(self.state.summed, 0, cython.sizeof(self.state.summed))
         self.state.table = cython.address(table.table)
         self.state.signals = cython.address(switch.signals)
 
@@ -163,6 +167,10 @@ class Worker:
 
     def seldepth(self) -> int:
         return self.state.seldepth
+
+
+def state_bytes() -> cython.size_t:
+    return (cython.sizeof(State) // HUGE_PAGE + 1) * HUGE_PAGE
 
 
 def advance_root(state: cython.pointer[State], move: cython.int) -> cython.void:
