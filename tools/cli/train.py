@@ -159,7 +159,7 @@ def solved(out: Path, positions: int, seed: int) -> None:
 @click.option(
     "--result-weight",
     type=click.FloatRange(0, 1),
-    default=0.25,
+    default=0.1,
     show_default=True,
     help="The game result's part in the target; the rest is the search's score.",
 )

@@ -1,4 +1,4 @@
-/* The network's two inner loops, in portable C and in AVX2, with identical results. */
+/* The network's inner loops, in portable C and in AVX2, with identical results. */
 #ifndef YOKAI_VECTORS_H
 #define YOKAI_VECTORS_H
 
