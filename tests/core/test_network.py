@@ -31,13 +31,13 @@ def test_the_shipped_network_is_small_and_named_by_its_content(variant):
 @pytest.mark.parametrize("variant", BOARDS, ids=str)
 def test_updates_give_what_a_fresh_start_does(variant):
     translation = translation_for(variant)
-    at_start, fresh = worker_for(Board(variant)), worker_for(Board(variant))
+    at_start = worker_for(Board(variant))
     scores = set()
     for board in random_positions(random.Random(1), variant, games=40):
         if board.legal_moves:
-            translation.load(board, fresh)
             updated = at_start.evaluate([translation.encode(move) for move in board.move_stack])
-            assert updated == fresh.evaluate(), board.sfen()
+            # A new worker, as a used one starts from the last position that it summed.
+            assert updated == worker_for(board).evaluate(), board.sfen()
             scores.add(updated)
     assert len(scores) > 30
 

@@ -58,6 +58,17 @@ def test_every_game_is_stored_once_although_a_worker_dies(cluster, book, out, pi
     scripted.wait_until(lambda: not running(pids))
 
 
+def test_selfplay_writes_the_same_files_as_on_this_machine(cluster, yokai, tmp_path):
+    settings = ["train", "selfplay", "--positions", 40_000, "--nodes", 10, "--out"]
+    files = {}
+    for name, more in (("here", []), ("there", ["--scheduler", cluster[0]])):
+        result = yokai(*settings, tmp_path / name, *more)
+        assert result.exit_code == 0, result.output
+        files[name] = {path.name: path.read_bytes() for path in (tmp_path / name).glob("*.samples")}
+    assert len(files["here"]) == 2
+    assert files["there"] == files["here"]
+
+
 def test_without_dask_the_extra_is_named(yokai, out, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     result = yokai("match", "--scheduler", "tcp://127.0.0.1:1", "--out", out)

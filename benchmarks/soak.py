@@ -1,0 +1,82 @@
+"""Many fast games over every variant and protocol, watching for faults and growth in memory.
+
+It needs `ps`, and exits with 1 if any game ended in a fault.
+"""
+
+import math
+import os
+import subprocess
+import tempfile
+from collections import Counter
+
+import click
+
+from notation.variants import VARIANTS
+from yokai_tools.match import GameRecord, Results, Tournament, run_tournament
+from yokai_tools.match.limits import parse_limit
+
+ENGINES = [f"name={protocol} proto={protocol}" for protocol in ("usi", "uci", "xboard")]
+GAMES_PER_ROUND = 6
+FAULTS = ("crash", "illegal_move", "time", "resign")
+# Memory is first read after this share of a match, when the tables' pages have all been touched.
+WARM_UP = 0.2
+
+
+def megabytes() -> dict[int, float]:
+    """The resident memory of this process and of its engines, by process id."""
+    listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss=,args="], text=True)
+    rows = (line.split(maxsplit=3) for line in listing.splitlines())
+    return {
+        int(pid): int(kilobytes) / 1024
+        for pid, parent, kilobytes, command in rows
+        if int(pid) == os.getpid() or (int(parent) == os.getpid() and "usi_engine" in command)
+    }
+
+
+def watch(tournament: Tournament, concurrency: int) -> Counter[str]:
+    """Plays it, prints a line about it, and returns how its games ended."""
+    endings: Counter[str] = Counter()
+    readings: list[dict[int, float]] = []
+    total = tournament.total_games
+
+    def on_game(game: GameRecord, results: Results) -> None:
+        endings[game.reason] += 1
+        if game.reason in FAULTS:
+            click.echo(f"  round {game.round}, {game.reason}: {game.detail}")
+        if results.games in (int(total * WARM_UP), total):
+            readings.append(megabytes())
+
+    with tempfile.TemporaryDirectory() as folder:
+        run_tournament(tournament, folder, on_game=on_game, concurrency=concurrency)
+    early, late = readings
+    runner = f"{early.pop(os.getpid()):.1f} to {late.pop(os.getpid()):.1f} MB"
+    growth = max(late[pid] - early[pid] for pid in early.keys() & late.keys())
+    click.echo(
+        f"{tournament.variant}{', pondering' if tournament.ponder else ''}: {total} games; "
+        f"runner {runner}; engines at most {max(late.values()):.1f} MB, grown by {growth:.2f}"
+    )
+    return endings
+
+
+@click.command(help=__doc__)
+@click.option("--games", default=10_000, show_default=True, type=click.IntRange(min=500))
+@click.option("--tc", default="0.1+0.001", show_default=True)
+def main(games: int, tc: str) -> None:
+    limit = parse_limit({"tc": tc})
+    assert limit
+    endings: Counter[str] = Counter()
+    for variant in VARIANTS:
+        # A game with pondering keeps two cores busy.
+        for ponder, share, concurrency in ((False, 0.9, 2), (True, 0.1, 1)):
+            rounds = math.ceil(games * share / len(VARIANTS) / GAMES_PER_ROUND)
+            tournament = Tournament(
+                ENGINES, variant=variant, limit=limit, rounds=rounds, ponder=ponder
+            )
+            endings += watch(tournament, concurrency)
+    faults = sum(endings[reason] for reason in FAULTS)
+    click.echo(f"{endings.total()} games, {faults} faults: {dict(endings.most_common())}")
+    raise SystemExit(1 if faults else 0)
+
+
+if __name__ == "__main__":
+    main()
