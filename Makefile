@@ -45,6 +45,7 @@ wheel:
 	cd $(INSTALLED) && bin/yokai match --rounds 1 --nodes 1000 --out match
 
 # Builds a copy with bounds checks and the address and undefined-behaviour sanitizers (gcc, Linux).
+# pytest leaves the file descriptors alone, or a report would vanish with the process.
 SANITIZED := build/sanitized
 SANITIZE_TESTS ?= tests/core tests/engine tests/players tests/solver tests/training
 sanitize: $(BIN)/python
@@ -52,7 +53,7 @@ sanitize: $(BIN)/python
 	git ls-files | tar -cf - -T - | tar -xf - -C $(SANITIZED)
 	YOKAI_SANITIZE=1 $(MAKE) -C $(SANITIZED) VENV=.venv setup .venv/test.extra
 	cd $(SANITIZED) && LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
-		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 .venv/bin/python -m pytest $(SANITIZE_TESTS)
+		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 .venv/bin/python -m pytest --capture=sys $(SANITIZE_TESTS)
 
 clean:
 	rm -rf build dist *.egg-info $(VENV) usi_engine/core/*.so usi_engine/core/*.pyd

@@ -20,11 +20,12 @@ DIRECTIVES = {
 # No -march flag: a wheel must run on every CPU of its architecture.
 FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0"]
 # Python's own flags make signed overflow wrap, which would hide it from the sanitizer.
+# `undefined` checks arrays' bounds; `bounds-strict` would also reject Python's own tuples.
 SANITIZERS = [
     "-O2",
     "-g",
     "-fno-wrapv",
-    "-fsanitize=address,undefined,bounds-strict",
+    "-fsanitize=address,undefined",
     "-fno-sanitize-recover=all",
 ]
 

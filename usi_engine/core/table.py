@@ -61,7 +61,7 @@ def worth_of(table: cython.pointer[Table], word: uint64_t) -> cython.int:
     """Deep and recent entries are worth keeping; empty ones are worth least."""
     if not word:
         return -1000
-    age = (table.generation - cython.cast(cython.int, word >> 14)) & 7
+    age = (table.generation - cython.cast(cython.int, word >> 14 & 7)) & 7
     return cython.cast(cython.int, word >> 17 & 127) - 4 * age
 
 
