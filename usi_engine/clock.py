@@ -1,18 +1,18 @@
-"""Time management: how long to think about one move."""
+"""Time management: how long to think about one move.
 
+The constants here keep the flag from falling. Those that buy strength are `time_` parameters.
+"""
+
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from notation import Side
 
 from .limits import Limit
 
-# Games are decided early, so each move takes a fixed share of what is left: one part in HORIZON.
-HORIZON = 24
 # An increment or byoyomi pays for the late moves, which frees the main time for the early ones.
-REFILLED_HORIZON = 18
-INCREMENT_SHARE = 0.8
-# How far an unsettled search may overrun its target, and the most of the clock that it may take.
-STRETCH = 4.0
+REFILLED_HORIZON_SHARE = 0.75
+# The most of the clock that one move may take.
 CLOCK_SHARE = 0.5
 LAST_MOVE_CLOCK_SHARE = 0.85
 # A ponder hit is free time, so a pondering engine can afford more on the other moves.
@@ -35,9 +35,16 @@ class Budget(NamedTuple):
     ceiling: float
 
 
-def allot(limit: Limit, side: Side, overhead: float, *, ponders: bool = False) -> Budget | None:
+def allot(
+    limit: Limit,
+    side: Side,
+    overhead: float,
+    parameters: Mapping[str, int],
+    *,
+    ponders: bool = False,
+) -> Budget | None:
     """The time for `side`'s move, keeping `overhead` seconds in hand; None if untimed."""
-    budget = _from_clock(limit, side, overhead, ponders) if limit.has_clock() else None
+    budget = _from_clock(limit, side, overhead, parameters, ponders) if limit.has_clock() else None
     if limit.time is None:
         return budget
     fixed = max(limit.time - overhead, limit.time * LEAST_FIXED_SHARE)
@@ -46,7 +53,9 @@ def allot(limit: Limit, side: Side, overhead: float, *, ponders: bool = False) -
     return Budget(min(budget.target, fixed), min(budget.ceiling, fixed))
 
 
-def _from_clock(limit: Limit, side: Side, overhead: float, ponders: bool) -> Budget:
+def _from_clock(
+    limit: Limit, side: Side, overhead: float, parameters: Mapping[str, int], ponders: bool
+) -> Budget:
     first = side == Side.FIRST
     clock = (limit.first_clock if first else limit.second_clock) or 0.0
     increment = (limit.first_increment if first else limit.second_increment) or 0.0
@@ -60,12 +69,14 @@ def _from_clock(limit: Limit, side: Side, overhead: float, ponders: bool) -> Bud
     reserve = 0 if byoyomi > overhead else overhead * moves_to_cover
     usable = max(clock - reserve, clock * LEAST_CLOCK_SHARE)
 
-    horizon = REFILLED_HORIZON if increment or byoyomi else HORIZON
+    horizon: float = parameters["time_horizon"]
     if limit.remaining_moves:
-        horizon = min(HORIZON, limit.remaining_moves + 1)
-    target = usable / horizon + increment * INCREMENT_SHARE
+        horizon = min(horizon, limit.remaining_moves + 1)
+    elif increment or byoyomi:
+        horizon *= REFILLED_HORIZON_SHARE
+    target = usable / horizon + increment * parameters["time_increment"] / 100
     if ponders:
         target *= PONDER_BONUS
     share = LAST_MOVE_CLOCK_SHARE if limit.remaining_moves == 1 else CLOCK_SHARE
-    ceiling = min(target * STRETCH, usable * share)
+    ceiling = min(target * parameters["time_stretch"] / 100, usable * share)
     return Budget(min(target, ceiling) + free, ceiling + free)

@@ -14,7 +14,7 @@ from .clock import allot
 from .limits import Limit
 from .options import Value
 from .resources import Resources
-from .search import MAX_DEPTH, MAX_GAME_PLIES, Control, Line
+from .search import MAX_DEPTH, MAX_GAME_PLIES, Control, Line, default_parameters
 
 if TYPE_CHECKING:
     from .mate import MateResult
@@ -111,7 +111,9 @@ class Engine:
     def start_clock(self, board: Board, limit: Limit, control: Control) -> None:
         """Apply the times in `limit` from now: a search begun without them was pondering."""
         overhead = self._number(known.MOVE_OVERHEAD) / 1000
-        budget = allot(limit, board.turn, overhead, ponders=bool(self._number(known.PONDER)))
+        tuned = {option.name: self._number(option) for option in known.TUNABLE}
+        ponders = bool(self._number(known.PONDER))
+        budget = allot(limit, board.turn, overhead, default_parameters() | tuned, ponders=ponders)
         if budget:
             control.set_deadlines(*budget)
 

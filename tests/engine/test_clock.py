@@ -5,12 +5,13 @@ import pytest
 from notation import Side
 from usi_engine.clock import allot
 from usi_engine.limits import Limit
+from usi_engine.search import default_parameters
 
 OVERHEAD = 0.03
 
 
 def budget(side=Side.FIRST, **limit):
-    return allot(Limit(**limit), side, OVERHEAD)
+    return allot(Limit(**limit), side, OVERHEAD, default_parameters())
 
 
 def test_a_search_without_times_has_no_budget():

@@ -2,7 +2,7 @@
 
 from .control import Control
 from .network_file import NetworkError
-from .parameters import tunable_parameters
+from .parameters import default_parameters, tunable_parameters
 from .results import Line, Score
 from .searcher import MAX_DEPTH, MAX_GAME_PLIES, Searcher
 
@@ -14,5 +14,6 @@ __all__ = [
     "NetworkError",
     "Score",
     "Searcher",
+    "default_parameters",
     "tunable_parameters",
 ]

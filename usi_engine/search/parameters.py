@@ -68,6 +68,11 @@ _PARAMETERS = {
     "quiescence_margin": Parameter(133, 0, 10000),
     "mate_in_one": Parameter(1, 0, 1),
     "reserve_dominance": Parameter(1, 0, 1),
+    # A move's target is one part in `time_horizon` of the clock, and a percentage of the increment.
+    # An unsettled search may run to `time_stretch` % of that.
+    "time_horizon": Parameter(24, 8, 80),
+    "time_increment": Parameter(80, 20, 100),
+    "time_stretch": Parameter(400, 150, 800),
     # No new depth starts after (base - effort * the best move's share of nodes) % of the target.
     # A score that has fallen by `time_fall` doubles that.
     "time_base": Parameter(140, 100, 300),
