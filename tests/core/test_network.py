@@ -43,13 +43,14 @@ def test_updates_give_what_a_fresh_start_does(variant):
 
 
 @pytest.mark.parametrize("overflowing", [False, True])
-def test_portable_and_vector_code_agree(overflowing):
+@pytest.mark.parametrize("bits", [256, 512])
+def test_portable_and_vector_code_agree(bits, overflowing):
     description = shipped(LARGE)
     generator = random.Random(2)
     if overflowing:
         noise = generator.randbytes(len(description.weights))
         description = description._replace(weights=noise, scale=1)
-    vectors, portable = description.build(), description.build(vectors=False)
+    vectors, portable = description.build(vector_bits=bits), description.build(vector_bits=0)
     for _ in range(60):
         board = random_board(generator, LARGE, 40)
         line = [translation_for(LARGE).encode(move) for move in board.move_stack]

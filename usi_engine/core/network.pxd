@@ -10,13 +10,13 @@ cdef extern from "vectors.h" nogil:
     enum:
         ACTIVATION_ONE
         WIDTH_STEP
-    bint has_avx2()
+    int widest_vectors()
     uint32_t differing_bytes(const uint8_t* first, const uint8_t* second)
     void combine_rows(
-        bint avx2, int16_t* sums, Row base, Row* added, int additions, Row* removed, int removals,
+        int bits, int16_t* sums, Row base, Row* added, int additions, Row* removed, int removals,
         int width,
     )
-    int32_t activate(bint avx2, Row own, Row other, Row weights, int width)
+    int32_t activate(int bits, Row own, Row other, Row weights, int width)
 
 
 cdef enum:

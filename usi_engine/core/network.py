@@ -20,7 +20,7 @@ from cython.cimports.usi_engine.core.network import (
     activate,
     combine_rows,
     differing_bytes,
-    has_avx2,
+    widest_vectors,
 )
 from cython.cimports.usi_engine.core.state import (
     HUGE_PAGE,
@@ -50,10 +50,13 @@ OUTPUT_BUCKET_COUNT = OUTPUT_BUCKETS
 
 
 class Network:
-    """Weights in the machine's byte order; docs/training.md gives their arrangement."""
+    """Weights in the machine's byte order; docs/training.md gives their arrangement.
+
+    `vector_bits`, 0, 256 or 512, is the widest vectors to use if the CPU has them.
+    """
 
     def __init__(
-        self, layout: Layout, width: int, scale: int, weights: bytes, *, vectors: bool = True
+        self, layout: Layout, width: int, scale: int, weights: bytes, *, vector_bits: int = 512
     ) -> None:
         if not 0 < width <= MAX_WIDTH or width % WIDTH_STEP:
             raise ValueError(f"its width must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}")
@@ -80,7 +83,7 @@ class Network:
         self.weights.biases = self.weights.features + layout.size * self.weights.width
         self.weights.outputs = self.weights.biases + self.weights.width
         self.weights.scale = scale
-        self.weights.avx2 = vectors and has_avx2()
+        self.weights.vector_bits = min(vector_bits, widest_vectors())
 
     def __dealloc__(self) -> None:
         free_large(self.weights.features, self.size)
@@ -133,8 +136,10 @@ def sum_from_view(
                 removed[removals] = row_of(weights, view.reserves[owner][kind] + count)
                 removals += 1
     base: Row = sums if last.occupied else weights.biases
-    combine_rows(weights.avx2, sums, base, added, additions, removed, removals, weights.width)
-    combine_rows(weights.avx2, frame.sums[side], sums, added, 0, removed, 0, weights.width)
+    combine_rows(
+        weights.vector_bits, sums, base, added, additions, removed, removals, weights.width
+    )
+    combine_rows(weights.vector_bits, frame.sums[side], sums, added, 0, removed, 0, weights.width)
     memcpy(last.pieces, position.pieces, cython.sizeof(last.pieces))
     memcpy(last.reserves, position.reserves, cython.sizeof(last.reserves))
     last.occupied = occupied
@@ -169,7 +174,7 @@ def sum_from_parent(
             added[1] = row_of(weights, slots[captured & 3] + reserve[captured & 3])
             removed[1] = row_of(weights, view.pieces[captured] + target)
     combine_rows(
-        weights.avx2,
+        weights.vector_bits,
         frame.sums[side],
         parent.sums[side],
         added,
@@ -205,7 +210,7 @@ def evaluate(weights: cython.pointer[Weights], frame: cython.pointer[Frame]) -> 
     bucket = output_bucket(cython.address(frame.position))
     outputs = weights.outputs + bucket * 2 * weights.width
     total: int64_t = activate(
-        weights.avx2, frame.sums[side], frame.sums[side ^ 1], outputs, weights.width
+        weights.vector_bits, frame.sums[side], frame.sums[side ^ 1], outputs, weights.width
     )
     total = (total + weights.output_biases[bucket]) * weights.scale
     total //= ACTIVATION_ONE * ACTIVATION_ONE * OUTPUT_WEIGHT_ONE

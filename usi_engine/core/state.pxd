@@ -65,7 +65,7 @@ cdef struct Weights:
     int32_t output_biases[OUTPUT_BUCKETS]
     int width
     int scale
-    bint avx2
+    int vector_bits  # 0 for portable code
 
 
 cdef struct Table:

@@ -1,4 +1,4 @@
-/* The network's inner loops, in portable C and in AVX2, with identical results. */
+/* The network's inner loops, in portable C, AVX2 and AVX-512, with identical results. */
 #ifndef YOKAI_VECTORS_H
 #define YOKAI_VECTORS_H
 
@@ -37,14 +37,30 @@ static int32_t activate_portable(WeightRow own, WeightRow other, WeightRow weigh
 
 #if defined(__x86_64__) || defined(_M_X64)
 #include <immintrin.h>
-#define LOAD(address) _mm256_loadu_si256((const __m256i *)(address))
 #ifdef _MSC_VER
-#define AVX2
-static inline int has_avx2(void) { return IsProcessorFeaturePresent(PF_AVX2_INSTRUCTIONS_AVAILABLE); }
+#define FOR_CPU(feature)
+static inline int widest_vectors(void) {
+    return IsProcessorFeaturePresent(PF_AVX2_INSTRUCTIONS_AVAILABLE) ? 256 : 0;
+}
 #else
-#define AVX2 __attribute__((target("avx2")))
-static inline int has_avx2(void) { return __builtin_cpu_supports("avx2") != 0; }
+#define FOR_CPU(feature) __attribute__((target(feature)))
+/* VBMI2 is not used. It rules out the early AVX-512 processors, which such vectors slow down. */
+static inline int widest_vectors(void) {
+    if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2")) return 512;
+    return __builtin_cpu_supports("avx2") ? 256 : 0;
+}
 #endif
+
+#define PASTE(first, second, third) first##second##third
+#define JOIN(first, second, third) PASTE(first, second, third)
+#define BITS 256
+#define TARGET FOR_CPU("avx2")
+#include "vector_loops.h"
+#define BITS 512
+#define TARGET FOR_CPU("avx512bw")
+#include "vector_loops.h"
+#define CHOOSE(name, bits, ...) \
+    (bits == 512 ? name##_512(__VA_ARGS__) : bits ? name##_256(__VA_ARGS__) : name##_portable(__VA_ARGS__))
 
 /* One bit for each of 32 bytes. SSE2 is part of every x86-64. */
 static inline uint32_t differing_bytes(const uint8_t *first, const uint8_t *second) {
@@ -56,63 +72,26 @@ static inline uint32_t differing_bytes(const uint8_t *first, const uint8_t *seco
     }
     return ~equal;
 }
-
-AVX2 static void combine_avx2(int16_t *sums, WeightRow base, const WeightRow *added, int additions,
-                              const WeightRow *removed, int removals, int width) {
-    for (int start = 0; start < width; start += WIDTH_STEP) {
-        __m256i block[8];
-        for (int lane = 0; lane < 8; lane++) block[lane] = LOAD(base + start + 16 * lane);
-        for (int row = 0; row < additions; row++)
-            for (int lane = 0; lane < 8; lane++)
-                block[lane] = _mm256_add_epi16(block[lane], LOAD(added[row] + start + 16 * lane));
-        for (int row = 0; row < removals; row++)
-            for (int lane = 0; lane < 8; lane++)
-                block[lane] = _mm256_sub_epi16(block[lane], LOAD(removed[row] + start + 16 * lane));
-        for (int lane = 0; lane < 8; lane++)
-            _mm256_storeu_si256((__m256i *)(sums + start + 16 * lane), block[lane]);
-    }
-}
-
-AVX2 static inline __m256i weighted_squares(WeightRow sums, WeightRow weights) {
-    __m256i value = _mm256_max_epi16(LOAD(sums), _mm256_setzero_si256());
-    value = _mm256_min_epi16(value, _mm256_set1_epi16(ACTIVATION_ONE));
-    return _mm256_madd_epi16(_mm256_mullo_epi16(value, LOAD(weights)), value);
-}
-
-AVX2 static int32_t activate_avx2(WeightRow own, WeightRow other, WeightRow weights, int width) {
-    __m256i total = _mm256_setzero_si256();
-    for (int start = 0; start < width; start += 64)
-        for (int unit = start; unit < start + 64; unit += 16)
-            total = _mm256_add_epi32(
-                total, _mm256_add_epi32(weighted_squares(own + unit, weights + unit),
-                                        weighted_squares(other + unit, weights + width + unit)));
-    __m128i half = _mm_add_epi32(_mm256_castsi256_si128(total), _mm256_extracti128_si256(total, 1));
-    half = _mm_add_epi32(half, _mm_shuffle_epi32(half, 0x4E));
-    return _mm_cvtsi128_si32(_mm_add_epi32(half, _mm_shuffle_epi32(half, 0xB1)));
-}
 #else
 /* Elsewhere the baseline has vectors (NEON), and the compiler applies them to the portable loops. */
-static inline int has_avx2(void) { return 0; }
+static inline int widest_vectors(void) { return 0; }
 static inline uint32_t differing_bytes(const uint8_t *first, const uint8_t *second) {
     uint32_t bits = 0;
     for (int index = 0; index < 32; index++) bits |= (uint32_t)(first[index] != second[index]) << index;
     return bits;
 }
-#define combine_avx2 combine_portable
-#define activate_avx2 activate_portable
+#define CHOOSE(name, bits, ...) name##_portable(__VA_ARGS__)
 #endif
 
 /* sums = base + the added rows - the removed rows */
-static inline void combine_rows(int avx2, int16_t *sums, WeightRow base, const WeightRow *added,
+static inline void combine_rows(int bits, int16_t *sums, WeightRow base, const WeightRow *added,
                                 int additions, const WeightRow *removed, int removals, int width) {
-    if (avx2) combine_avx2(sums, base, added, additions, removed, removals, width);
-    else combine_portable(sums, base, added, additions, removed, removals, width);
+    CHOOSE(combine, bits, sums, base, added, additions, removed, removals, width);
 }
 
 /* The weighted sum of both sides' squared, clipped hidden units. */
-static inline int32_t activate(int avx2, WeightRow own, WeightRow other, WeightRow weights, int width) {
-    return avx2 ? activate_avx2(own, other, weights, width)
-                : activate_portable(own, other, weights, width);
+static inline int32_t activate(int bits, WeightRow own, WeightRow other, WeightRow weights, int width) {
+    return CHOOSE(activate, bits, own, other, weights, width);
 }
 
 #endif

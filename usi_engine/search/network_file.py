@@ -41,10 +41,12 @@ class NetworkFile(NamedTuple):
         content = _HEADER.pack(_MAGIC, FORMAT_VERSION, *self[:5]) + self.weights
         return content + _CHECKSUM.pack(zlib.crc32(content))
 
-    def build(self, *, vectors: bool = True) -> Network:
-        """Without `vectors`, the network runs on the portable code whatever the CPU has."""
+    def build(self, *, vector_bits: int = 512) -> Network:
+        """With no `vector_bits`, the network runs on the portable code whatever the CPU has."""
         layout = Layout(self.files, self.ranks, self.king_buckets)
-        return Network(layout, self.width, self.scale, _native(self.weights), vectors=vectors)
+        return Network(
+            layout, self.width, self.scale, _native(self.weights), vector_bits=vector_bits
+        )
 
 
 def _native(weights: bytes) -> bytes:
