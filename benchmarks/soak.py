@@ -18,8 +18,8 @@ from yokai_tools.match.limits import parse_limit
 ENGINES = [f"name={protocol} proto={protocol}" for protocol in ("usi", "uci", "xboard")]
 GAMES_PER_ROUND = 6
 FAULTS = ("crash", "illegal_move", "time", "resign")
-# Memory is first read after this share of a match, when the tables' pages have all been touched.
-WARM_UP = 0.2
+# Memory is first read after this share of a match, as Python's free lists take some games to fill.
+WARM_UP = 0.5
 
 
 def megabytes() -> dict[int, float]:

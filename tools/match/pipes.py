@@ -1,6 +1,7 @@
 """Lines of text to and from an engine's process, with deadlines."""
 
 import contextlib
+import io
 import os
 import queue
 import re
@@ -12,7 +13,7 @@ from collections import deque
 from collections.abc import Callable
 from datetime import datetime
 from time import perf_counter, sleep
-from typing import IO
+from typing import IO, cast
 
 from .errors import EngineError, ForfeitError, writing_to
 from .leash import LeashedProcess
@@ -43,7 +44,8 @@ class Pipes:
             raise EngineError(f"cannot start {spec.label}: {error}") from None
         popen = self._popen = self._process.popen
         assert popen.stdin and popen.stdout and popen.stderr
-        self._input, self._output = popen.stdin, popen.stdout
+        self._input, self._output = popen.stdin, cast(io.RawIOBase, popen.stdout)
+        self._buffer = memoryview(bytearray(_CHUNK))
         self._lines: deque[str] = deque()
         self._unfinished = b""
         self._last_errors = b""
@@ -135,19 +137,22 @@ class Pipes:
             cause += f" ({printable(errors.splitlines()[-1])})"
         return ForfeitError("crash", f"{self._label} {cause}")
 
+    def _next_chunk(self) -> bytes:
+        # `read` takes a whole buffer for each short line and shrinks it, which fragments the heap.
+        return bytes(self._buffer[: self._output.readinto(self._buffer) or 0])
+
     def _polling_reader(self) -> _Reader:
         assert sys.platform != "win32"
-        descriptor = self._output.fileno()
         poller = select.poll()
-        poller.register(descriptor, select.POLLIN)
-        return lambda wait: os.read(descriptor, _CHUNK) if poller.poll(1000 * wait) else None
+        poller.register(self._output, select.POLLIN)
+        return lambda wait: self._next_chunk() if poller.poll(1000 * wait) else None
 
     def _threaded_reader(self) -> _Reader:
         chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
         def pump() -> None:
             with contextlib.suppress(OSError, ValueError):
-                while chunk := self._output.read(_CHUNK):
+                while chunk := self._next_chunk():
                     chunks.put(chunk)
             chunks.put(b"")
 

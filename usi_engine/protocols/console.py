@@ -28,7 +28,7 @@ def serve(commands: Iterable[str] | None = None) -> NoReturn:
     _exit_when_output_closes()
     try:
         dispatcher = Dispatcher(_write)
-        for line in commands or split_lines(_read):
+        for line in commands or split_lines(_input_reader()):
             if not dispatcher.handle(line):
                 break
         else:
@@ -58,11 +58,18 @@ def _decode(line: bytes) -> str:
     return line.decode("utf-8", "surrogateescape").lstrip("\ufeff")
 
 
-def _read() -> bytes:
-    try:
-        return os.read(_STDIN, 1 << 16)
-    except OSError:
-        return b""
+def _input_reader() -> Callable[[], bytes]:
+    # `os.read` takes a whole buffer for each short line and shrinks it, which fragments the heap.
+    buffer = memoryview(bytearray(1 << 16))
+
+    def read() -> bytes:
+        try:
+            with open(_STDIN, "rb", buffering=0, closefd=False) as stream:
+                return bytes(buffer[: stream.readinto(buffer) or 0])
+        except OSError:
+            return b""
+
+    return read
 
 
 def _write(text: str) -> None:
