@@ -60,14 +60,14 @@ def watch(tournament: Tournament, concurrency: int) -> Counter[str]:
 
 @click.command(help=__doc__)
 @click.option("--games", default=10_000, show_default=True, type=click.IntRange(min=500))
-@click.option("--tc", default="0.1+0.001", show_default=True)
+@click.option("--tc", default="0.05+0.002", show_default=True)
 def main(games: int, tc: str) -> None:
     limit = parse_limit({"tc": tc})
     assert limit
     endings: Counter[str] = Counter()
     for variant in VARIANTS:
         # A game with pondering keeps two cores busy.
-        for ponder, share, concurrency in ((False, 0.9, 2), (True, 0.1, 1)):
+        for ponder, share, concurrency in ((False, 0.95, 2), (True, 0.05, 1)):
             rounds = math.ceil(games * share / len(VARIANTS) / GAMES_PER_ROUND)
             tournament = Tournament(
                 ENGINES, variant=variant, limit=limit, rounds=rounds, ponder=ponder

@@ -108,6 +108,7 @@ def test_a_client_that_only_waits_for_moves_hears_no_claim(engine):
     [
         (["level 0 0:30 0", "time 30", "otim 60000"], 0, 0.3),
         (["level 0 2 12", "time 100"], 0.1, 1),
+        (["level 0 0:01 0.001", "time 1"], -1, 0.0001),
         (["level 0 0:01 0.05"], 0.1, 1),
         (["level 1 1+5 0"], 30, 60),
         (["level 40 5 0", "st 2"], 1.8, 2),

@@ -43,7 +43,8 @@ class TimeControl:
         self.depth = max(int(_amount(text)), 1)
 
     def set_clock(self, text: str) -> None:
-        self._left = _amount(text) / 100
+        # A client rounds to centiseconds and may never say 0, so the last one cannot be counted on.
+        self._left = max(_amount(text) - 1, 0) / 100
 
     def spend(self, seconds: float, board: Board) -> None:
         """Keep the clock for a client that sends no `time`, after a move from `board`."""
