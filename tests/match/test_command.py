@@ -116,6 +116,7 @@ def test_a_config_file_describes_the_match_and_the_command_line_overrides_it(
         ("rounds = [1]", "single value"),
         ("rounds =", "line 1"),
         ("[[engine]]\ncommand = 'x'", "unknown engine setting 'command'"),
+        ("later = true\nVersion = 2", "reads version 1, not '2'"),
     ],
 )
 def test_a_bad_config_file_is_explained(yokai, tmp_path, text, cause):

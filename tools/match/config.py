@@ -13,6 +13,7 @@ from .errors import MatchError
 from .spec import EngineSpec, spec_from_settings
 from .values import option_text
 
+_VERSION = 1
 _PATHS = ("out", "openings", "log")
 _WORD_LISTS = ("sprt", "resign", "draw")
 
@@ -32,6 +33,7 @@ def read_config(path: Path, known: Collection[str]) -> tuple[dict[str, str], lis
         raise MatchError(f"{path} is not valid TOML: {error}") from None
     settings, engines = {}, []
     try:
+        _take_version(data)
         for spelling, value in data.items():
             key = spelling.lower().replace("-", "_")
             if key in ("engine", "engines"):
@@ -49,6 +51,14 @@ def read_config(path: Path, known: Collection[str]) -> tuple[dict[str, str], lis
     except MatchError as error:
         raise MatchError(f"{path}: {error}") from None
     return settings, engines
+
+
+def _take_version(data: dict[str, Any]) -> None:
+    """Remove and check the version first: a later format's settings would only look unknown."""
+    for spelling in [key for key in data if key.lower() == "version"]:
+        version = _text("version", data.pop(spelling))
+        if version != str(_VERSION):
+            raise MatchError(f"this release reads version {_VERSION}, not {version!r}")
 
 
 def _engine(entry: Any, folder: Path) -> EngineSpec:
