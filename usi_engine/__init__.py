@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .search import Control, Line, Score
 
 __all__ = ["Control", "Engine", "Limit", "Line", "OptionError", "PlayResult", "Score"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "Control": "search",
