@@ -34,7 +34,8 @@ def imports_under(folder):
         ("usi_engine", ["notation", "usi_engine", "cython", "libc", "cpython"]),
         ("usi_engine/core", ["usi_engine.core", "cython", "libc", "cpython"]),
         ("usi_engine/search", ["notation", "usi_engine.core", "usi_engine.search"]),
-        ("tools/match", ["notation", "tools.match", "tools.executors", "rich"]),
+        ("tools/engines", ["notation", "tools.engines"]),
+        ("tools/match", ["notation", "tools.engines", "tools.match", "tools.executors", "rich"]),
     ],
 )
 def test_a_layer_imports_only_what_is_below_it(folder, allowed):

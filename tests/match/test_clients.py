@@ -6,7 +6,8 @@ import pytest
 from support import scripted
 
 from notation import Board
-from yokai_tools.match import EngineError, EngineSpec, Limit, Score, client, open_engine
+from yokai_tools.engines import client
+from yokai_tools.match import EngineError, EngineSpec, Limit, Score, open_engine
 
 PROTOCOLS = ["usi", "uci", "xboard"]
 LIMITS = {

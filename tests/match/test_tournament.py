@@ -12,6 +12,7 @@ from support import scripted
 from support.scripted_match import assert_each_game_once, stored_games
 
 from notation import Board, read_games
+from yokai_tools.engines.pool import EnginePool
 from yokai_tools.executors import open_workers
 from yokai_tools.match import (
     GameRules,
@@ -25,7 +26,7 @@ from yokai_tools.match import (
     run_tournament,
 )
 from yokai_tools.match.schedule import pairings_by_round
-from yokai_tools.match.tasks import EnginePool
+from yokai_tools.match.tasks import run_game_in
 
 SAMPLE = Path(__file__).with_name("folder_version_1")
 
@@ -188,10 +189,10 @@ def test_tasks_reuse_engines_across_option_values(pids):
     for resigns, reason in [(True, "resign"), (False, "max_plies"), (True, "resign")]:
         first = replace(a, options={"Resigns": resigns})
         task = GameTask(first, b, Limit(nodes=1), rules=GameRules(max_plies=2))
-        assert pool.run_game(task).reason == reason
+        assert run_game_in(pool, task).reason == reason
     assert len(list(pids.iterdir())) == 2
     # Without the option, only a new process has its default.
-    assert pool.run_game(replace(task, first=a)).reason == "max_plies"
+    assert run_game_in(pool, replace(task, first=a)).reason == "max_plies"
     pool.close()
 
 

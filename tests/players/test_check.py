@@ -10,7 +10,7 @@ from support import scripted
 
 from yokai_tools.check.runner import CHECKS
 from yokai_tools.cli import main
-from yokai_tools.match import client
+from yokai_tools.engines import client
 
 # Only a hang takes this long, even on a loaded machine.
 PATIENT = "--timeout 60 --time-margin 60"

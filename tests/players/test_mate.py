@@ -11,7 +11,7 @@ from support.mates import continuations, key, mates_ever, mates_within
 from notation import Board, get_variant
 from usi_engine import Control
 from usi_engine.mate import find_mate
-from yokai_tools.match.quirks import koropokkuru_capture
+from yokai_tools.engines.quirks import koropokkuru_capture
 
 benchmark = load_benchmark("mates")
 ENDLESS = "5/5/2+P2/4k/2g2/5 b 3G2S3P 1"

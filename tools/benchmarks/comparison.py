@@ -8,7 +8,7 @@ from statistics import median
 from notation import Board, Variant
 from usi_engine.bench import POSITIONS
 
-from ..match.spec import EngineSpec
+from ..engines.spec import EngineSpec
 from .subject import Subject
 
 # By the board's width: tens of millions of leaves from the start.

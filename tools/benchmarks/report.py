@@ -7,7 +7,7 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from ..match.spec import printable
+from ..engines.spec import printable
 from .comparison import Figures, median_ratio
 from .subject import HASH_MEGABYTES
 

@@ -9,9 +9,9 @@ from time import perf_counter, sleep
 
 from notation import Board, Variant
 
-from ..match.errors import EngineError
-from ..match.pipes import Pipes
-from ..match.spec import EngineSpec
+from ..engines.errors import EngineError
+from ..engines.pipes import Pipes
+from ..engines.spec import EngineSpec
 
 HASH_MEGABYTES = 16
 _PATIENCE = 120

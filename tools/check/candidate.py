@@ -12,14 +12,14 @@ from typing import NamedTuple
 
 from notation import Board, Move, NotationError, Variant
 
-from ..match import EngineSpec, Limit, Reply
-from ..match.errors import ForfeitError
-from ..match.limits import Clock
-from ..match.stepped import SteppedEngine
+from ..engines import EngineSpec, Reply, TimeControl
+from ..engines.driver import EngineDriver
+from ..engines.errors import ForfeitError
+from ..engines.time_control import Clock
 from .positions import BOOKS, Case
 
 # A clock, because every engine obeys one; a short one, because most checks need just any move.
-QUICK = Limit(time=1)
+QUICK = TimeControl(time=1)
 # How long a held answer is watched for coming too early.
 HOLD_SECONDS = 0.2
 
@@ -43,7 +43,7 @@ class Patience(NamedTuple):
     margin: float
 
 
-class Candidate(SteppedEngine):
+class Candidate(EngineDriver):
     """One engine, protocol and variant. After a fault, `start` gives it a new process."""
 
     def __init__(self, spec: EngineSpec, variant: Variant, patience: Patience, log: Path) -> None:
@@ -108,7 +108,9 @@ class Candidate(SteppedEngine):
     def parse(self, board: Board, text: str) -> Move:
         return board.parse_usi(text) if self.protocol == "usi" else board.parse_uci(text)
 
-    def think(self, board: Board, limit: Limit = QUICK, opponent: Limit | None = None) -> Reply:
+    def think(
+        self, board: Board, limit: TimeControl = QUICK, opponent: TimeControl | None = None
+    ) -> Reply:
         """One search in the present game, which must give one answer, in time and well spelt."""
         limits = (limit, opponent or limit)[:: -1 if board.turn else 1]
         clocks = [Clock(each, self.patience.margin) for each in limits]
@@ -127,7 +129,9 @@ class Candidate(SteppedEngine):
             self.legal_answer(board, answers[0])
         return reply
 
-    def play(self, board: Board, limit: Limit = QUICK, opponent: Limit | None = None) -> Reply:
+    def play(
+        self, board: Board, limit: TimeControl = QUICK, opponent: TimeControl | None = None
+    ) -> Reply:
         """A new game and one search, in a position that is no reason to resign."""
         self.begin_game(board, limit)
         reply = self.think(board, limit, opponent)

@@ -4,13 +4,13 @@ from random import Random
 
 from notation import Board, Side
 
-from ..match import Limit
-from ..match.usi_client import UNKNOWN_MATE_PLIES
+from ..engines import TimeControl
+from ..engines.usi import UNKNOWN_MATE_PLIES
 from .candidate import QUICK, AdviceError, Candidate, FaultError, NotApplicableError
 from .checklist import check
 from .positions import Case
 
-_LONG_CLOCK = Limit(time=6000)
+_LONG_CLOCK = TimeControl(time=6000)
 _GAME_PLIES = 40
 
 
@@ -37,7 +37,7 @@ def move_list(engine: Candidate) -> None:
 @check()
 def set_up(engine: Candidate) -> None:
     """It reads a position with reserves and a promoted piece."""
-    engine.play(engine.board(engine.book.set_up), Limit(time=1, depth=1))
+    engine.play(engine.board(engine.book.set_up), TimeControl(time=1, depth=1))
 
 
 @check()
@@ -74,7 +74,7 @@ def win_in_one(engine: Candidate) -> None:
 @check()
 def mate_score(engine: Candidate) -> None:
     """It counts a forced win in the protocol's units."""
-    score = engine.play(engine.board(engine.book.win_in_three), Limit(time=5, depth=8)).score
+    score = engine.play(engine.board(engine.book.win_in_three), TimeControl(time=5, depth=8)).score
     if score is None or score.mate is None:
         given = f"the plain score {score.centipawns}" if score else "no score"
         raise AdviceError(f"it gave {given} for a win in 3 plies")
@@ -88,7 +88,7 @@ def mate_score(engine: Candidate) -> None:
 @check()
 def depth(engine: Candidate) -> None:
     """It stops by itself at a depth limit."""
-    reached = engine.play(Board(engine.variant), Limit(depth=2)).depth
+    reached = engine.play(Board(engine.variant), TimeControl(depth=2)).depth
     if reached and reached > 2:
         raise AdviceError(f"it reported depth {reached} under a limit of 2")
 
@@ -97,7 +97,9 @@ def depth(engine: Candidate) -> None:
 def move_time(engine: Candidate) -> None:
     """It keeps to a fixed time for the move."""
     # XBoard's `st` takes whole seconds.
-    engine.play(Board(engine.variant), Limit(movetime=1 if engine.protocol == "xboard" else 0.2))
+    engine.play(
+        Board(engine.variant), TimeControl(movetime=1 if engine.protocol == "xboard" else 0.2)
+    )
 
 
 @check()
@@ -110,13 +112,15 @@ def own_clock(engine: Candidate) -> None:
 @check()
 def increment(engine: Candidate) -> None:
     """It lives on the increment when its clock is empty."""
-    engine.play(Board(engine.variant), Limit(increment=1 if engine.protocol == "xboard" else 0.3))
+    engine.play(
+        Board(engine.variant), TimeControl(increment=1 if engine.protocol == "xboard" else 0.3)
+    )
 
 
 @check()
 def games(engine: Candidate) -> None:
     """It plays a game with each side, against random moves."""
-    limit, random = Limit(time=10, depth=2), Random(1)
+    limit, random = TimeControl(time=10, depth=2), Random(1)
     for side in Side:
         board = Board(engine.variant)
         engine.begin_game(board, limit)

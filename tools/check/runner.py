@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple
 
 from notation import VARIANTS, Variant
 
-from ..match import EngineError, EngineSpec
-from ..match.connect import new_client
-from ..match.errors import MissingVariantError
-from ..match.spec import find_command, printable
+from ..engines import EngineError, EngineSpec
+from ..engines.connect import new_client
+from ..engines.errors import MissingVariantError
+from ..engines.spec import find_command, printable
 from . import common, universal, xboard
 from .candidate import AdviceError, Candidate, FaultError, NotApplicableError, Patience
 from .checklist import Check, checks_in

@@ -4,8 +4,8 @@ import re
 
 from notation import Board, NotationError
 
-from ..match import Limit
-from ..match.options import read_usi_option
+from ..engines import TimeControl
+from ..engines.options import read_usi_option
 from .candidate import QUICK, AdviceError, Candidate, FaultError, NotApplicableError
 from .checklist import check
 
@@ -40,7 +40,7 @@ def options(engine: Candidate) -> None:
 def info(engine: Candidate) -> None:
     """It reports a score, and legal lines, with single spaces."""
     board = engine.board(engine.book.opening)
-    reply = engine.play(board, Limit(time=5, depth=4))
+    reply = engine.play(board, TimeControl(time=5, depth=4))
     reports = [re.split(r"\sstring(?:\s|$)", line)[0] for line in engine.heard("info")]
     for report in reports:
         if "score" in report.split() and not _SCORE.search(report):
@@ -56,14 +56,14 @@ def info(engine: Candidate) -> None:
 @check("uci")
 def nodes(engine: Candidate) -> None:
     """It stops by itself at a node limit."""
-    engine.play(Board(engine.variant), Limit(nodes=1000))
+    engine.play(Board(engine.variant), TimeControl(nodes=1000))
 
 
 @check("usi")
 def byoyomi(engine: Candidate) -> None:
     """It keeps to byoyomi, move after move."""
     for _ in range(2):
-        engine.play(Board(engine.variant), Limit(byoyomi=0.15))
+        engine.play(Board(engine.variant), TimeControl(byoyomi=0.15))
 
 
 @check(*_BOTH)

@@ -4,7 +4,7 @@ import re
 
 from notation import Board
 
-from ..match import Limit
+from ..engines import TimeControl
 from .candidate import QUICK, AdviceError, Candidate, FaultError, NotApplicableError
 from .checklist import check
 
@@ -53,7 +53,7 @@ def take_back(engine: Candidate) -> None:
 def move_now(engine: Candidate) -> None:
     """`?` ends a long search."""
     board = Board(engine.variant)
-    engine.begin_game(board, Limit(movetime=600))
+    engine.begin_game(board, TimeControl(movetime=600))
     engine.send("go", "?")
     try:
         line = engine.answer("?")

@@ -163,7 +163,7 @@ class _Printer:
         )
 
     def _print(self, json: str, text: Iterable[str], board: notation.Board | None = None) -> None:
-        from ..match.spec import printable
+        from ..engines.spec import printable
         from ._board import render_board
 
         if self._as_json:

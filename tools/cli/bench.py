@@ -44,8 +44,8 @@ def command(
 
     from ..benchmarks.comparison import measure
     from ..benchmarks.report import figures_table
-    from ..match.errors import MatchError
-    from ..match.spec import EngineSpec
+    from ..engines.errors import MatchError
+    from ..engines.spec import EngineSpec
 
     try:
         engines = [EngineSpec(), *([] if peer is None else [EngineSpec.parse(peer)])]

@@ -76,7 +76,7 @@ def command(
     """
     from ..check.candidate import Patience
     from ..check.runner import CHECKS, check_engine
-    from ..match import EngineSpec, MatchError
+    from ..engines import EngineSpec, MatchError
 
     names = [each.name for each in CHECKS]
     if unknown := [name for name in only if name not in names]:

@@ -115,9 +115,9 @@ def command(context: click.Context, /, engines: tuple[str, ...], **options: Any)
 
     The same command again resumes the match, and more rounds extend it.
     """
+    from ..engines.spec import parse_engines
     from ..executors import ClusterError
     from ..match import MatchError
-    from ..match.spec import parse_engines
 
     try:
         specs = parse_engines(engines)
@@ -137,9 +137,9 @@ def command(context: click.Context, /, engines: tuple[str, ...], **options: Any)
 
 def _apply_config(context: click.Context, options: dict[str, Any]) -> "list[EngineSpec]":
     """Fills in the options that the command line left out, and returns the file's engines."""
+    from ..engines.time_control import LIMIT_KEYS
     from ..match import MatchError
     from ..match.config import read_config
-    from ..match.limits import LIMIT_KEYS
 
     path = options["config"]
     settings, engines = read_config(path, options.keys() - {"config"})
@@ -160,10 +160,10 @@ def _apply_config(context: click.Context, options: dict[str, Any]) -> "list[Engi
 
 
 def _tournament(engines: "list[EngineSpec]", options: dict[str, Any]) -> "Tournament":
+    from ..engines.time_control import LIMIT_KEYS, parse_limit
+    from ..engines.values import parse_seconds
     from ..match import DrawRule, GameRules, ResignRule, Sprt, Tournament
-    from ..match.limits import LIMIT_KEYS, parse_limit
     from ..match.tournament import DEFAULT_LIMIT
-    from ..match.values import parse_seconds
 
     def given(**readers: Any) -> dict[str, Any]:
         return {key: readers[key](options[key]) for key in readers if options[key] is not None}

@@ -259,8 +259,8 @@ def tune(
     scheduler: str | None,
 ) -> None:
     """Tune the search's constants, or those in NAMES, by SPSA. The same command resumes."""
+    from ..engines.time_control import parse_limit
     from ..executors import open_workers
-    from ..match.limits import parse_limit
     from ..training.tuning import open_tuning, run_tuning
 
     with _training_errors():

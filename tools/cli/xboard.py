@@ -23,7 +23,7 @@ def command(variant: str, level: int | None, xboard_arguments: tuple[str, ...]) 
     import tempfile
     from pathlib import Path
 
-    from ..match.errors import MatchError
+    from ..engines.errors import MatchError
     from ..xboard.launch import write_pieces, xboard_command
 
     with tempfile.TemporaryDirectory(prefix="yokai-pieces-") as folder:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from notation import Board, NotationError, get_variant
 
-from .errors import MatchError, writing_to
+from ..engines.errors import MatchError, writing_to
 from .journal import Journal
 from .openings import DEFAULT_PLIES, format_opening, generate_openings, parse_opening, read_openings
 from .tournament import Tournament

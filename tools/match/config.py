@@ -9,9 +9,9 @@ from typing import Any
 from notation import NotationError
 from notation.files import read_text
 
-from .errors import MatchError
-from .spec import EngineSpec, spec_from_settings
-from .values import option_text
+from ..engines.errors import MatchError
+from ..engines.spec import EngineSpec, spec_from_settings
+from ..engines.values import option_text
 
 _VERSION = 1
 _PATHS = ("out", "openings", "log")

@@ -10,16 +10,16 @@ from itertools import count
 from notation import Board, NotationError, Variant, get_variant, read_games
 from notation.variants import DEFAULT_VARIANT
 
-from .client import EngineClient
-from .connect import open_engine
-from .errors import MatchError
-from .limits import Limit
-from .quirks import koropokkuru_capture
-from .spec import EngineSpec
+from ..engines.client import EngineClient
+from ..engines.connect import open_engine
+from ..engines.errors import MatchError
+from ..engines.quirks import koropokkuru_capture
+from ..engines.spec import EngineSpec
+from ..engines.time_control import TimeControl
 
 DEFAULT_PLIES = 4
 DEFAULT_MARGIN = 150
-JUDGE_LIMIT = Limit(nodes=2000)
+JUDGE_LIMIT = TimeControl(nodes=2000)
 _MAX_PLIES = 200
 # Short lines run out, above all on the small board, so each failure makes the next try longer.
 _TRIES_PER_PLY = 6
@@ -67,7 +67,7 @@ def generate_openings(
     seed: int = 0,
     plies: int = DEFAULT_PLIES,
     judge: EngineSpec | str | None = None,
-    limit: Limit = JUDGE_LIMIT,
+    limit: TimeControl = JUDGE_LIMIT,
     margin: int = DEFAULT_MARGIN,
     after: Iterable[Board] = (),
 ) -> Generator[Board, None, None]:
@@ -117,7 +117,7 @@ def _random_line(variant: Variant, plies: int, chance: random.Random) -> Board |
     return board
 
 
-def _is_level(engine: EngineClient, board: Board, limit: Limit, margin: int) -> bool:
+def _is_level(engine: EngineClient, board: Board, limit: TimeControl, margin: int) -> bool:
     score = engine.play(board, limit).score
     return score is not None and score.mate is None and abs(score.value()) <= margin
 

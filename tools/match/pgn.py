@@ -5,7 +5,7 @@ from pathlib import Path
 from notation import NotationError, format_game
 from notation.files import atomic_writer
 
-from .errors import MatchError
+from ..engines.errors import MatchError
 from .record import RESULTS, GameRecord
 from .results import Results
 from .store import GAMES

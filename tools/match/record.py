@@ -6,7 +6,7 @@ from typing import Any
 
 from notation import Board, Evaluation, Game
 
-from .replies import Score
+from ..engines.replies import Score
 
 RECORD_VERSION = 1
 RESULTS = ("0-1", "1/2-1/2", "1-0")

@@ -4,13 +4,13 @@ from datetime import UTC, datetime
 
 from notation import Board, Outcome, Side
 
-from .client import EngineClient
-from .errors import ForfeitError, MatchError
-from .limits import Clock, Limit
+from ..engines.client import EngineClient
+from ..engines.errors import ForfeitError, MatchError
+from ..engines.replies import Reply, Score
+from ..engines.spec import printable
+from ..engines.time_control import Clock, TimeControl
 from .record import GameRecord
-from .replies import Reply, Score
 from .rules import GameRules
-from .spec import printable
 
 _LONGEST_DETAIL = 300
 
@@ -18,7 +18,7 @@ _LONGEST_DETAIL = 300
 def play_game(
     first: EngineClient,
     second: EngineClient,
-    limit: Limit | None = None,
+    limit: TimeControl | None = None,
     *,
     opening: Board | None = None,
     rules: GameRules | None = None,
@@ -40,7 +40,11 @@ def play_game(
 
 class _Game:
     def __init__(
-        self, engines: tuple[EngineClient, ...], limit: Limit | None, board: Board, rules: GameRules
+        self,
+        engines: tuple[EngineClient, ...],
+        limit: TimeControl | None,
+        board: Board,
+        rules: GameRules,
     ) -> None:
         self.engines, self.board, self.rules = engines, board, rules
         self.clocks = []

@@ -5,24 +5,26 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 from notation import get_variant
 
+from ..engines.errors import MatchError, writing_to
+from ..engines.pool import EnginePool, check_engine
+from ..engines.spec import EngineSpec, printable
+from ..engines.values import option_text
 from . import store, tasks
 from .book import FixedBook, GeneratedBook
-from .errors import MatchError, writing_to
 from .journal import Journal
 from .pgn import append_pgn, mend_pgn
 from .record import GameRecord, encode_record
 from .report import write_report
 from .results import Results
 from .schedule import pairings_by_round
-from .spec import EngineSpec, printable
-from .tasks import EnginePool, GameTask
+from .tasks import GameTask
 from .tournament import Tournament
-from .values import option_text
 
 
 def run_tournament(
@@ -77,7 +79,7 @@ class _Runner:
 
         # On threads of our own we also own the engines, and can end them at once.
         self.executor = executor or stack.enter_context(ThreadPoolExecutor(concurrency))
-        self.run_game = tasks.run_game if executor else self.pool.run_game
+        self.run_game = tasks.run_game if executor else partial(tasks.run_game_in, self.pool)
         stack.callback(self.pool.close)
         entrants = tournament._entrants()
         specs = [self._check(spec, executor) for spec in entrants]
@@ -125,7 +127,7 @@ class _Runner:
     def _check(self, spec: EngineSpec, executor: Executor | None) -> EngineSpec:
         """Where the games will be played, since the engine may exist nowhere else."""
         if executor:
-            return executor.submit(tasks.check_engine, spec, self.variant, self.log).result()
+            return executor.submit(check_engine, spec, self.variant, self.log).result()
         return self.pool.check_engine(spec, self.variant, self.log)
 
     def _submit(self, number: int, first: int, second: int) -> None:

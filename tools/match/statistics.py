@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import NamedTuple
 
-from .errors import MatchError
-from .values import parse_number, parse_words
+from ..engines.errors import MatchError
+from ..engines.values import parse_number, parse_words
 
 Z_95 = NormalDist().inv_cdf(0.975)
 ELO_PER_LOGIT = 400 / math.log(10)

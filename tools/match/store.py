@@ -10,7 +10,7 @@ from typing import Any
 
 from notation.files import atomic_writer
 
-from .errors import MatchError
+from ..engines.errors import MatchError
 from .journal import Journal
 from .record import GameRecord, decode_record
 from .results import Results

@@ -8,18 +8,18 @@ from typing import Any
 from notation import Board, NotationError, Variant, get_variant
 from notation.variants import DEFAULT_VARIANT
 
-from .connect import as_spec
-from .errors import MatchError
-from .limits import Limit
+from ..engines.connect import as_spec
+from ..engines.errors import MatchError
+from ..engines.spec import EngineSpec
+from ..engines.time_control import TimeControl
+from ..engines.values import option_text
 from .openings import DEFAULT_PLIES, check_plies
 from .results import MAX_ROUNDS
 from .rules import GameRules
 from .schedule import FORMATS, games_per_round
-from .spec import EngineSpec
 from .statistics import Sprt
-from .values import option_text
 
-DEFAULT_LIMIT = Limit(time=10, increment=0.1)
+DEFAULT_LIMIT = TimeControl(time=10, increment=0.1)
 DEFAULT_ROUNDS = 10
 DEFAULT_SPRT_ROUNDS = 20_000
 _MAX_ENGINES = 200
@@ -38,7 +38,7 @@ class Tournament:
     engines: Sequence[EngineSpec | str] = ()
     _: KW_ONLY
     variant: str | Variant = DEFAULT_VARIANT.name
-    limit: Limit = DEFAULT_LIMIT
+    limit: TimeControl = DEFAULT_LIMIT
     rounds: int | None = None
     format: str = FORMATS[0]
     sprt: Sprt | None = None

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from typing import Any
 
+from ...engines.spec import printable
 from .. import wording
 from ..results import Results, Standing
-from ..spec import printable
 
 _CHART_POINTS = 600
 
@@ -74,7 +74,7 @@ def _engines(results: Results, settings: dict[str, Any]) -> wording.Table:
         ]
         for name, engine in zip(results.names, settings["engine"].values(), strict=True)
     ]
-    return wording.Table(["Engine", "Command", "Limit", "Options"], rows)
+    return wording.Table(["Engine", "Command", "TimeControl", "Options"], rows)
 
 
 def _rating_bars(standings: list[Standing]) -> str:

@@ -14,8 +14,8 @@ from .errors import EngineError, ForfeitError
 from .pipes import Pipes
 from .quirks import quirks_of
 from .spec import EngineSpec
-from .usi_client import UciClient, UsiClient
-from .xboard_client import XBoardClient
+from .usi import UciClient, UsiClient
+from .xboard import XBoardClient
 
 _CLIENTS: dict[str, type[EngineClient]] = {
     "usi": UsiClient,

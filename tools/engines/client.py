@@ -11,12 +11,12 @@ from typing import Self
 from notation import Board, Move, NotationError, Side, Variant, get_variant
 
 from .errors import EngineError, ForfeitError, MatchError, MissingVariantError
-from .limits import Clock, Limit
 from .options import Option, option_key
 from .pipes import Pipes
 from .quirks import Quirks, koropokkuru_capture, quirks_of
 from .replies import Line, Reply
 from .spec import EngineSpec, printable
+from .time_control import Clock, TimeControl
 
 STARTUP_SECONDS = 30.0
 _SILENT_SECONDS_FOR_NODES = 10
@@ -63,14 +63,14 @@ class EngineClient(ABC):
             self._synchronise()
         self.spec = replace(self.spec, options={**self.spec.options, **options})
 
-    def play(self, board: Board, limit: Limit) -> Reply:
+    def play(self, board: Board, limit: TimeControl) -> Reply:
         """Asks for a move. The board is left as it is."""
         if not board.legal_moves:
             return Reply(None, None, None, 0)
         with self._ending_on_fault():
             return self._think(board, self._prepare_lone_search(board, limit))
 
-    def analyse(self, board: Board, limit: Limit, *, multipv: int = 1) -> list[Line]:
+    def analyse(self, board: Board, limit: TimeControl, *, multipv: int = 1) -> list[Line]:
         """The engine's best lines, best first."""
         if not board.legal_moves:
             return []
@@ -93,7 +93,7 @@ class EngineClient(ABC):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    # For the referee, the pool and `SteppedEngine`.
+    # For the referee, the pool and `EngineDriver`.
 
     def _start(self) -> None:
         """Makes sure that the process runs and is set up."""
@@ -116,7 +116,7 @@ class EngineClient(ABC):
             self._set_options(self.spec.options)
             self._synchronise()
 
-    def _new_game(self, board: Board, limit: Limit) -> None:
+    def _new_game(self, board: Board, limit: TimeControl) -> None:
         """An engine that has died while idle is replaced; that is no fault in this game."""
         if self._root is not None:
             try:
@@ -159,7 +159,7 @@ class EngineClient(ABC):
         """Waits until the engine is ready, dropping what it said before."""
 
     @abstractmethod
-    def _begin_game(self, root: Board, limit: Limit) -> None: ...
+    def _begin_game(self, root: Board, limit: TimeControl) -> None: ...
 
     @abstractmethod
     def _search(self, board: Board, clocks: Sequence[Clock], reports: list[str] | None) -> Reply:
@@ -191,14 +191,14 @@ class EngineClient(ABC):
             self._stop()
             raise
 
-    def _set_root(self, board: Board, limit: Limit) -> None:
+    def _set_root(self, board: Board, limit: TimeControl) -> None:
         root = board.root()
         self._known_moves = []
         self._begin_game(root, limit)
         self._synchronise()
         self._root = root.sfen()
 
-    def _prepare_lone_search(self, board: Board, limit: Limit) -> list[Clock]:
+    def _prepare_lone_search(self, board: Board, limit: TimeControl) -> list[Clock]:
         if board.variant is not self.variant:
             raise MatchError(f"{self.name} was opened for {self.variant}, not {board.variant}")
         self._new_game(board, limit)
@@ -269,7 +269,7 @@ class EngineClient(ABC):
             raise ForfeitError("illegal_move", f"{self.name}: {error}") from None
 
 
-def _allowed_silence(limit: Limit) -> float:
+def _allowed_silence(limit: TimeControl) -> float:
     if limit.nodes:
         return _SILENT_SECONDS_FOR_NODES + limit.nodes / _SLOWEST_NODES_PER_SECOND
     return _SILENT_SECONDS_FOR_DEPTH

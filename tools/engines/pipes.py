@@ -16,7 +16,7 @@ from time import perf_counter, sleep
 from typing import IO, cast
 
 from .errors import EngineError, ForfeitError, writing_to
-from .leash import LeashedProcess
+from .process import ChildProcess
 from .spec import EngineSpec, find_command, printable
 
 _CHUNK = 1 << 16
@@ -37,7 +37,7 @@ class Pipes:
         command = find_command(spec)
         self._log = _open_log(log) if log else None
         try:
-            self._process = LeashedProcess(command, spec.directory)
+            self._process = ChildProcess(command, spec.directory)
         except (OSError, ValueError) as error:
             if self._log:
                 self._log.close()

@@ -7,10 +7,10 @@ from time import perf_counter
 from notation import Board, Move, NotationError, Side
 
 from .client import EngineClient, byoyomi_as_movetime, legal_start
-from .limits import Clock, Limit
 from .options import Option, read_usi_option
 from .replies import Line, Reply, Score
 from .spec import printable
+from .time_control import Clock, TimeControl
 
 _SCORE = re.compile(r"\sscore\s+(cp|mate)\s+([-+]?)(\d{0,9})(?!\S)")
 _NUMBERS = {word: re.compile(rf"\s{word}\s+(\d{{1,18}})") for word in ("depth", "nodes", "multipv")}
@@ -60,7 +60,7 @@ class UsiClient(EngineClient):
             if line == "readyok":
                 return
 
-    def _begin_game(self, root: Board, limit: Limit) -> None:
+    def _begin_game(self, root: Board, limit: TimeControl) -> None:
         self._position = f"position {self._describe(root)}"
         self._pipes.send(f"{self._word}newgame")
 

@@ -10,7 +10,7 @@ LIMIT_KEYS = ("tc", "byoyomi", "movetime", "nodes", "depth")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Limit:
+class TimeControl:
     """One engine's allowance, with times in seconds. All the parts that are given apply."""
 
     time: float = 0
@@ -43,14 +43,14 @@ class Limit:
         return " ".join((clock, *others)).strip()
 
 
-def parse_limit(words: Mapping[str, str]) -> Limit | None:
+def parse_limit(words: Mapping[str, str]) -> TimeControl | None:
     """The limit that the `LIMIT_KEYS` among `words` describe, if there are any."""
     if not any(key in words for key in LIMIT_KEYS):
         return None
     time, plus, increment = words.get("tc", "0").partition("+")
     if "/" in time:
         raise MatchError(f"{words['tc']!r} counts moves, which no clock here does: write TIME+INC")
-    return Limit(
+    return TimeControl(
         time=parse_seconds(time),
         increment=parse_seconds(increment) if plus else 0,
         byoyomi=parse_seconds(words.get("byoyomi", "0")),
@@ -63,7 +63,7 @@ def parse_limit(words: Mapping[str, str]) -> Limit | None:
 class Clock:
     """One side's time in one game. As in USI, `remaining` excludes this move's increment."""
 
-    def __init__(self, limit: Limit, margin: float) -> None:
+    def __init__(self, limit: TimeControl, margin: float) -> None:
         self.limit = limit
         self._margin = margin
         self._balance = limit.time

@@ -10,18 +10,18 @@ from pathlib import Path
 from notation import Board, Side, Variant
 
 from .connect import new_client
-from .limits import Clock, Limit
 from .pipes import Pipes, logged_exchange
 from .quirks import Quirks
 from .replies import Reply
 from .spec import EngineSpec
-from .usi_client import UsiClient
-from .xboard_client import XBoardClient
+from .time_control import Clock, TimeControl
+from .usi import UsiClient
+from .xboard import XBoardClient
 
 _NAME = "the engine"
 
 
-class SteppedEngine:
+class EngineDriver:
     """Nothing is restarted unasked, no known fault is worked round, and every line is kept."""
 
     def __init__(self, spec: EngineSpec, variant: Variant, log: Path) -> None:
@@ -68,7 +68,7 @@ class SteppedEngine:
     def synchronise(self) -> None:
         self._client._synchronise()
 
-    def begin_game(self, board: Board, limit: Limit) -> None:
+    def begin_game(self, board: Board, limit: TimeControl) -> None:
         """Starts a new game from the board's first position."""
         self._client._set_root(board, limit)
 

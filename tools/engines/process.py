@@ -68,7 +68,7 @@ else:
             self._leader.communicate()
 
 
-class LeashedProcess:
+class ChildProcess:
     """A child with three pipes, in a group of its own, so Ctrl-C reaches only us."""
 
     def __init__(self, command: list[str], folder: str | None) -> None:

@@ -9,10 +9,10 @@ from notation import Board, Side, parse_move
 
 from .client import EngineClient, byoyomi_as_movetime, legal_start
 from .errors import EngineError, ForfeitError
-from .limits import Clock, Limit
 from .options import Option, read_xboard_option
 from .replies import Line, Reply, Score
 from .spec import printable
+from .time_control import Clock, TimeControl
 
 _FEATURE = re.compile(r'(\w+)=(?:"([^"]*)"|(\S+))')
 _THINKING = re.compile(r"(\d{1,9})\D?\s+([-+]?\d{1,9})\s+\d+\s+(\d{1,18})(.*)")
@@ -82,7 +82,7 @@ class XBoardClient(EngineClient):
         self._pipes.send(f"ping {self._pings}")
         return ["pong", str(self._pings)]
 
-    def _begin_game(self, root: Board, limit: Limit) -> None:
+    def _begin_game(self, root: Board, limit: TimeControl) -> None:
         self._playing = False
         commands = ["new", f"variant {self._variant_name}", "force"]
         if root != Board(self.variant):
@@ -92,7 +92,7 @@ class XBoardClient(EngineClient):
         commands += ["post", "hard" if self.spec.ponder else "easy", *self._time_control(limit)]
         self._pipes.send("\n".join(commands))
 
-    def _time_control(self, limit: Limit) -> list[str]:
+    def _time_control(self, limit: TimeControl) -> list[str]:
         commands = [f"sd {limit.depth}"] if limit.depth else []
         if limit.nodes and self._quirks.node_command:
             commands.append(f"{self._quirks.node_command} {limit.nodes}")

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from .errors import EngineError, MatchError
-from .limits import LIMIT_KEYS, Limit, parse_limit
+from .time_control import LIMIT_KEYS, TimeControl, parse_limit
 from .values import check_seconds, parse_seconds, parse_switch
 
 PROTOCOLS = ("usi", "uci", "xboard")
@@ -34,7 +34,7 @@ class EngineSpec:
     protocol: str | None = field(default=None, kw_only=True)
     directory: str | None = field(default=None, kw_only=True)
     options: Mapping[str, object] = field(default_factory=dict, kw_only=True)
-    limit: Limit | None = field(default=None, kw_only=True)
+    limit: TimeControl | None = field(default=None, kw_only=True)
     variant: str | None = field(default=None, kw_only=True)
     ponder: bool | None = field(default=None, kw_only=True)
     timeout: float | None = field(default=None, kw_only=True)
