@@ -12,6 +12,7 @@ from notation.files import write_bytes
 
 from ._signals import orderly_exit
 from ._terminal import progress_bar
+from ._train_tune import tune
 from ._variant import VARIANT_NAME
 
 TRAINING_PACKAGES = ("torch", "numpy", "matplotlib")
@@ -234,40 +235,4 @@ def export(fitted: Path, out: Path | None) -> None:
     click.echo(path)
 
 
-@command.command()
-@click.argument("names", nargs=-1)
-@variant_option
-@click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    required=True,
-    help="The run's JSON file.",
-)
-@click.option("--pairs", type=click.IntRange(1, 10**7), default=2000, show_default=True)
-@click.option("--nodes", type=click.IntRange(1), default=10_000, show_default=True)
-@click.option("--tc", metavar="TIME+INC", help="Play on a clock instead, to tune its use as well.")
-@concurrency_option
-@scheduler_option
-def tune(
-    names: tuple[str, ...],
-    variant: str,
-    out: Path,
-    pairs: int,
-    nodes: int,
-    tc: str | None,
-    concurrency: int | None,
-    scheduler: str | None,
-) -> None:
-    """Tune the search's constants, or those in NAMES, by SPSA. The same command resumes."""
-    from ..engines.time_control import parse_limit
-    from ..executors import open_workers
-    from ..training.tuning import open_tuning, run_tuning
-
-    with _training_errors():
-        limit = parse_limit({"tc": tc} if tc else {"nodes": str(nodes)})
-        assert limit is not None
-        tuning = open_tuning(out, names, timed=bool(tc))
-        with open_workers(concurrency, scheduler) as workers, _progress("Tuning", pairs) as advance:
-            run_tuning(tuning, out, get_variant(variant), limit, pairs, workers, advance)
-    for name, value in tuning.rounded().items():
-        click.echo(f"{name} = {value}")
+command.add_command(tune)
