@@ -14,12 +14,13 @@ from .errors import (
 from .moves import Move
 from .pieces import Piece, PieceType, Side
 from .position import Outcome
+from .score import Evaluation, Score
 from .sfen import has_lishogi_letters, variant_for_position
 from .variants import VARIANTS, Variant, get_variant
 
 # The engine needs only the rules and must start quickly, so the rest loads on first use.
 if TYPE_CHECKING:
-    from .game import Evaluation, Game, Node
+    from .game import Game, Node
     from .records import RECORD_FORMATS, format_game, parse_games, read_games, write_games
     from .spelling import MOVE_NOTATIONS, format_move, parse_move
 else:
@@ -52,6 +53,7 @@ __all__ = [
     "Outcome",
     "Piece",
     "PieceType",
+    "Score",
     "Side",
     "Variant",
     "format_game",

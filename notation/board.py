@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -70,6 +70,10 @@ class Board:
         """How many the side holds of each piece that can be dropped, zeros included."""
         return self._position.reserves[side].copy()
 
+    def king(self, color: Side) -> int | None:
+        """The square of the side's koropokkuru, or None if it has none."""
+        return self._position.homes[color]
+
     def attackers(self, side: Side, square: int) -> list[int]:
         """The squares from which the side's pieces can step to `square`."""
         return self._position.attackers(square, side)
@@ -102,6 +106,12 @@ class Board:
 
     def is_capture(self, move: Move) -> bool:
         return self.piece_at(move.to_square) is not None
+
+    def gives_check(self, move: Move) -> bool:
+        """Whether the other koropokkuru is attacked after the move, which must be legal."""
+        after = self._position.copy()
+        after.play(self._checked(move, Move.usi))
+        return bool(after.checkers(after.turn))
 
     def push(self, move: Move) -> None:
         """Play a move, or raise `IllegalMoveError`. Play may go on past a repetition."""
@@ -141,6 +151,18 @@ class Board:
         from .spelling import format_move
 
         return format_move(self, move, "san")
+
+    def variation_san(self, moves: Iterable[Move]) -> str:
+        """Legal moves from here, numbered as in PGN: `1. Cxb3 Exb3` or `1...Exb3 2. C@b2`."""
+        board, words = self.copy(stack=False), list[str]()
+        for move in moves:
+            if board.turn is Side.FIRST:
+                number = f"{board.fullmove_number}. "
+            else:
+                number = "" if words else f"{board.fullmove_number}..."
+            words.append(number + board.san(board._checked(move, Move.usi)))
+            board.push(move)
+        return " ".join(words)
 
     def parse_san(self, text: str) -> Move:
         """The legal move that the text names. `parse_move` reads the other notations."""
@@ -222,6 +244,12 @@ class Board:
         if stack:
             return _replay(self.variant, self._start_text, self.move_stack)
         return Board(self.variant, self.sfen())
+
+    def mirror(self) -> Board:
+        """A new board with left and right exchanged, in its history too."""
+        start, ply = _read_start(self._start_text, self.variant)
+        moves = [move.mirror() for move in self.move_stack]
+        return _replay(self.variant, write_sfen(start.mirror(), ply, False), moves)
 
     def __reduce__(self) -> tuple[object, ...]:
         return _replay, (self.variant, self._start_text, self.move_stack)

@@ -3,30 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 from .board import Board
 from .errors import MalformedError, quoted
 from .moves import Move
+from .score import Evaluation, Score
 from .spelling import parse_move
 from .variants import DEFAULT_VARIANT, Variant
 
 RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
 
 
-class Evaluation(NamedTuple):
-    """An engine's score for a move, as the player who made it sees it."""
-
-    centipawns: int | None = None
-    mate: int | None = None
-    """Plies to the end, this move included; negative when the player loses."""
-    depth: int | None = None
-
-
 class Node:
     """A move in a game's tree. Make one with `add_variation` or `add_line`."""
 
-    _NOTES = ("comment", "starting_comment", "nags", "seconds", "evaluation")
+    _NOTES = ("comment", "starting_comment", "nags", "seconds", "_evaluation")
     __slots__ = ("move", "parent", "variations", *_NOTES)
 
     def __init__(self, parent: Node | None, move: Move | None) -> None:
@@ -42,9 +34,18 @@ class Node:
         """PGN's numeric annotations: 1 is `!`, 2 is `?`."""
         self.seconds: float | None = None
         """The time spent on the move."""
-        self.evaluation: Evaluation | None = None
+        self._evaluation: Evaluation | None = None
         if parent is not None:
             parent.variations.append(self)
+
+    @property
+    def evaluation(self) -> Evaluation | None:
+        """An engine's opinion of the move. A `Score` may be assigned too."""
+        return self._evaluation
+
+    @evaluation.setter
+    def evaluation(self, value: Evaluation | Score | None) -> None:
+        self._evaluation = Evaluation(*value) if isinstance(value, Score) else value
 
     def board(self) -> Board:
         """A new board with every move up to and including this one played."""

@@ -22,6 +22,8 @@ class Grid:
             tuple(ranks - 1 - row for row, _ in places),
         )
         """By side and square: how many ranks lie ahead, so 0 on that side's far rank."""
+        self.mirrored = tuple(row * files + files - 1 - column for row, column in places)
+        """By square: its twin, with left and right exchanged."""
 
     def steps_of(self, piece: Piece) -> tuple[tuple[int, ...], ...]:
         """By square: where the piece can step on an empty board."""

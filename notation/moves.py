@@ -38,6 +38,12 @@ class Move(NamedTuple):
     def uci(self) -> str:
         return self._spell(self.grid.uci_names, "@", False)
 
+    def mirror(self) -> Move:
+        """The same move with left and right exchanged, as on `Board.mirror()`."""
+        origin, target, promotion, drop, grid = self
+        twin = None if origin is None else grid.mirrored[origin]
+        return Move(twin, grid.mirrored[target], promotion, drop, grid)
+
     def _spell(self, names: tuple[str, ...], drop_sign: str, lishogi: bool) -> str:
         origin, target, promotion, drop, _ = self
         if drop is not None:

@@ -54,6 +54,10 @@ class Position:
         reserves = [reserve.copy() for reserve in self.reserves]
         return Position(self.variant, self.cells.copy(), reserves, self.turn)
 
+    def mirror(self) -> Position:
+        cells = [self.cells[twin] for twin in self.variant.grid.mirrored]
+        return Position(self.variant, cells, self.copy().reserves, self.turn)
+
     def key(self) -> tuple[object, ...]:
         """Equal exactly when board, reserves and side to move are."""
         # In one game no piece leaves play, so the other reserve follows from the rest.

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from ..game import Evaluation
+from ..score import Evaluation
 
 BOARD_NAMES = {"dobutsu": "どうぶつしょうぎ", "gorogoro": "ごろごろ将棋"}
 MOVES_HEADING = "手数----指手---------消費時間--"

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from ..game import Evaluation, Node
+from ..game import Node
+from ..score import Evaluation
 from .draft import StepKind
 
 _XBOARD_MATE = 100_000

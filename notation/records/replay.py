@@ -4,8 +4,9 @@ import re
 from typing import Any
 
 from ..errors import MalformedError, NotationError, at_line, located
-from ..game import Evaluation, Game, Node
+from ..game import Game, Node
 from ..position import Outcome
+from ..score import Evaluation
 from ..sfen import variant_for_position
 from ..spelling import Reader
 from ..variants import RULEBOOK_VARIANTS, VARIANTS, Variant

@@ -172,3 +172,40 @@ def test_the_rules_load_without_the_records_and_every_public_name_exists():
     assert "notation.board" in loaded
     assert not {"notation.records", "notation.spelling", "notation.svg"} & set(loaded)
     assert all(getattr(notation, name) for name in notation.__all__)
+
+
+def test_the_koropokkuru_is_found_until_it_is_captured():
+    board = Board("dobutsu")
+    assert (board.king(Side.FIRST), board.king(Side.SECOND)) == (10, 1)
+    for text in ("2c2b", "3a3b", "2b2a+"):
+        board.push_usi(text)
+    assert board.king(Side.SECOND) is None
+
+
+def test_a_check_is_foreseen_and_the_board_stays_as_it_was():
+    board = Board("dobutsu")
+    assert [move.usi() for move in board.legal_moves if board.gives_check(move)] == ["2c2b"]
+    assert board == Board("dobutsu")
+    with pytest.raises(IllegalMoveError):
+        board.gives_check(Move.from_usi("2c2a", "dobutsu"))
+
+
+def test_a_variation_is_numbered_from_either_side():
+    board = Board("dobutsu")
+    moves = [Move.from_usi(text, "dobutsu") for text in ("2c2b", "1a2b", "C*2c")]
+    assert board.variation_san(moves) == "1. Cxb3 Exb3 2. C@b2"
+    board.push(moves[0])
+    assert board.variation_san(moves[1:]) == "1...Exb3 2. C@b2"
+    with pytest.raises(IllegalMoveError):
+        board.variation_san(moves)
+
+
+def test_a_mirror_has_the_mirrored_moves_and_history():
+    board = Board("dobutsu")
+    for text in ["1d1c", "3a3b", "1c1d", "3b3a", "2c2b", "1a2b"]:
+        board.push_usi(text)
+    twin = board.mirror()
+    assert twin.sfen() == "1lg/1e1/3/GLE b Cc 7"
+    assert set(twin.legal_moves) == {move.mirror() for move in board.legal_moves}
+    assert twin.move_stack[0].usi() == "3d3c"
+    assert twin.mirror() == board
