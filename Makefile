@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-CORE := $(wildcard usi_engine/core/*.py usi_engine/core/*.pxd usi_engine/core/*.h)
+CORE := $(wildcard $(foreach kind,py pxd h,usi_engine/core/*.$(kind) usi_engine/core/*/*.$(kind)))
 
 .PHONY: setup demo test lint wheel sanitize clean
 
@@ -56,4 +56,4 @@ sanitize: $(BIN)/python
 		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 .venv/bin/python -m pytest --capture=sys $(SANITIZE_TESTS)
 
 clean:
-	rm -rf build dist *.egg-info $(VENV) usi_engine/core/*.so usi_engine/core/*.pyd
+	rm -rf build dist *.egg-info $(VENV) usi_engine/core/*/*.so usi_engine/core/*/*.pyd

@@ -8,6 +8,17 @@ from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 
 CORE = Path("usi_engine/core")
+SHIPPED_FILES = [
+    "py.typed",
+    "networks/*.nnue",
+    "books/*.db",
+    "*.html",
+    "*.css",
+    "*.js",
+    "*.svg",
+    "*.epd",
+    "*.xop",
+]
 SANITIZE = os.getenv("YOKAI_SANITIZE") == "1"
 DIRECTIVES = {
     "language_level": 3,
@@ -34,11 +45,11 @@ extensions = [
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],
         include_dirs=[CORE.as_posix()],
-        depends=[header.as_posix() for header in CORE.glob("*.h")],
+        depends=[header.as_posix() for header in CORE.rglob("*.h")],
         extra_compile_args=SANITIZERS if SANITIZE else FLAGS,
         extra_link_args=SANITIZERS if SANITIZE else [],
     )
-    for source in sorted(CORE.glob("*.py"))
+    for source in sorted(CORE.rglob("*.py"))
     if source.with_suffix(".pxd").exists()
 ]
 
@@ -49,7 +60,7 @@ setup(
         *(f"yokai_tools.{name}" for name in find_packages("tools")),
     ],
     package_dir={"yokai_tools": "tools"},
-    package_data={"": ["py.typed", "networks/*.nnue", "*.html", "*.css", "*.js", "*.xop"]},
+    package_data={"": SHIPPED_FILES},
     include_package_data=False,
     ext_modules=cythonize(extensions, build_dir="build/cython", compiler_directives=DIRECTIVES),
     options={"build_ext": {"parallel": os.cpu_count()}},

@@ -61,6 +61,6 @@ def test_an_unbuilt_core_says_how_to_build_it(tmp_path):
     unbuilt = shutil.ignore_patterns("*.so", "*.pyd")
     shutil.copytree(ROOT / "usi_engine/core", tmp_path / "usi_engine/core", ignore=unbuilt)
     (tmp_path / "usi_engine/__init__.py").touch()
-    command = [sys.executable, "-c", "import usi_engine.core.worker"]
+    command = [sys.executable, "-c", "import usi_engine.core.search.worker"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert "pip install" in result.stderr

@@ -4,8 +4,8 @@ from typing import Literal, NamedTuple
 
 from notation import Board, Move
 
-from .core.mate_solver import MAX_MATE_PLIES, NO_MATE, MateSolver
-from .core.worker import Worker
+from .core.mate.solver import MAX_MATE_PLIES, NO_MATE, MateSolver
+from .core.search.worker import Worker
 from .search import Control
 from .search.translation import translation_for
 
@@ -37,7 +37,7 @@ def find_mate(board: Board, control: Control, *, max_plies: int | None = None) -
     translation = translation_for(board.variant)
     worker = Worker(translation.rules)
     translation.load(board, worker)
-    solver = MateSolver(worker, control.switch)
+    solver = MateSolver(worker, control.stop_signal)
     longest = MAX_MATE_PLIES if max_plies is None else min(max_plies, MAX_MATE_PLIES)
     limit = 1
     while limit <= longest and (plies := solver.deepen(limit)) is not None:

@@ -4,8 +4,8 @@ import pytest
 from support.solved import reference_rows
 
 from notation import Board
-from usi_engine.core.solver_audit import first_wrong
-from usi_engine.core.solver_reader import TABLE_SIZE
+from usi_engine.core.solver.audit import first_wrong
+from usi_engine.core.solver.reader import TABLE_SIZE
 from usi_engine.perfect import Value
 
 

@@ -1,8 +1,8 @@
 """Ways into the compiled core."""
 
 from notation import Board
-from usi_engine.core.table import TranspositionTable
-from usi_engine.core.worker import Switch, Worker
+from usi_engine.core.search.transposition import TranspositionTable
+from usi_engine.core.search.worker import StopSignal, Worker
 from usi_engine.search.network_file import shipped_network
 from usi_engine.search.translation import translation_for
 
@@ -10,7 +10,7 @@ from usi_engine.search.translation import translation_for
 def worker_for(board, network=None):
     translation = translation_for(board.variant)
     worker = Worker(translation.rules)
-    worker.equip(network or shipped_network(board.variant), TranspositionTable(1024), Switch())
+    worker.equip(network or shipped_network(board.variant), TranspositionTable(1024), StopSignal())
     translation.load(board, worker)
     return worker
 

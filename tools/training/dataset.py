@@ -9,8 +9,8 @@ import torch
 from numpy.typing import NDArray
 
 from notation import Variant
-from usi_engine.core.batches import FEATURES_PER_VIEW, list_batch, transpose_batch
-from usi_engine.core.features import Layout
+from usi_engine.core.network.features import Layout
+from usi_engine.core.selfplay.batches import FEATURES_PER_VIEW, list_batch, transpose_batch
 from usi_engine.search.translation import translation_for
 
 from .shards import SAMPLE_BYTES, TrainingError, read_shard

@@ -7,8 +7,12 @@ import torch
 from torch import Tensor, nn
 
 from notation import Variant
-from usi_engine.core.features import Layout
-from usi_engine.core.network import ACTIVATION_UNIT, OUTPUT_BUCKET_COUNT, OUTPUT_WEIGHT_UNIT
+from usi_engine.core.network.evaluation import (
+    ACTIVATION_UNIT,
+    OUTPUT_BUCKET_COUNT,
+    OUTPUT_WEIGHT_UNIT,
+)
+from usi_engine.core.network.features import Layout
 from usi_engine.search.network_file import NetworkFile
 
 from .dataset import Batch, Lists

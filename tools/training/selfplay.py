@@ -10,9 +10,9 @@ from pathlib import Path
 
 from notation import Board, Variant
 from notation.files import atomic_writer, read_text, write_bytes
-from usi_engine.core.selfplay import play_games
-from usi_engine.core.table import TranspositionTable
-from usi_engine.core.worker import Switch, Worker
+from usi_engine.core.search.transposition import TranspositionTable
+from usi_engine.core.search.worker import StopSignal, Worker
+from usi_engine.core.selfplay.games import play_games
 from usi_engine.search.network_file import NetworkFile
 from usi_engine.search.parameters import default_parameters
 from usi_engine.search.translation import translation_for
@@ -38,7 +38,7 @@ class SelfPlay:
     def play_shard(self, number: int) -> bytes:
         translation = translation_for(self.variant)
         worker = Worker(translation.rules)
-        worker.equip(self.network.build(), TranspositionTable(TABLE_BYTES), Switch())
+        worker.equip(self.network.build(), TranspositionTable(TABLE_BYTES), StopSignal())
         worker.set_parameters(default_parameters())
         translation.load(Board(self.variant), worker)
         seed = int.from_bytes(hashlib.sha256(f"{self.seed} {number}".encode()).digest()[:8])

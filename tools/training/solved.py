@@ -6,7 +6,7 @@ from pathlib import Path
 
 from notation import Board
 from notation.files import write_bytes
-from usi_engine.core.solver_samples import Sampler
+from usi_engine.core.solver.samples import Sampler
 from usi_engine.perfect import Table, TableError
 from usi_engine.perfect.positions import SOLVED, position_of
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from notation import Board, Move
 
-from ..core.solver_history import History
-from ..core.solver_moves import WIN_SCORE, is_over
-from ..core.solver_reader import Reader
+from ..core.solver.history import History
+from ..core.solver.moves import WIN_SCORE, is_over
+from ..core.solver.reader import Reader
 from ..search import Control, Line, Score
 from .positions import count_visits, move_of, position_of
 from .table import Table

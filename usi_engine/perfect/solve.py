@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from notation import Board
 
-from ..core.solver_audit import Census, first_wrong
-from ..core.solver_index import BLOCK_COUNT
-from ..core.solver_reader import TABLE_SIZE
-from ..core.solver_retrograde import SCRATCH_SIZE, Retrograde
+from ..core.solver.audit import Census, first_wrong
+from ..core.solver.index import BLOCK_COUNT
+from ..core.solver.reader import TABLE_SIZE
+from ..core.solver.retrograde import SCRATCH_SIZE, Retrograde
 from . import storage
 from .positions import SOLVED, position_of, sfen_of
 from .storage import TableError

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from notation.files import write_bytes
 
-from ..core.solver_reader import CHUNK_COUNT, CHUNK_SIZE, TABLE_SIZE
+from ..core.solver.reader import CHUNK_COUNT, CHUNK_SIZE, TABLE_SIZE
 
 _NAME = "solved-3x4.table"
 _SIGNATURE = b"yokai3x4"

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple, Self
 
 from notation import Board, Move
 
-from ..core.solver_moves import WIN_SCORE
-from ..core.solver_reader import Reader
+from ..core.solver.moves import WIN_SCORE
+from ..core.solver.reader import Reader
 from .positions import has_every_piece, has_solved_rules, move_of, position_of
 from .storage import TableFile, table_path
 

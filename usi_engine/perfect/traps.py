@@ -6,8 +6,8 @@ and picks blindly among the moves that look the same from there.
 
 from collections import Counter
 
-from ..core.solver_moves import WIN_SCORE, is_over
-from ..core.solver_reader import Reader
+from ..core.solver.moves import WIN_SCORE, is_over
+from ..core.solver.reader import Reader
 
 _HORIZONS = (2, 4, 8, 12, 18, 26)
 _OPPONENT_TURNS = 2

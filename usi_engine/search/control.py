@@ -3,27 +3,27 @@
 import time
 from collections.abc import Mapping, Sequence
 
-from ..core.worker import Switch
+from ..core.search.worker import StopSignal
 
 
 class Control:
     """Steers one search from any thread, also before it has begun."""
 
     def __init__(self) -> None:
-        self.switch = Switch()
+        self.stop_signal = StopSignal()
         self._plan: tuple[float, float] | None = None
 
     def stop(self) -> None:
-        self.switch.stop()
+        self.stop_signal.stop()
 
     def set_deadlines(self, target: float, ceiling: float) -> None:
         """Aim to finish in `target` seconds from now, and never take more than `ceiling`."""
         self._plan = (time.perf_counter(), target) if target < ceiling else None
-        self.switch.stop_after(ceiling)
+        self.stop_signal.stop_after(ceiling)
 
     def is_stopped(self) -> bool:
         """Whether it was told to stop or has reached its ceiling."""
-        return self.switch.is_off()
+        return self.stop_signal.is_set()
 
     def has_used(self, share: float) -> bool:
         """Whether `share` of the target has passed. Never so if the time is to be used up."""

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from notation import Variant
 
-from ..core.features import Layout
-from ..core.network import OUTPUT_BUCKET_COUNT, Network
+from ..core.network.evaluation import OUTPUT_BUCKET_COUNT, Network
+from ..core.network.features import Layout
 
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 64 << 20

@@ -1,8 +1,8 @@
 """The search's constants, in one place so that they can be tuned together.
 
 Margins are in centipawns and grow with depth; exchange margins are in the units of
-`core/tactics.py`, where a kodama is 100. Reductions are in 1/1024 ply. A technique is turned off by
-the end of its range, which is how each is tested against its absence.
+`core/board/tactics.py`, where a kodama is 100. Reductions are in 1/1024 ply. A technique is turned
+off by the end of its range, which is how each is tested against its absence.
 """
 
 from typing import NamedTuple

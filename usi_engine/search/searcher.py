@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from notation import Board, Move, Variant, get_variant
 
-from ..core.table import TranspositionTable
-from ..core.worker import GAME_PLY_LIMIT, Switch, Worker
+from ..core.search.transposition import TranspositionTable
+from ..core.search.worker import GAME_PLY_LIMIT, StopSignal, Worker
 from .control import Control, target_share
 from .network_file import read_network, shipped_network
 from .parameters import default_parameters, tunable_parameters
@@ -37,7 +37,7 @@ class Searcher:
     def resize(self, megabytes: int) -> None:
         """On MemoryError the old table stays."""
         self._table = TranspositionTable(megabytes << 20)
-        self._equip(Switch())
+        self._equip(StopSignal())
 
     def clear(self) -> None:
         """Forget all that earlier searches learned."""
@@ -67,11 +67,11 @@ class Searcher:
 
     def evaluate(self, board: Board) -> int:
         """The network's score for the side to move, with no search."""
-        return self._prepare(board, Switch()).evaluate()
+        return self._prepare(board, StopSignal()).evaluate()
 
     def perft(self, board: Board, depth: int, control: Control | None = None) -> dict[Move, int]:
         """How many lines of `depth` plies begin with each move. Stopping leaves it too low."""
-        worker = self._prepare(board, control.switch if control else Switch())
+        worker = self._prepare(board, control.stop_signal if control else StopSignal())
         decode = self._translation.decode
         return {decode(move): worker.count_leaves(move, depth - 1) for move in worker.legal_moves()}
 
@@ -91,7 +91,7 @@ class Searcher:
         `on_lines` gets the lines after each depth. The last depth, if cut short, adds to the result
         only what it had proved.
         """
-        main = self._prepare(board, control.switch)
+        main = self._prepare(board, control.stop_signal)
         moves = main.legal_moves()
         if root_moves is not None:
             allowed = set(map(self._translation.encode, root_moves))
@@ -130,24 +130,24 @@ class Searcher:
         share = target_share(self._parameters, self._workers[0].best_move_share(), scores)
         return control.has_used(share)
 
-    def _equip(self, switch: Switch) -> None:
+    def _equip(self, stop_signal: StopSignal) -> None:
         for worker in self._workers:
-            worker.equip(self._network, self._table, switch)
+            worker.equip(self._network, self._table, stop_signal)
 
-    def _prepare(self, board: Board, switch: Switch) -> Worker:
-        self._equip(switch)
+    def _prepare(self, board: Board, stop_signal: StopSignal) -> Worker:
+        self._equip(stop_signal)
         self._translation.load(board, *self._workers)
         return self._workers[0]
 
     @contextmanager
     def _helpers(self, last_depth: int) -> Iterator[None]:
         """The other threads search the same position, and help through the table alone."""
-        switch = Switch()
+        stop_signal = StopSignal()
 
         def assist(worker: Worker) -> None:
-            worker.equip(self._network, self._table, switch)
+            worker.equip(self._network, self._table, stop_signal)
             for depth in range(1, last_depth + 1):
-                if switch.is_off() or not worker.deepen(depth, 1):
+                if stop_signal.is_set() or not worker.deepen(depth, 1):
                     break
 
         threads: list[threading.Thread] = []
@@ -158,7 +158,7 @@ class Searcher:
                 threads.append(thread)
             yield
         finally:
-            switch.stop()
+            stop_signal.stop()
             for thread in threads:
                 thread.join()
 

@@ -1,11 +1,11 @@
-"""Between `notation`'s objects and the core's integers (see core/types.pxd)."""
+"""Between `notation`'s objects and the core's integers (see core/board/types.pxd)."""
 
 from functools import cache
 
 from notation import Board, Move, Side, Variant
 
-from ..core.rules import Rules
-from ..core.worker import LOWEST_MATE_SCORE, MATE_SCORE, Worker
+from ..core.board.rules import Rules
+from ..core.search.worker import LOWEST_MATE_SCORE, MATE_SCORE, Worker
 from .results import Score
 
 _DROP = 32

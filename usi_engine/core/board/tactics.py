@@ -1,0 +1,160 @@
+# cython: infer_types=True
+"""What can be seen without searching: exchanges on one square, and wins in one move."""
+
+import cython
+from cython.cimports.usi_engine.core.board.attacks import (
+    attackers_of,
+    attacks_from,
+    checking_squares,
+    empty_squares,
+    king_zone,
+    steps_from,
+)
+from cython.cimports.usi_engine.core.board.types import (
+    GOLD,
+    NO_MOVE,
+    PAWN,
+    PROMOTED,
+    PROMOTES,
+    SILVER,
+    Bitboard,
+    Position,
+    arriving_piece,
+    bit,
+    captured_piece,
+    drop_move,
+    is_drop,
+    moving_piece,
+    origin_of,
+    piece_of,
+    step_move,
+    target_of,
+)
+from cython.cimports.usi_engine.core.intrinsics import lowest_square
+
+# By kind: what its owner loses plus what the captor's reserve gains. They only order and prune.
+EXCHANGE_VALUES = cython.declare(cython.int[8], [0, 100, 300, 360, 5000, 230, 330, 0])
+
+
+def exchange_value(piece: cython.int) -> cython.int:
+    return EXCHANGE_VALUES[piece & 7]
+
+
+def material_gain(position: cython.pointer[Position], move: cython.int) -> cython.int:
+    gain = exchange_value(captured_piece(position, move))
+    if move & PROMOTES:
+        piece = moving_piece(position, move)
+        gain += exchange_value(piece + PROMOTED) - exchange_value(piece)
+    return gain
+
+
+def cheapest_of(position: cython.pointer[Position], squares: Bitboard) -> cython.int:
+    best = lowest_square(squares)
+    squares &= squares - 1
+    while squares:
+        square = lowest_square(squares)
+        squares &= squares - 1
+        if exchange_value(position.pieces[square]) < exchange_value(position.pieces[best]):
+            best = square
+    return best
+
+
+def exchange_reaches(
+    position: cython.pointer[Position], move: cython.int, threshold: cython.int
+) -> cython.bint:
+    """Whether `move` gains at least `threshold` once both sides have recaptured all they wish."""
+    target = target_of(move)
+    balance = material_gain(position, move) - threshold
+    if balance < 0:
+        return False
+    if not position.threatened & bit(target):
+        return True
+    balance -= exchange_value(arriving_piece(position, move))
+    if balance >= 0:
+        return True
+    own: Bitboard = attackers_of(position, position.side, target)
+    enemy: Bitboard = attackers_of(position, position.side ^ 1, target)
+    if not is_drop(move):
+        own &= ~bit(origin_of(move))
+    # `balance` counts the last piece to arrive as lost; each side stops as soon as it is ahead.
+    while True:
+        square = cheapest_of(position, enemy)
+        enemy ^= bit(square)
+        balance += exchange_value(position.pieces[square])
+        if not own or balance < 0:
+            return False
+        square = cheapest_of(position, own)
+        own ^= bit(square)
+        balance -= exchange_value(position.pieces[square])
+        if not enemy or balance >= 0:
+            return True
+
+
+def mating_move(position: cython.pointer[Position], covered: Bitboard) -> cython.int:
+    """A check that has no safe answer, or NO_MOVE. The mover, not in check, attacks `covered`."""
+    side = position.side
+    exits: Bitboard = king_zone(position, side ^ 1)
+    # The checking piece stands beside the king, where nothing but the king attacks it.
+    targets: Bitboard = exits & ~position.guarded & ~position.masks.occupied[side]
+    targets &= covered
+    if not targets:
+        return NO_MOVE
+    exits &= ~position.masks.occupied[side ^ 1]
+    kind: cython.int
+    for kind in range(SILVER if position.tables.drop_limits else PAWN, GOLD + 1):
+        if position.reserves[side][kind]:
+            piece = piece_of(side, kind)
+            drops: Bitboard = targets & empty_squares(position) & checking_squares(position, piece)
+            while drops:
+                target = lowest_square(drops)
+                drops &= drops - 1
+                if not exits & ~covered & ~steps_from(position, piece, target):
+                    return drop_move(kind, target)
+    while targets:
+        move = mating_step(position, lowest_square(targets), exits)
+        if move != NO_MOVE:
+            return move
+        targets &= targets - 1
+    return NO_MOVE
+
+
+def mating_step(
+    position: cython.pointer[Position], target: cython.int, exits: Bitboard
+) -> cython.int:
+    side = position.side
+    origins: Bitboard = attackers_of(position, side, target)
+    # One piece steps in, and another must defend it.
+    if not origins & (origins - 1):
+        return NO_MOVE
+    origins &= ~bit(position.kings[side])
+    while origins:
+        origin = lowest_square(origins)
+        origins &= origins - 1
+        piece: cython.int = position.pieces[origin]
+        options = position.tables.placements[piece][origin].options
+        others = position.masks.occupied[side] ^ bit(origin)
+        open_exits: Bitboard = exits & ~attacks_from(position, side, others)
+        if (options >> 32) & bit(target) and (
+            checking_squares(position, piece + PROMOTED) & bit(target)
+            and not open_exits & ~steps_from(position, piece + PROMOTED, target)
+        ):
+            return step_move(origin, target) | PROMOTES
+        if options & bit(target) & checking_squares(position, piece) and (
+            not open_exits & ~steps_from(position, piece, target)
+        ):
+            return step_move(origin, target)
+    return NO_MOVE
+
+
+def winning_king_move(position: cython.pointer[Position]) -> cython.int:
+    """Without the check rule: a move that captures the king or makes a try, or NO_MOVE."""
+    side = position.side
+    enemy_king = position.kings[side ^ 1]
+    captors = attackers_of(position, side, enemy_king)
+    if captors:
+        origin = lowest_square(captors)
+        options = position.tables.placements[position.pieces[origin]][origin].options
+        return step_move(origin, enemy_king) | (0 if options & bit(enemy_king) else PROMOTES)
+    tries: Bitboard = king_zone(position, side) & position.tables.goal[side]
+    tries &= ~position.threatened & ~position.masks.occupied[side]
+    return step_move(position.kings[side], lowest_square(tries)) if tries else NO_MOVE

@@ -1,0 +1,1 @@
+"""The search for mates by checks alone."""

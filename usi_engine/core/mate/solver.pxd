@@ -1,0 +1,26 @@
+from usi_engine.core.mate.search cimport Problem
+from usi_engine.core.board.types cimport Position
+from usi_engine.core.search.worker cimport StopSignal, Worker
+
+cdef enum:
+    MAX_PENDING = 131072
+
+
+cdef struct Walk:
+    int number
+    int count
+    Position* pending
+
+
+cdef class MateSolver:
+    cdef Problem problem
+    cdef Position root
+    cdef Walk walk
+    # Held so that what the structs point to stays alive.
+    cdef Worker worker
+    cdef StopSignal stop_signal
+
+
+cdef bint follow_defence(Problem* problem, Walk* walk, Position* position) noexcept nogil
+cdef bint defence_is_closed(Problem* problem, Walk* walk, Position* root) noexcept nogil
+cdef int longest_reply(Problem* problem, Position* position, int plies) noexcept nogil

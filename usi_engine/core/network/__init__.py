@@ -1,0 +1,1 @@
+"""The evaluation: features, accumulators and the vector loops."""

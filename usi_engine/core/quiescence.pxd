@@ -1,4 +1,0 @@
-from usi_engine.core.state cimport Frame, State
-
-
-cdef int quiesce(State* state, Frame* frame, int alpha, int beta) noexcept nogil

@@ -1,5 +1,0 @@
-from usi_engine.core.types cimport Tables
-
-
-cdef class Rules:
-    cdef Tables* tables

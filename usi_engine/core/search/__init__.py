@@ -1,0 +1,1 @@
+"""The alpha-beta search, with its histories and transposition table."""

@@ -1,0 +1,80 @@
+# cython: infer_types=True
+"""Which moves deserve less than a full search, or none."""
+
+import cython
+from cython.cimports.usi_engine.core.board.attacks import gives_check, king_zone
+from cython.cimports.usi_engine.core.board.tactics import exchange_reaches
+from cython.cimports.usi_engine.core.board.types import bit, captured_piece, is_drop, target_of
+from cython.cimports.usi_engine.core.search.history import HISTORY_RANGE
+from cython.cimports.usi_engine.core.search.selectivity import ONE_PLY, Node
+from cython.cimports.usi_engine.core.search.state import Frame, State
+
+
+def base_reduction(state: cython.pointer[State], node: cython.pointer[Node]) -> cython.int:
+    growth = state.logarithms[node.depth] * state.logarithms[node.move_count]
+    return state.parameters.reduction_base + growth * state.parameters.reduction_slope // ONE_PLY
+
+
+def reduced_depth(state: cython.pointer[State], node: cython.pointer[Node]) -> cython.int:
+    return max(0, node.depth - base_reduction(state, node) // ONE_PLY)
+
+
+def are_quiets_futile(
+    state: cython.pointer[State], frame: cython.pointer[Frame], node: cython.pointer[Node]
+) -> cython.bint:
+    """Whether the quiet moves that are left, checks aside, are too late or too weak to matter."""
+    parameters = cython.address(state.parameters)
+    enough = parameters.late_move_base + parameters.late_move_slope * node.depth * node.depth
+    if (node.move_count + 1) * (16 if node.improving else 32) > enough:
+        return True
+    depth = reduced_depth(state, node)
+    hope = frame.evaluation + parameters.futility_base + parameters.futility_margin * depth
+    return depth < parameters.futility_depth and hope <= node.alpha
+
+
+def is_pruned(
+    state: cython.pointer[State],
+    frame: cython.pointer[Frame],
+    node: cython.pointer[Node],
+    move: cython.int,
+    history: cython.int,
+) -> cython.bint:
+    """Whether `move` loses too much material, or has failed too often, for the depth left."""
+    position = cython.address(frame.position)
+    parameters = cython.address(state.parameters)
+    if captured_piece(position, move):
+        margin = parameters.capture_exchange_margin * node.depth
+    elif gives_check(position, move):
+        margin = parameters.check_exchange_margin * node.depth
+    elif history < -parameters.history_prune_margin * node.depth:
+        return True
+    else:
+        depth = reduced_depth(state, node)
+        margin = parameters.quiet_exchange_margin * depth * depth
+    if not position.threatened & bit(target_of(move)):
+        return False
+    return not exchange_reaches(position, move, -margin)
+
+
+def reduction_of(
+    state: cython.pointer[State],
+    frame: cython.pointer[Frame],
+    node: cython.pointer[Node],
+    move: cython.int,
+    history: cython.int,
+) -> cython.int:
+    """How many plies less a late move is searched at first."""
+    position = cython.address(frame.position)
+    parameters = cython.address(state.parameters)
+    reduction = base_reduction(state, node)
+    reduction += parameters.reduction_cut_node * node.is_cut
+    reduction += parameters.reduction_not_improving * (not node.improving)
+    reduction -= parameters.reduction_pv * node.is_pv
+    reduction -= parameters.reduction_history * history // HISTORY_RANGE
+    if captured_piece(position, move):
+        reduction -= parameters.reduction_capture
+    if gives_check(position, move):
+        reduction -= parameters.reduction_check
+    elif is_drop(move) and king_zone(position, position.side ^ 1) & bit(target_of(move)):
+        reduction -= parameters.reduction_near_king
+    return max(0, reduction // ONE_PLY)

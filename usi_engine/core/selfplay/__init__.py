@@ -1,0 +1,1 @@
+"""Training data: self-play games, their samples, and batches of them."""

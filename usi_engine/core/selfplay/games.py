@@ -1,0 +1,134 @@
+# cython: infer_types=True
+"""The engine plays itself, and each position that it searches becomes a training sample."""
+
+import cython
+from cython.cimports.libc.stdint import uint64_t
+from cython.cimports.usi_engine.core.board.movegen import (
+    DRAWN,
+    LOST,
+    UNDECIDED,
+    WON,
+    legal_moves,
+    race_result,
+)
+from cython.cimports.usi_engine.core.board.tactics import exchange_reaches
+from cython.cimports.usi_engine.core.board.types import MAX_MOVES, Position, captured_piece
+from cython.cimports.usi_engine.core.search.repetition import (
+    forget_past,
+    plies_since_first,
+    remember,
+)
+from cython.cimports.usi_engine.core.search.root import begin_search, deepen
+from cython.cimports.usi_engine.core.search.state import State, is_decided, root_frame
+from cython.cimports.usi_engine.core.search.transposition import age_table
+from cython.cimports.usi_engine.core.search.worker import Worker, advance_root
+from cython.cimports.usi_engine.core.selfplay.games import (
+    MAX_DEPTH,
+    MAX_OPENING_PLIES,
+    MAX_OPENING_SCORE,
+    MAX_PLIES,
+    MIN_OPENING_PLIES,
+    WANDER_ODDS,
+    WANDER_PLIES,
+)
+from cython.cimports.usi_engine.core.selfplay.samples import (
+    OPENS_GAME,
+    RESULT_SHIFT,
+    SECOND_TO_MOVE,
+    UNSETTLED,
+    Sample,
+    pack_sample,
+)
+
+
+def play_games(worker: Worker, seed: uint64_t, nodes: cython.int, positions: cython.int) -> bytes:
+    """Play whole games from the worker's position until there are `positions` samples or more."""
+    state = worker.state
+    root = cython.address(root_frame(state).position)
+    start: Position = root[0]
+    storage = bytearray((positions + MAX_PLIES) * cython.sizeof(Sample))
+    samples = cython.cast(cython.pointer[Sample], cython.cast(cython.p_char, storage))
+    count: cython.int = 0
+    with cython.nogil:
+        while count < positions:
+            root[0] = start
+            forget_past(cython.address(state.past))
+            remember(cython.address(state.past), root)
+            count += play_game(state, cython.address(seed), nodes, samples + count)
+    return bytes(storage[: count * cython.sizeof(Sample)])
+
+
+def draw_below(seed: cython.pointer[uint64_t], limit: cython.int) -> cython.int:
+    # A linear congruential generator with Knuth's constants; its high bits are the good ones.
+    seed[0] = seed[0] * cython.cast(uint64_t, 6364136223846793005) + 1
+    return (seed[0] >> 32) * limit >> 32
+
+
+def think(
+    state: cython.pointer[State], moves: cython.p_int, count: cython.int, nodes: cython.int
+) -> cython.int:
+    """Deepen until `nodes` have been searched, finishing that depth, and return the score."""
+    age_table(state.table)
+    begin_search(state, moves, count, cython.cast(uint64_t, nodes) * 8)
+    depth: cython.int = 1
+    while deepen(state, depth, 1) and state.nodes < cython.cast(uint64_t, nodes):
+        if depth == MAX_DEPTH or is_decided(state.root_moves[0].score):
+            break
+        depth += 1
+    return state.root_moves[0].score
+
+
+def final_result(state: cython.pointer[State], count: cython.int) -> cython.int:
+    """How the game has ended for the mover, who has `count` moves. Any third occurrence draws."""
+    position = cython.address(root_frame(state).position)
+    if not count:
+        return (UNDECIDED if position.tables.check_rule else race_result(position)) or LOST
+    if plies_since_first(cython.address(state.past), position.key, 3) >= 0:
+        return DRAWN
+    return DRAWN if state.past.length > MAX_PLIES else UNDECIDED
+
+
+def play_game(
+    state: cython.pointer[State],
+    seed: cython.pointer[uint64_t],
+    nodes: cython.int,
+    samples: cython.pointer[Sample],
+) -> cython.int:
+    """Play one game, until a side sees a forced win, and return how many samples it gave."""
+    position = cython.address(root_frame(state).position)
+    opening = MIN_OPENING_PLIES + draw_below(seed, MAX_OPENING_PLIES - MIN_OPENING_PLIES + 1)
+    moves = cython.declare(cython.int[MAX_MOVES])
+    recorded: cython.int = 0
+    while True:
+        ply = state.past.length - 1
+        count = legal_moves(position, moves)
+        result = final_result(state, count)
+        if result != UNDECIDED:
+            break
+        move = moves[draw_below(seed, count)]
+        if ply >= opening and count > 1:
+            score = think(state, moves, count, nodes)
+            if not recorded and max(score, -score) > MAX_OPENING_SCORE:
+                return 0
+            if is_decided(score):
+                result = WON if score > 0 else LOST
+                break
+            best = state.root_moves[0].move
+            flags: cython.int = 0 if recorded else OPENS_GAME
+            if position.in_check or (
+                captured_piece(position, best) and exchange_reaches(position, best, 1)
+            ):
+                flags |= UNSETTLED
+            pack_sample(position, ply, score, flags, samples + recorded)
+            recorded += 1
+            wanders: cython.bint = ply < WANDER_PLIES and draw_below(seed, WANDER_ODDS) == 0
+            if not wanders or flags & UNSETTLED or not exchange_reaches(position, move, 0):
+                move = best
+        advance_root(state, move)
+
+    half_points: cython.int = 2 if result == WON else 1 if result == DRAWN else 0
+    index: cython.int
+    for index in range(recorded):
+        same_side: cython.bint = samples[index].flags & SECOND_TO_MOVE == position.side
+        samples[index].flags |= (half_points if same_side else 2 - half_points) << RESULT_SHIFT
+    return recorded
