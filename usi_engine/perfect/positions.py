@@ -4,7 +4,7 @@ from collections import Counter
 
 from notation import Board, Move, Piece, Side, Variant, get_variant
 
-from ..core import solver_moves
+from ..core.solver.moves import describe, pack, unpack
 
 SOLVED = get_variant("yokai3x4")
 
@@ -20,7 +20,7 @@ def has_every_piece(board: Board) -> bool:
 
 def position_of(board: Board) -> int:
     """The board must have every piece."""
-    return solver_moves.pack(_pieces(board), board.turn is Side.SECOND)
+    return pack(_pieces(board), board.turn is Side.SECOND)
 
 
 def count_visits(board: Board) -> Counter[int]:
@@ -34,7 +34,7 @@ def count_visits(board: Board) -> Counter[int]:
 
 
 def move_of(position: int, turn: Side, number: int) -> Move:
-    kind, origin, target, promotion = solver_moves.describe(position, number)
+    kind, origin, target, promotion = describe(position, number)
     if origin is None:
         return Move(None, _seen_by(turn, target), False, SOLVED.piece_types[kind], SOLVED.grid)
     return Move(_seen_by(turn, origin), _seen_by(turn, target), promotion, None, SOLVED.grid)
@@ -43,7 +43,7 @@ def move_of(position: int, turn: Side, number: int) -> Move:
 def sfen_of(position: int) -> str:
     """The position with the first player to move."""
     cells, reserve = ["1"] * (SOLVED.files * SOLVED.ranks), ""
-    for kind, square, promoted, movers in solver_moves.unpack(position):
+    for kind, square, promoted, movers in unpack(position):
         piece = Piece(SOLVED.piece_types[kind], Side.FIRST if movers else Side.SECOND)
         if square is None:
             reserve += piece.symbol()
