@@ -13,10 +13,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .engine import Engine, PlayResult
     from .limits import Limit
+    from .mate import MateResult
     from .options import OptionError
     from .search import Control, Line, Score
 
-__all__ = ["Control", "Engine", "Limit", "Line", "OptionError", "PlayResult", "Score"]
+__all__ = ["Control", "Engine", "Limit", "Line", "MateResult", "OptionError", "PlayResult", "Score"]
 __version__ = "0.2.0"
 
 _HOMES = {
@@ -24,6 +25,7 @@ _HOMES = {
     "Engine": "engine",
     "Limit": "limits",
     "Line": "search",
+    "MateResult": "mate",
     "OptionError": "options",
     "PlayResult": "engine",
     "Score": "search",

@@ -6,7 +6,7 @@ The constants here keep the flag from falling. Those that buy strength are `time
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from notation import Side
+from notation import Board, Side
 
 from .limits import Limit
 
@@ -22,10 +22,14 @@ LAG_MOVES = 8
 # On a clock shorter than the reserve we still think a little.
 LEAST_CLOCK_SHARE = 0.15
 # Byoyomi has no reserve behind it, so it is never used to the last moment.
-LEAST_BYOYOMI_SHARE = 0.5
 MOST_BYOYOMI_SHARE = 0.98
+# When the overhead would take all of it we still think a little: this share, up to this long.
+LEAST_BYOYOMI_SHARE = 0.5
+LEAST_BYOYOMI_SECONDS = 0.05
 # A fixed time is a request rather than a flag, and gives up only a little for the overhead.
 LEAST_FIXED_SHARE = 0.95
+# A forced move gets just enough for a sensible score and a reply to ponder on.
+FORCED_SECONDS = 0.001
 
 
 class Budget(NamedTuple):
@@ -53,6 +57,14 @@ def allot(
     return Budget(min(budget.target, fixed), min(budget.ceiling, fixed))
 
 
+def is_forced(board: Board) -> bool:
+    """Whether there is nothing to think about."""
+    # Listing drops is slow, and whoever may drop has a choice.
+    if any(board.reserve(board.turn).values()) and not board.is_check():
+        return False
+    return len(board.legal_moves) == 1
+
+
 def _from_clock(
     limit: Limit, side: Side, overhead: float, parameters: Mapping[str, int], ponders: bool
 ) -> Budget:
@@ -61,7 +73,8 @@ def _from_clock(
     increment = (limit.first_increment if first else limit.second_increment) or 0.0
     byoyomi = limit.byoyomi or 0.0
 
-    free = max(byoyomi * MOST_BYOYOMI_SHARE - overhead, byoyomi * LEAST_BYOYOMI_SHARE)
+    least = min(byoyomi * LEAST_BYOYOMI_SHARE, LEAST_BYOYOMI_SECONDS)
+    free = max(byoyomi * MOST_BYOYOMI_SHARE - overhead, least)
     if clock < byoyomi and not increment:
         # Too little main time is left to be worth keeping.
         return Budget(clock + free, clock + free)

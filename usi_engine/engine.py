@@ -1,5 +1,6 @@
 """The engine, free of any protocol: positions and limits in, moves and lines out."""
 
+import threading
 from collections.abc import Callable, Iterable, Mapping
 from random import Random
 from types import MappingProxyType
@@ -10,8 +11,8 @@ from notation.variants import DEFAULT_VARIANT
 
 from . import options as known
 from . import skill
-from .clock import allot
-from .limits import Limit
+from .clock import FORCED_SECONDS, allot, is_forced
+from .limits import Limit, TimeControl, as_limit
 from .options import Value
 from .resources import Resources
 from .search import MAX_DEPTH, MAX_GAME_PLIES, Control, Line, default_parameters
@@ -36,8 +37,28 @@ class PlayResult(NamedTuple):
     lines: list[Line]
 
 
+class _OneAtATime:
+    """Refuses a second call, since waiting for an endless search or for itself would hang."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> None:
+        if not self._lock.acquire(blocking=False):
+            raise RuntimeError(
+                "this Engine is busy: it takes one call at a time, so give each thread its own, "
+                "and do not call it from its callbacks"
+            )
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+
+
 class Engine:
-    """Plays and analyses one variant at a time. Only `start_clock` may overlap another call.
+    """Plays and analyses one variant at a time.
+
+    Only `start_clock` and `is_solved` may overlap another call. Any other call from a second
+    thread or from a callback raises `RuntimeError`, and leaves the first undisturbed.
 
     `options` are as for `configure`. `on_message` receives notes meant for the user, such as
     how to get the 3x4 table; by default they are logged as warnings.
@@ -54,7 +75,9 @@ class Engine:
         on_message: Callable[[str], None] | None = None,
     ) -> None:
         self._values = {option.name: option.default for option in known.ENGINE_OPTIONS}
-        self._resources = Resources(get_variant(variant), self._values, on_message or _log)
+        self._tell = on_message or _log
+        self._resources = Resources(get_variant(variant), self._values, self._tell)
+        self._alone = _OneAtATime()
         self._random = Random()
         self.configure(options or {})
 
@@ -65,7 +88,8 @@ class Engine:
 
     @variant.setter
     def variant(self, variant: str | Variant) -> None:
-        self._resources.use_variant(get_variant(variant))
+        with self._alone:
+            self._resources.use_variant(get_variant(variant))
 
     @property
     def options(self) -> Mapping[str, Value]:
@@ -74,53 +98,53 @@ class Engine:
 
     def configure(self, options: Mapping[str, object]) -> None:
         """Set options by name, as in `{"Hash": 64, "Skill_Level": 5}`, or raise `OptionError`."""
-        for name, given in options.items():
-            option = known.find_option(known.ENGINE_OPTIONS, name)
-            value = option.parse(given)
-            self._resources.apply(option, value)
-            self._values[option.name] = value
-            if option is known.SEED:
-                self._random.seed(value or None)
+        with self._alone:
+            for name, given in options.items():
+                option = known.find_option(known.ENGINE_OPTIONS, name)
+                value = option.parse(given, self._tell)
+                self._resources.apply(option, value)
+                self._values[option.name] = value
+                if option is known.SEED:
+                    self._random.seed(value or None)
 
     def new_game(self) -> None:
         """Forget what earlier searches learnt."""
-        self._resources.searcher.clear()
+        with self._alone:
+            self._resources.searcher.clear()
 
     def prepare(self) -> None:
-        """Open now the files that the first search would otherwise open on its clock."""
-        self._resources.table()
+        """Do now all that the first search would otherwise do on its clock."""
+        with self._alone:
+            self._resources.prepare()
 
     def is_solved(self, board: Board) -> bool:
         """Whether `analyse` answers from the 3x4 table, so that its scores are exact."""
         self._check(board)
-        table = self._resources.table()
+        table = self._resources.solved_table()
         return table is not None and table.covers(board)
 
     def evaluate(self, board: Board) -> int:
         """The network's score for the side to move, in centipawns, without any search."""
-        self._check(board)
-        return self._resources.searcher.evaluate(board)
+        with self._alone:
+            self._check(board)
+            return self._resources.searcher.evaluate(board)
 
     def perft(self, board: Board, depth: int, *, control: Control | None = None) -> dict[Move, int]:
         """How many sequences of `depth` moves begin with each legal move."""
-        self._check(board)
         if not 1 <= depth <= MAX_DEPTH:
             raise ValueError(f"perft takes a depth from 1 to {MAX_DEPTH}, not {depth}")
-        return self._resources.searcher.perft(board, depth, control)
+        with self._alone:
+            self._check(board)
+            return self._resources.searcher.perft(board, depth, control)
 
-    def start_clock(self, board: Board, limit: Limit, control: Control) -> None:
+    def start_clock(self, board: Board, limit: Limit | TimeControl, control: Control) -> None:
         """Apply the times in `limit` from now: a search begun without them was pondering."""
-        overhead = self._number(known.MOVE_OVERHEAD) / 1000
-        tuned = {option.name: self._number(option) for option in known.TUNABLE}
-        ponders = bool(self._number(known.PONDER))
-        budget = allot(limit, board.turn, overhead, default_parameters() | tuned, ponders=ponders)
-        if budget:
-            control.set_deadlines(*budget)
+        self._set_deadlines(board, as_limit(limit), control, playing=True)
 
     def analyse(
         self,
         board: Board,
-        limit: Limit,
+        limit: Limit | TimeControl,
         *,
         multipv: int = 1,
         root_moves: Iterable[Move] | None = None,
@@ -128,13 +152,15 @@ class Engine:
         on_lines: OnLines | None = None,
     ) -> list[Line]:
         """The `multipv` best lines, best first, at full strength; none without a legal move."""
-        control = self._begin(board, limit, control)
-        return self._best(board, limit, multipv, _legal(board, root_moves), control, on_lines)
+        limit = as_limit(limit)
+        with self._alone:
+            control = self._begin(board, limit, control)
+            return self._best(board, limit, multipv, _legal(board, root_moves), control, on_lines)
 
     def play(
         self,
         board: Board,
-        limit: Limit,
+        limit: Limit | TimeControl,
         *,
         multipv: int = 1,
         root_moves: Iterable[Move] | None = None,
@@ -142,26 +168,23 @@ class Engine:
         on_lines: OnLines | None = None,
     ) -> PlayResult:
         """Choose a move, at the strength and with the variety that the options ask for."""
-        control = self._begin(board, limit, control)
-        moves = _legal(board, root_moves)
-        level = self._number(known.SKILL_LEVEL)
-        if level < skill.FULL_STRENGTH and not limit.mate:
-            lines = self._weakened(board, limit, multipv, moves, control, skill.handicap(level))
-        elif self._number(known.SEED) and len(board.move_stack) < skill.VARIED_PLIES:
-            lines = self._best(board, limit, max(multipv, skill.CANDIDATES), moves, control, None)
-            lines = skill.vary(lines, skill.VARIED_MARGIN, self._random)[:multipv]
-        else:
-            lines = self._best(board, limit, multipv, moves, control, on_lines)
+        limit = as_limit(limit)
+        with self._alone:
+            control = self._begin(board, limit, control, playing=True)
+            moves = _legal(board, root_moves)
+            lines = self._choose(board, limit, multipv, moves, control, on_lines)
         move, ponder, *_ = (*(lines[0].pv if lines else ()), None, None)
         return PlayResult(move, ponder, lines)
 
     def find_mate(
-        self, board: Board, limit: Limit, *, control: Control | None = None
+        self, board: Board, limit: Limit | TimeControl, *, control: Control | None = None
     ) -> "MateResult":
         """Solve a mating problem: the shortest mate by checks alone, within `limit.mate` plies."""
         from .mate import find_mate
 
-        return find_mate(board, self._begin(board, limit, control), max_plies=limit.mate)
+        limit = as_limit(limit)
+        with self._alone:
+            return find_mate(board, self._begin(board, limit, control), max_plies=limit.mate)
 
     def _number(self, option: known.Option) -> int:
         return int(self._values[option.name] or 0)
@@ -172,14 +195,46 @@ class Engine:
         if len(board.move_stack) > MAX_GAME_PLIES:
             raise ValueError(f"a game has at most {MAX_GAME_PLIES} plies")
 
-    def _begin(self, board: Board, limit: Limit, control: Control | None) -> Control:
+    def _begin(
+        self, board: Board, limit: Limit, control: Control | None, *, playing: bool = False
+    ) -> Control:
         self._check(board)
         if control is None:
             if limit.is_endless():
                 raise ValueError("this search would never end: give a limit, or a control to stop")
             control = Control()
-        self.start_clock(board, limit, control)
+        self._set_deadlines(board, limit, control, playing)
         return control
+
+    def _set_deadlines(self, board: Board, limit: Limit, control: Control, playing: bool) -> None:
+        if not limit.is_timed():
+            return
+        overhead = self._number(known.MOVE_OVERHEAD) / 1000
+        tuned = {option.name: self._number(option) for option in known.TUNABLE}
+        ponders = bool(self._number(known.PONDER))
+        budget = allot(limit, board.turn, overhead, default_parameters() | tuned, ponders=ponders)
+        if playing and is_forced(board):
+            control.set_deadlines(FORCED_SECONDS, FORCED_SECONDS)
+        elif budget:
+            control.set_deadlines(*budget)
+
+    def _choose(
+        self,
+        board: Board,
+        limit: Limit,
+        multipv: int,
+        moves: list[Move] | None,
+        control: Control,
+        on_lines: OnLines | None,
+    ) -> list[Line]:
+        """The lines, with the one to play first."""
+        level = self._number(known.SKILL_LEVEL)
+        if level < skill.FULL_STRENGTH and not limit.mate:
+            return self._weakened(board, limit, multipv, moves, control, skill.handicap(level))
+        if self._number(known.SEED) and len(board.move_stack) < skill.VARIED_PLIES:
+            lines = self._best(board, limit, max(multipv, skill.CANDIDATES), moves, control, None)
+            return skill.vary(lines, skill.VARIED_MARGIN, self._random)[:multipv]
+        return self._best(board, limit, multipv, moves, control, on_lines)
 
     def _best(
         self,

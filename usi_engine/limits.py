@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Protocol
 
 __all__ = ["Limit"]
 
@@ -42,13 +43,56 @@ class Limit:
         """Whether a game clock runs, so that the engine decides how long to think."""
         return (self.first_clock, self.second_clock, self.byoyomi) != (None, None, None)
 
+    def is_timed(self) -> bool:
+        """Whether there is a clock or a fixed time."""
+        return self.has_clock() or self.time is not None
+
+    def is_counted(self) -> bool:
+        """Whether a depth, a number of nodes or a mate ends the search."""
+        return bool(self.depth or self.nodes or self.mate)
+
     def is_endless(self) -> bool:
         """Whether nothing here would end a search."""
-        return not self.has_clock() and self.time is None and self.untimed() == _NO_LIMIT
+        return not (self.is_timed() or self.is_counted())
 
     def untimed(self) -> "Limit":
         """The limits that hold while pondering."""
         return Limit(depth=self.depth, nodes=self.nodes, mate=self.mate)
 
 
-_NO_LIMIT = Limit()
+class TimeControl(Protocol):
+    """The match runner's kind of limit, in which `time` is each side's clock and 0 is unset."""
+
+    @property
+    def time(self) -> float: ...
+    @property
+    def increment(self) -> float: ...
+    @property
+    def byoyomi(self) -> float: ...
+    @property
+    def movetime(self) -> float: ...
+    @property
+    def nodes(self) -> int | None: ...
+    @property
+    def depth(self) -> int | None: ...
+
+
+def as_limit(given: Limit | TimeControl) -> Limit:
+    """Either kind as a `Limit`. A time control gives the limit of a game's first move."""
+    if isinstance(given, Limit):
+        return given
+    if not hasattr(given, "movetime"):
+        raise TypeError(f"expected a Limit or a TimeControl, not {given!r}")
+    # The runner credits the increment before the move.
+    clock = given.time + given.increment or None
+    return Limit(
+        time=given.movetime or None,
+        depth=given.depth,
+        nodes=given.nodes,
+        first_clock=clock,
+        second_clock=clock,
+        first_increment=given.increment or None,
+        second_increment=given.increment or None,
+        byoyomi=given.byoyomi or None,
+        remaining_moves=getattr(given, "moves", 0) or None,
+    )

@@ -1,7 +1,7 @@
 """The engine's settings as data, which each protocol lists in its own words."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from .search import tunable_parameters
@@ -26,8 +26,10 @@ class Option(NamedTuple):
     low: int = 0
     high: int = 0
     choices: tuple[str, ...] = ()
+    clamps: bool = False
+    """Whether a number out of range means the nearest one in it."""
 
-    def parse(self, value: object) -> Value:
+    def parse(self, value: object, tell: Callable[[str], None] | None = None) -> Value:
         """Check `value`, which may be text as a client sends it, and give it its proper type."""
         text = "" if value is None else str(value).strip()
         match self.kind:
@@ -49,6 +51,11 @@ class Option(NamedTuple):
                 if number is not None and self.low <= number <= self.high:
                     return number
                 wanted = f"a whole number from {self.low} to {self.high}"
+                if number is not None and self.clamps:
+                    nearest = max(self.low, min(number, self.high))
+                    if tell:
+                        tell(f"{self.name} takes {wanted}, so {number} is taken as {nearest}")
+                    return nearest
         raise OptionError(f"{self.name} takes {wanted}, not {text!r}")
 
 
@@ -79,7 +86,8 @@ THREADS = Option("Threads", "spin", 1, 1, 64)
 PONDER = Option("Ponder", "check", False)
 MOVE_OVERHEAD = Option("Move_Overhead", "spin", 30, 0, 10_000)
 CLEAR_HASH = Option("Clear_Hash", "button")
-SKILL_LEVEL = Option("Skill_Level", "spin", FULL_STRENGTH, 0, FULL_STRENGTH)
+# Some clients send other engines' levels, which go below zero.
+SKILL_LEVEL = Option("Skill_Level", "spin", FULL_STRENGTH, 0, FULL_STRENGTH, clamps=True)
 SEED = Option("Seed", "spin", 0, 0, 2**31 - 1)
 EVAL_FILE = Option("Eval_File", "file", "")
 USE_TABLE = Option("Use_Table", "check", True)

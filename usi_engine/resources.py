@@ -18,7 +18,7 @@ _SEARCHER_OPTIONS = (known.HASH, known.THREADS, known.EVAL_FILE, *known.TUNABLE)
 
 
 class Resources:
-    """Keeps the searcher and the table in step with the variant and the options' `values`."""
+    """Keeps the searcher and the files in step with the variant and the options' `values`."""
 
     def __init__(
         self, variant: Variant, values: Mapping[str, Value], tell: Callable[[str], None]
@@ -27,8 +27,8 @@ class Resources:
         self.searcher = Searcher(variant)
         self._values = values
         self._tell = tell
-        self._table: Table | None = None
-        self._table_sought = False
+        self._solved_table: Table | None = None
+        self._solved_table_sought = False
 
     def use_variant(self, variant: Variant) -> None:
         """Change the rules, and give the new searcher the old one's settings."""
@@ -50,7 +50,7 @@ class Resources:
                 self.searcher.resize(int(value or 0))
             except MemoryError:
                 raise OptionError(
-                    f"{value} MB of hash cannot be allocated; the table keeps its size"
+                    f"{value} MB of hash cannot be allocated; the old size stays"
                 ) from None
         elif option is known.THREADS:
             self.searcher.set_threads(int(value or 0))
@@ -60,30 +60,34 @@ class Resources:
             self._load_network(_path(value))
         elif option in (known.TABLE_PATH, known.USE_TABLE):
             # Setting either again is also how a client picks up a table that was just solved.
-            self._table, self._table_sought = None, False
+            self._solved_table, self._solved_table_sought = None, False
         elif option in known.TUNABLE:
             self.searcher.set_parameter(option.name, int(value or 0))
 
-    def table(self) -> "Table | None":
+    def prepare(self) -> None:
+        """Open and start whatever is otherwise left to its first use."""
+        self.solved_table()
+
+    def solved_table(self) -> "Table | None":
         """The solution of this variant, if it has one. Trouble with it is told once."""
         # The solved game is the one with the try; the other need not even import its table.
         if not (self.variant.try_rule and self._values[known.USE_TABLE.name]):
             return None
-        if not self._table_sought:
+        if not self._solved_table_sought:
             from .perfect import Table, TableError
 
-            self._table_sought = True
+            self._solved_table_sought = True
             try:
-                self._table = Table.open(_path(self._values[known.TABLE_PATH.name]))
+                self._solved_table = Table.open(_path(self._values[known.TABLE_PATH.name]))
             except TableError as error:
                 self._tell(str(error))
-        return self._table
+        return self._solved_table
 
     def solved_lines(
         self, board: Board, multipv: int, moves: list[Move] | None, control: Control
     ) -> list[Line] | None:
         """The exact best lines, or None if the position must be searched."""
-        table = self.table()
+        table = self.solved_table()
         if table is None:
             return None
         from .perfect import TableError, best_lines
@@ -91,7 +95,7 @@ class Resources:
         try:
             return best_lines(table, board, multipv=multipv, root_moves=moves, control=control)
         except TableError as error:
-            self._table = None
+            self._solved_table = None
             self._tell(str(error))
             return None
 

@@ -25,13 +25,14 @@ class DrawModel(NamedTuple):
         return expected - draw / 2, draw, 1 - expected - draw / 2
 
 
-# By the board's width. `python benchmarks/draws.py` fits them to self-play.
-_MODELS = {3: DrawModel(0.89, 1.1), 5: DrawModel(0.33, 0.6)}
+# One for each game, as is its network. `python benchmarks/draws.py` fits them to self-play.
+_MODELS = {"dobutsu": DrawModel(0.89, 1.1), "gorogoro": DrawModel(0.33, 0.6)}
 
 
 def win_draw_loss(score: Score, variant: Variant) -> tuple[int, int, int]:
     """The chances of the side to move, in thousandths that add up to 1000."""
     if score.centipawns is None:
         return (1000, 0, 0) if (score.mate or 0) > 0 else (0, 0, 1000)
-    win, _, loss = (round(1000 * p) for p in _MODELS[variant.files].chances(score.centipawns))
+    model = _MODELS[variant.common_name]
+    win, _, loss = (round(1000 * chance) for chance in model.chances(score.centipawns))
     return win, 1000 - win - loss, loss

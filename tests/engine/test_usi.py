@@ -21,6 +21,7 @@ def test_the_handshake_lists_the_options(process):
     assert {field(line, "name") for line in lines[2:-1]} == {
         *("USI_Variant", "USI_Hash", "USI_Ponder", "USI_MultiPV", "Move_Overhead", "Clear_Hash"),
         *("Threads", "Eval_File", "Table_Path", "Use_Table", "Skill_Level", "Seed"),
+        "Piece_Letters",
     }
     assert all(line.split(" ")[3] == "type" for line in lines[2:-1])
     assert all(f" var {name}" in lines[2] for name in VARIANTS)

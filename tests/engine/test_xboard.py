@@ -68,7 +68,7 @@ def test_errors(xboard):
     assert "llegal" not in xboard.ping("exclude a1a3")[0]
     assert xboard.ping("variant normal")[0].startswith("Error (")
     assert xboard.ping("level soon")[0].startswith("Error (")
-    assert xboard.ping("option Skill Level=99")[0].startswith("tellusererror Skill_Level")
+    assert xboard.ping("option Seed=-1")[0].startswith("tellusererror Seed")
 
 
 def test_after_a_refused_position_every_move_is_illegal(xboard):

@@ -1,36 +1,40 @@
 """How USI and UCI answer `go`: `info` lines, and then exactly one `bestmove`."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from notation import Move
+from notation import Board, Move
 
 from ..limits import Limit
 from ..search import Line, Score
 from .go import Go
-from .position import Game
 from .session import Session
 from .thinking import Thinking
 from .worker import Job
 
-if TYPE_CHECKING:
-    from .universal import UniversalSession
-
 
 class Search(Thinking):
-    """A search for `bestmove`."""
+    """A search for `bestmove`, which is `no_move` in a finished game."""
 
-    def __init__(self, session: "UniversalSession", go: Go, game: Game, limit: Limit) -> None:
+    def __init__(
+        self,
+        session: Session,
+        go: Go,
+        board: Board,
+        limit: Limit,
+        *,
+        root_moves: list[Move] | None,
+        spell: Callable[[Move], str],
+        no_move: str,
+    ) -> None:
         super().__init__(
             session,
-            game.board,
+            board,
             limit,
-            root_moves=session.root_moves(go, game.board),
+            root_moves=root_moves,
             ponder="ponder" in go.words,
             analysis="infinite" in go.words,
         )
-        self._spell: Callable[[Move], str] = session.speller(game)
-        self._no_move = session.no_move
+        self._spell, self._no_move = spell, no_move
 
     def score_text(self, score: Score) -> str:
         """What follows `score`."""
@@ -82,7 +86,7 @@ class Refusal(Job):
         self.pondering = "ponder" in go.words and not infinite
         self.held = self.endless = self.pondering or infinite
 
-    def hit(self) -> None:
+    def hit(self, clock: Limit) -> None:
         """Answer, since pondering is over."""
         self._session.worker.release(self)
 

@@ -17,7 +17,8 @@ AUTHOR = "the yokai-usi developers"
 VARIANT = Option("Variant", "combo", DEFAULT_VARIANT.name, choices=tuple(VARIANTS))
 MULTIPV = Option("MultiPV", "spin", 1, 1, 256)
 SHOW_WDL = Option("ShowWDL", "check", False)
-OPTIONS = (VARIANT, MULTIPV, *ENGINE_OPTIONS, SHOW_WDL)
+PIECE_LETTERS = Option("Piece_Letters", "combo", "auto", choices=("auto", "standard", "lishogi"))
+OPTIONS = (VARIANT, MULTIPV, *ENGINE_OPTIONS, SHOW_WDL, PIECE_LETTERS)
 
 _LONGEST_MESSAGE = 400
 
@@ -77,7 +78,7 @@ class Session(ABC):
         option = find_option(OPTIONS, name)
         if text is None and option.kind not in ("button", "file"):
             raise CommandError(f"{option.name} needs a value")
-        value = option.parse(text)
+        value = option.parse(text, self.tell)
         if option in ENGINE_OPTIONS:
             self.worker.when_free(lambda: self.engine.configure({option.name: value}))
         else:
@@ -88,6 +89,15 @@ class Session(ABC):
         if VARIANT in self.settings:
             return get_variant(str(self.settings[VARIANT]))
         return DEFAULT_VARIANT if position is None else variant_for_position(position)
+
+    def prepare(self, variant: Variant) -> None:
+        """Get the engine ready for a game, as soon as it is free."""
+
+        def get_ready() -> None:
+            self.engine.variant = variant
+            self.engine.prepare()
+
+        self.worker.when_free(get_ready)
 
     def engine_for(self, board: Board) -> Engine:
         """The engine, set to the board's rules. For use in a job, or when there is none."""

@@ -1,6 +1,7 @@
 """A search for a move, as every protocol needs it."""
 
 import time
+from dataclasses import replace
 
 from notation import Board, Move
 
@@ -50,9 +51,12 @@ class Thinking(Job):
         """How long the search has run."""
         return time.perf_counter() - self._started
 
-    def hit(self) -> None:
-        """The expected move was played: think on our own time, and answer."""
+    def hit(self, clock: Limit) -> None:
+        """The expected move was played: answer on our own time, which `clock` may update."""
         self.pondering = False
+        if clock.is_timed():
+            old = self._limit
+            self._limit = replace(clock, depth=old.depth, nodes=old.nodes, mate=old.mate)
         if not self._analysis:
             self.endless = self._limit.is_endless()
             self._session.engine.start_clock(self.board, self._limit, self.control)
@@ -60,11 +64,14 @@ class Thinking(Job):
 
     def run(self) -> None:
         self._started = time.perf_counter()
+        if not self.held:
+            # First of all, so that a change of variant comes out of the move's own time.
+            self._session.engine.start_clock(self.board, self._limit, self.control)
         engine = self._session.engine_for(self.board)
         search = engine.analyse if self._analysis else engine.play
         result = search(
             self.board,
-            self._limit.untimed() if self.held else self._limit,
+            self._limit.untimed(),
             multipv=self._multipv,
             root_moves=self._root_moves,
             control=self.control,

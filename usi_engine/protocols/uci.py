@@ -12,7 +12,7 @@ from ..wdl import win_draw_loss
 from .answers import Search
 from .go import Go
 from .position import Game
-from .session import SHOW_WDL, VARIANT
+from .session import PIECE_LETTERS, SHOW_WDL, VARIANT
 from .thinking import mate_in_moves
 from .universal import UniversalSession
 from .worker import Job
@@ -28,7 +28,7 @@ class UciSession(UniversalSession):
     parse = staticmethod(Board.parse_uci)
 
     def speller(self, game: Game) -> Callable[[Move], str]:
-        return Move.uci
+        return _with_lishogi_letter if self.value_of(PIECE_LETTERS) == "lishogi" else Move.uci
 
     def option_name(self, option: Option) -> str:
         if option in (VARIANT, SHOW_WDL):
@@ -41,20 +41,20 @@ class UciSession(UniversalSession):
 
     def job_for(self, go: Go, game: Game) -> Job:
         moves = go.count("mate")
-        return _UciSearch(self, go, game, self.limit_for(go, moves and 2 * moves - 1))
+        return self.search_for(go, game, self.limit_for(go, moves and 2 * moves - 1), _UciSearch)
+
+
+def _with_lishogi_letter(move: Move) -> str:
+    return move.usi(lishogi=True)[0] + move.uci()[1:] if move.drop else move.uci()
 
 
 class _UciSearch(Search):
     """A search whose `info` lines are enough to judge the game by, as variantfishtest does."""
 
-    def __init__(self, session: UciSession, go: Go, game: Game, limit: Limit) -> None:
-        super().__init__(session, go, game, limit)
-        self._shows_wdl = bool(session.value_of(SHOW_WDL))
-
     def score_text(self, score: Score) -> str:
         mate = score.mate
         text = f"cp {score.centipawns}" if mate is None else f"mate {mate_in_moves(mate)}"
-        if self._shows_wdl:
+        if self._session.value_of(SHOW_WDL):
             drawn = score.centipawns == 0 and self._is_exact()
             chances = (0, 1000, 0) if drawn else win_draw_loss(score, self.board.variant)
             text += " wdl {} {} {}".format(*chances)

@@ -12,7 +12,7 @@ from .. import bench
 from ..limits import Limit
 from ..options import Option, parse_integer
 from ..search import MAX_DEPTH
-from .answers import Refusal
+from .answers import Refusal, Search
 from .go import Go
 from .measurements import Bench, Perft
 from .position import Game, split_position
@@ -20,6 +20,7 @@ from .session import (
     AUTHOR,
     NAME,
     OPTIONS,
+    PIECE_LETTERS,
     VARIANT,
     CommandError,
     Context,
@@ -28,7 +29,7 @@ from .session import (
     split_word,
 )
 from .thinking import Thinking
-from .worker import Job
+from .worker import Job, Task
 
 _VALUE = re.compile(r"\svalue(?:\s|$)")
 _NO_POSITION = "there is no position, since the last one was refused"
@@ -153,7 +154,18 @@ class UniversalSession(Session):
         """What the side with this letter may spend on its move."""
         return go.seconds(f"{letter}time")
 
-    def root_moves(self, go: Go, board: Board) -> list[Move] | None:
+    def search_for(self, go: Go, game: Game, limit: Limit, kind: type[Search] = Search) -> Search:
+        """A search of the game's position that answers in this dialect."""
+        moves, spell = self._root_moves(go, game.board), self.speller(game)
+        return kind(
+            self, go, game.board, limit, root_moves=moves, spell=spell, no_move=self.no_move
+        )
+
+    def uses_lishogi_letters(self, game: Game) -> bool:
+        letters = self.value_of(PIECE_LETTERS)
+        return game.lishogi if letters == "auto" else letters == "lishogi"
+
+    def _root_moves(self, go: Go, board: Board) -> list[Move] | None:
         """The legal ones among `searchmoves`, if there are any."""
         moves = []
         for word in dict.fromkeys(go.searchmoves):
@@ -173,9 +185,13 @@ class UniversalSession(Session):
         self.write("\n".join([*rows, f"{self.protocol}ok"]))
 
     def _isready(self, _: str) -> None:
-        if self._game and not self.worker.jobs:
-            self.engine_for(self._game.board).prepare()
-        self.write("readyok")
+        # During a search the answer is due at once, and the preparing has to wait.
+        if all(isinstance(job, Task) for job in self.worker.jobs):
+            self.worker.wait()
+        try:
+            self.prepare(self._game.board.variant if self._game else self.variant_for())
+        finally:
+            self.write("readyok")
 
     def _setoption(self, text: str) -> None:
         word, rest = split_word(text)
@@ -218,10 +234,11 @@ class UniversalSession(Session):
         self.worker.interrupt(lambda earlier: earlier.endless)
         self.worker.submit(job)
 
-    def _ponderhit(self, _: str) -> None:
+    def _ponderhit(self, text: str) -> None:
+        clock = self.limit_for(Go(text, self.tell))
         for job in self.worker.jobs:
             if isinstance(job, Thinking | Refusal) and job.pondering:
-                job.hit()
+                job.hit(clock)
 
     def _display(self, _: str) -> None:
         game = self._require_game()
@@ -229,7 +246,7 @@ class UniversalSession(Session):
         rows = [
             str(board),
             f"Variant: {board.variant}",
-            f"Sfen: {board.sfen(lishogi=game.lishogi)}",
+            f"Sfen: {board.sfen(lishogi=self.uses_lishogi_letters(game))}",
             f"Fen: {board.fen()}",
             " ".join(["Legal moves:", *map(self.speller(game), board.legal_moves)]),
         ]

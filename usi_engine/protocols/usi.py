@@ -8,7 +8,6 @@ from notation import Board, Move, Side
 
 from ..limits import Limit
 from ..options import HASH, PONDER, Option
-from .answers import Search
 from .go import Go
 from .position import Game
 from .session import MULTIPV, SHOW_WDL, VARIANT, Context
@@ -32,7 +31,7 @@ class UsiSession(UniversalSession):
         self.commands["gameover"] = self.commands["stop"]
 
     def speller(self, game: Game) -> Callable[[Move], str]:
-        return partial(Move.usi, lishogi=True) if game.lishogi else Move.usi
+        return partial(Move.usi, lishogi=True) if self.uses_lishogi_letters(game) else Move.usi
 
     def option_name(self, option: Option) -> str | None:
         if option is SHOW_WDL:
@@ -44,11 +43,14 @@ class UsiSession(UniversalSession):
 
     def clock(self, go: Go, letter: str) -> float | None:
         clock, increment = go.seconds(f"{letter}time"), go.seconds(f"{letter}inc")
-        return clock if increment is None else (clock or 0) + increment
+        # Where a clock has both, as lishogi's may, a move in byoyomi earns no increment.
+        if increment is None or go.seconds("byoyomi"):
+            return clock
+        return (clock or 0) + increment
 
     def job_for(self, go: Go, game: Game) -> Job:
         if "mate" not in go.words:
-            return Search(self, go, game, self.limit_for(go))
+            return self.search_for(go, game, self.limit_for(go))
         # With an unreadable time, the client will not send `stop`.
         seconds = go.seconds("mate") if "mate" in go.numbers or not go.faulty else 0
         return _MatingProblem(self, game, Limit(time=seconds))

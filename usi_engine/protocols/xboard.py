@@ -27,10 +27,12 @@ class XboardSession(Session):
         super().__init__(context)
         self._game = game = XboardGame(self)
         self._attentive = False
+        self._takes_comments = True
         # By target square, what the lifted piece must do about promotion.
         self._choices: dict[str, str | None] = {}
         self.commands = {
-            **dict.fromkeys((*_IGNORED, "accepted", "rejected"), lambda _: None),
+            **dict.fromkeys((*_IGNORED, "accepted"), lambda _: None),
+            "rejected": self._rejected,
             "protover": lambda _: self.write("\n".join(feature_lines(self.value_of))),
             "new": self._new,
             "variant": self._variant,
@@ -81,7 +83,8 @@ class XboardSession(Session):
             raise CommandError("unknown command")
 
     def tell(self, message: str) -> None:
-        self.write(f"# {one_line(message)}")
+        if self._takes_comments:
+            self.write(f"# {one_line(message)}")
 
     def refuse(self, line: str, cause: str) -> None:
         word, rest = split_word(line)
@@ -108,6 +111,7 @@ class XboardSession(Session):
         game.side = None if game.analysing else Side.SECOND
         game.clock.new_game()
         self.worker.when_free(self.engine.new_game)
+        self.prepare(self.variant_for())
         game.resume()
 
     def _variant(self, name: str) -> None:
@@ -115,11 +119,13 @@ class XboardSession(Session):
         board = Board(self.variant_for())
         self._game.replace(board)
         self.write("\n".join(setup_lines(board.variant)))
-        self.worker.when_free(lambda: self.engine_for(board).prepare())
+        self.prepare(board.variant)
         self._game.resume()
 
     def _setboard(self, fen: str) -> None:
-        self._game.replace(Board(self.variant_for(fen), fen))
+        board = Board(self.variant_for(fen), fen)
+        self._game.replace(board)
+        self.prepare(board.variant)
         self._game.resume()
 
     def _usermove(self, text: str) -> None:
@@ -161,6 +167,10 @@ class XboardSession(Session):
 
     # Settings
 
+    def _rejected(self, feature: str) -> None:
+        if feature == "debug":
+            self._takes_comments = False
+
     def _level(self, text: str) -> None:
         board = self._game.board
         self._game.clock.set_level(text, len(board.move_stack) if board else 0)
@@ -195,6 +205,8 @@ class XboardSession(Session):
             self.worker.wait_for_turn(self._game.search)
             self.write(pong)
         else:
+            if self._game.board:
+                self.prepare(self._game.board.variant)
             self.worker.when_free(lambda: self.write(pong))
 
     def _status(self, _: str) -> None:

@@ -12,7 +12,7 @@ from .session import CommandError
 _LEVEL = re.compile(r"([0-9]{1,6}) ([0-9.]{1,12})(?::([0-9.]{1,12}))?\S* (\S+)")
 
 
-class TimeControl:
+class XboardClock:
     """The engine's clock. Until it is told otherwise it has XBoard's 40 moves in 5 minutes."""
 
     def __init__(self) -> None:

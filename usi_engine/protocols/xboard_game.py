@@ -6,7 +6,7 @@ from ..limits import Limit
 from ..search import MAX_GAME_PLIES, Line
 from .session import CommandError, Session
 from .thinking import Thinking
-from .xboard_clock import TimeControl
+from .xboard_clock import XboardClock
 from .xboard_text import result_line, thinking_line
 
 
@@ -19,7 +19,7 @@ class XboardGame:
         self.board: Board | None = Board(session.variant_for())
         # The engine's side; None is force mode.
         self.side: Side | None = Side.SECOND
-        self.clock = TimeControl()
+        self.clock = XboardClock()
         self.analysing = False
         self.posting = False
         self.ponders = False
@@ -69,7 +69,7 @@ class XboardGame:
         if search and search.pondering and move == self.expected:
             self._move_on(board)
             board.push(move)
-            search.hit_with(self.clock.limit(board))
+            search.hit(self.clock.limit(board))
             return
         self.replace(board)
         board.push(move)
@@ -86,7 +86,8 @@ class XboardGame:
         elif len(board.move_stack) >= MAX_GAME_PLIES:
             self.session.write("resign")
         else:
-            self._start(_Search(self, board, self.clock.limit(board), root_moves=self._included()))
+            moves = self._included() if self.excluded else None
+            self._start(_Search(self, board, self.clock.limit(board), root_moves=moves))
 
     def resume(self) -> None:
         """Analyse or ponder, if the mode calls for it and nothing is being searched."""
@@ -162,10 +163,9 @@ class _Search(Thinking):
         self._game = game
         self._pondered = 0.0
 
-    def hit_with(self, limit: Limit) -> None:
-        """Turn pondering into thinking, on the clock as it now stands."""
-        self._limit, self._pondered = limit, self.seconds
-        self.hit()
+    def hit(self, clock: Limit) -> None:
+        self._limit, self._pondered = clock, self.seconds
+        super().hit(clock)
 
     def show(self, lines: list[Line]) -> None:
         if self._game.search is self and (self._game.posting or self._analysis):

@@ -7,7 +7,7 @@ from notation.variants import DEFAULT_VARIANT
 
 from ..options import HASH, PONDER, THREADS, Option, Value
 from ..search import Line
-from .session import NAME, OPTIONS, SHOW_WDL, VARIANT
+from .session import NAME, OPTIONS, PIECE_LETTERS, SHOW_WDL, VARIANT
 from .thinking import mate_in_moves
 
 _MATE = 100_000
@@ -17,8 +17,8 @@ _FEATURES = (
     "ping=1 setboard=1 playother=1 usermove=1 san=0 time=1 draw=0 sigint=0 sigterm=0 reuse=1 "
     "analyze=1 colors=0 nps=0 debug=1 memory=1 smp=1 exclude=1"
 )
-# The first four have commands of their own.
-_UNLISTED = (VARIANT, HASH, THREADS, PONDER, SHOW_WDL)
+# The first four have commands of their own, and `setup` fixes the letters.
+_UNLISTED = (VARIANT, HASH, THREADS, PONDER, SHOW_WDL, PIECE_LETTERS)
 _WINS = {
     "checkmate": "mates",
     "no_moves": "wins: the opponent has no move",
