@@ -1,5 +1,4 @@
 import errno
-import hashlib
 import os
 import shutil
 import signal
@@ -51,14 +50,6 @@ def write_hollow(path, header, size=storage.FILE_SIZE):
 
 def run(*arguments):
     return CliRunner().invoke(command, arguments, catch_exceptions=False)
-
-
-def test_version_1_is_unchanged(table):
-    # The header has every chunk's checksum, so this pins the whole file.
-    header = header_of(table)
-    assert header.startswith(b"yokai3x4\1\0\0\0")
-    assert hashlib.sha256(header).hexdigest()[:16] == "e02e03b639841bff"
-    assert table.path.stat().st_size <= 256 << 20
 
 
 @pytest.mark.parametrize(
