@@ -1,0 +1,123 @@
+// The board between its two players, each with a name and a reserve.
+
+const SQUARE = 100, RIM = 22;
+const CALM = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** A tile centred on (0, 0). Its shadow falls the same way whichever way it points. */
+function drawPiece(position, piece, turned) {
+  const { name, tile } = position.kind(piece), side = sideOf(piece), turn = turned ? "rotate(180)" : "";
+  return svg("g", { class: `piece side${side}`, "data-piece": piece },
+    svg("title", {}, `${name}, ${SIDE_NAMES[side]}`),
+    svg("use", { href: "#tile", class: "shadow", transform: `translate(0 4) ${turn}` }),
+    svg("use", { href: `#${tile}`, transform: turn }));
+}
+
+/** A disc for the first player and a diamond for the second, wherever a side is named or plotted. */
+const sideMark = (side) => html("span", { class: `side-mark side${side}`, role: "img", "aria-label": SIDE_NAMES[side] });
+
+class BoardView {
+  constructor() {
+    this.flipped = false;
+    this.picture = svg("svg", { class: "board", role: "img" });
+    this.seats = [0, 1].map((side) => {
+      const parts = { name: html("span", { class: "name" }), reserve: html("span", { class: "reserve" }), badge: html("span", { class: "badge" }) };
+      return { ...parts, element: html("div", { class: `seat side${side}` }, sideMark(side), Object.values(parts)) };
+    });
+    this.element = html("div", { class: "table" });
+    this.arrange();
+  }
+
+  arrange() {
+    fill(this.element, this.seats[+!this.flipped].element, this.picture, this.seats[+this.flipped].element);
+  }
+
+  setPlayers(names) {
+    this.seats.forEach(({ name }, side) => (name.textContent = name.title = names[side]));
+  }
+
+  flip() {
+    this.flipped = !this.flipped;
+    this.arrange();
+    if (this.position) this.show(this.position, { ...this.marks, slide: false });
+  }
+
+  centre(square) {
+    const { files, squares } = this.position.variant, place = this.flipped ? squares.length - 1 - square : square;
+    return [((place % files) + 0.5) * SQUARE, (Math.floor(place / files) + 0.5) * SQUARE];
+  }
+
+  /** `marks` may have an `arrow` ({from, to}), a `judgement` of the last move, and `slide` to animate it. */
+  show(position, marks = {}) {
+    Object.assign(this, { position, marks });
+    const { files, ranks } = position.variant, [width, height] = [files * SQUARE + 2 * RIM, ranks * SQUARE + 2 * RIM];
+    this.element.style.setProperty("--shape", width / height);
+    build(this.picture, { viewBox: `${-RIM} ${-RIM} ${width} ${height}`, "aria-label": this.describe(), "data-sfen": position.sfen() }, [
+      svg("rect", { class: "rim", x: -RIM, y: -RIM, width, height, rx: 14 }),
+      this.drawSquares(), this.drawPieces(marks.slide), marks.arrow && this.drawArrow(marks.arrow),
+      marks.judgement && this.drawJudgement(marks.judgement)]);
+    this.seats.forEach(({ element, reserve }, side) => {
+      element.classList.toggle("to-move", side === position.turn);
+      fill(reserve, position.held(side).map(([piece, number]) =>
+        html("span", { role: "img", "aria-label": `${number} ${position.kind(piece).name} in reserve` },
+          svg("svg", { viewBox: "-50 -50 100 104" }, drawPiece(position, piece, false)), number > 1 && html("b", {}, number))));
+    });
+  }
+
+  drawSquares() {
+    const { variant: { files, ranks, zone, squares }, last } = this.position, check = this.position.check();
+    return squares.map((name, square) => {
+      const [x, y] = this.centre(square), row = Math.floor(square / files);
+      const box = (style, inset, rx) => svg("rect", { class: style, x: x - 50 + inset, y: y - 50 + inset, width: SQUARE - 2 * inset, height: SQUARE - 2 * inset, rx });
+      return [
+        box(Math.min(row, ranks - 1 - row) < zone ? "square zone" : "square", 0),
+        square === last?.from && box("origin", 12, 12),
+        square === last?.to && box("target", 2, 6),
+        square === check && box("check", 2, 6),
+        y < SQUARE && svg("text", { x, y: -RIM / 2 }, name[0]),
+        x > (files - 1) * SQUARE && svg("text", { x: files * SQUARE + RIM / 2, y }, name[1]),
+      ];
+    });
+  }
+
+  drawPieces(slide) {
+    const { cells, last } = this.position;
+    const place = (square, scale = 0.92) => `translate(${this.centre(square).join("px,")}px) scale(${scale})`;
+    const pieces = cells.map((piece, square) => {
+      if (!piece) return null;
+      const element = drawPiece(this.position, piece, !!sideOf(piece) !== this.flipped);
+      element.style.transform = place(square);
+      return element;
+    });
+    if (!last) return pieces;
+    const [moved] = pieces.splice(last.to, 1);
+    if (slide && !CALM.matches) {
+      const origin = last.from < 0 ? place(last.to, 1.35) : place(last.from);
+      moved.animate({ transform: [origin, place(last.to)] }, { duration: 130, easing: "ease-out" });
+    }
+    return [pieces, moved];
+  }
+
+  /** A drop has no origin, so its piece is shown faintly in a ring. */
+  drawArrow({ from, to, piece }) {
+    const [x, y] = this.centre(to);
+    if (from < 0) {
+      return svg("g", { class: "hint", transform: `translate(${x} ${y})` }, svg("circle", { r: 43 }),
+        svg("g", { transform: "scale(.6)" }, drawPiece(this.position, piece, !!sideOf(piece) !== this.flipped)));
+    }
+    const [left, top] = this.centre(from), tip = Math.hypot(x - left, y - top) - 8;
+    const transform = `translate(${left} ${top}) rotate(${(Math.atan2(y - top, x - left) * 180) / Math.PI})`;
+    return svg("path", { class: "arrow", transform, d: `M26-7H${tip - 28}V-19L${tip} 0L${tip - 28} 19V7H26Z` });
+  }
+
+  drawJudgement({ name, mark }) {
+    const [x, y] = this.centre(this.position.last.to);
+    return svg("g", { class: `judgement ${name}`, transform: `translate(${x + 38} ${y - 38})` }, svg("circle", { r: 18 }), svg("text", {}, mark));
+  }
+
+  describe() {
+    const { position } = this;
+    const sides = [0, 1].map((side) => `The ${SIDE_NAMES[side]} has ` + position.cells.flatMap((piece, square) =>
+      (piece && sideOf(piece) === side ? `${position.kind(piece).name} ${position.variant.squares[square]}` : [])).join(", "));
+    return `${sides.join(". ")}. The ${SIDE_NAMES[position.turn]} is to move.`;
+  }
+}

@@ -1,0 +1,90 @@
+"""A page for recorded games with their side lines and notes: a review, or an opening book."""
+
+import os
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Any
+
+from notation import Game, Node
+from notation.files import atomic_writer
+
+from .assets import asset
+from .page import data_element, page
+
+
+def write_games_page(
+    path: str | os.PathLike[str],
+    games: Iterable[Game],
+    *,
+    title: str = "",
+    summary: Sequence[str] = (),
+) -> None:
+    """Writes one HTML file that needs no other. Each line of `summary` is a paragraph of text.
+
+    Evaluations make the graph. The first side line beside a move marked ?, ?? or ?! is shown as
+    the better move.
+    """
+    games = list(games)
+    if not games:
+        raise ValueError("a page needs at least one game")
+    paragraphs = "".join(f"<p>{escape(line)}</p>" for line in summary)
+    body = [
+        '<div id="replay"></div>\n',
+        f'<section class="card summary"><h2>Summary</h2>{paragraphs}</section>\n' * bool(summary),
+        data_element("games", [_game_data(game) for game in games]),
+    ]
+    variants = dict.fromkeys(game.variant for game in games)
+    parts = page(
+        title or (_title(games[0]) if len(games) == 1 else f"{len(games)} games"),
+        body,
+        variants=variants,
+        script=asset("records.js"),
+        subtitle=", ".join(variant.name for variant in variants),
+    )
+    with atomic_writer(path) as stream:
+        stream.writelines(parts)
+
+
+def _header(game: Game, name: str) -> str:
+    """Without PGN's marks for what is not known."""
+    value = game.headers.get(name, "")
+    return value if value.strip("?.") else ""
+
+
+def _players(game: Game) -> list[str]:
+    return [_header(game, "White") or "First player", _header(game, "Black") or "Second player"]
+
+
+def _title(game: Game) -> str:
+    return " vs ".join(_players(game))
+
+
+def _game_data(game: Game) -> dict[str, Any]:
+    # A flat list, since a long game is too deep for recursion.
+    nodes: list[tuple[Node, int]] = [(game, -1)]
+    for index, (node, _) in enumerate(nodes):
+        nodes += ((child, index) for child in node.variations)
+    return {
+        "variant": game.variant.name,
+        "sfen": game.board().sfen(),
+        "players": _players(game),
+        "result": game.result,
+        "reason": _header(game, "Termination"),
+        "about": [text for name in ("Event", "Site", "Date") if (text := _header(game, name))],
+        "nodes": [_node_data(node, parent) for node, parent in nodes],
+    }
+
+
+def _node_data(node: Node, parent: int) -> dict[str, Any]:
+    data = {
+        "parent": parent,
+        "move": node.move and node.move.usi(),
+        "comment": "\n".join(filter(None, (node.starting_comment, node.comment))) or None,
+        "nags": node.nags or None,
+        "seconds": node.seconds,
+    }
+    if evaluation := node.evaluation:
+        mate = evaluation.mate
+        score = evaluation.centipawns if mate is None else {"mate": mate}
+        data |= {"score": score, "depth": evaluation.depth}
+    return {name: value for name, value in data.items() if value is not None}

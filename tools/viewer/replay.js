@@ -1,0 +1,142 @@
+// A finished game: its board, graph and moves, walked with the keyboard or the mouse.
+
+const PLAY_MILLISECONDS = 700;
+const KEYS = [["← →", "move"], ["Home End", "start, end"], ["P", "play"], ["F", "flip"]];
+
+class Replay {
+  /** `onTurn` is called with -1 or 1 for the game before or after. */
+  constructor(element, onTurn) {
+    const go = (node) => this.go(node);
+    Object.assign(this, { element, board: new BoardView(), graph: new ScoreGraph(go), moves: new MoveList(go) });
+    const actions = {
+      Home: () => go(this.game.root),
+      ArrowLeft: () => go(this.node.parent),
+      ArrowRight: () => go(this.node.children[0]),
+      End: () => go(this.node.line().at(-1)),
+      p: () => this.play(!this.timer),
+      f: () => this.board.flip(),
+      m: () => go(this.faults.find((node) => node.ply > this.node.ply) ?? this.faults[0]),
+      "[": () => onTurn(-1),
+      "]": () => onTurn(1),
+    };
+    onKey((key) => {
+      if (!this.game || !element.offsetParent) return false;
+      // Where there is no other line, these two keys still scroll the page.
+      if (key === "ArrowUp" || key === "ArrowDown") return this.switchLine(key === "ArrowUp" ? -1 : 1);
+      actions[key]?.();
+      return key in actions;
+    });
+    this.playButton = iconButton("play", "Play", actions.p);
+    this.parts = {
+      heading: html("header", { class: "game-heading" }),
+      legend: html("div"),
+      note: html("div", { class: "move-note", "aria-live": "polite" }),
+      choices: html("div", { class: "choices" }),
+      sfen: html("code", { class: "sfen" }),
+      links: html("span", { class: "links" }),
+      keys: html("p", { class: "keys" }),
+    };
+    const { heading, legend, note, choices, sfen, links, keys } = this.parts;
+    const controls = html("div", { class: "controls" }, iconButton("start", "Start", actions.Home), iconButton("back", "Back", actions.ArrowLeft),
+      this.playButton, iconButton("forward", "Forward", actions.ArrowRight), iconButton("end", "End", actions.End), iconButton("flip", "Flip the board", actions.f));
+    this.scores = html("div", {}, this.graph.element, legend);
+    this.layout = html("section", { class: "card replay" }, heading, html("div", { class: "stage" }, this.board.element, controls),
+      html("div", { class: "notes" }, this.scores, note, choices, this.moves.element),
+      html("footer", {}, html("p", {}, sfen, links), keys));
+  }
+
+  /** A game has `number`, `root`, `players`, `result`, `reason`, `about` (texts), and perhaps `downloads`, `reviewed` and `others`. */
+  open(game, node) {
+    this.game = game;
+    const { root, players, result, reason, about } = game, { heading, legend, links, keys } = this.parts;
+    this.mainLine = root.line();
+    this.faults = this.mainLine.filter((each) => each.judgement?.fault);
+    this.board.setPlayers(players);
+    const points = result === "*" ? [] : resultText(result).split("–");
+    this.board.seats.forEach(({ badge }, side) => fill(badge, points[side]));
+    const winner = players[["1-0", "0-1"].indexOf(result)];
+    const verdict = result === "*" ? "" : (known(winner) ? `${winner} won` : "Drawn") + (reason && ` · ${reasonText(reason)}`);
+    fill(heading, verdict && html("h2", {}, html("span", { class: "result" }, resultText(result)), verdict), about.length > 0 && html("p", {}, about.join(" · ")));
+    this.scores.hidden = !this.mainLine.some((each) => known(each.score));
+    fill(legend, game.reviewed ? this.faults.length > 0 && this.tally() : graphLegend(players));
+    this.link = html("a", {}, "Link to this position");
+    fill(links, this.link, Object.entries(game.downloads ?? {}).map(([name, href]) => html("a", { href, download: href.split("/").at(-1) }, name)));
+    const forked = this.mainLine.some((each) => each.children.length > 1);
+    const used = [...KEYS, forked && ["↑ ↓", "other line"], this.faults.length && ["M", "next mistake"], game.others && ["[ ]", "other game"]];
+    fill(keys, used.filter(Boolean).map(([names, act]) => html("span", {}, names.split(" ").map((name) => html("kbd", {}, name)), act)));
+    if (!this.layout.isConnected) this.element.append(this.layout);
+    this.play(false);
+    this.show(node);
+  }
+
+  /** The node that the address names: `ply` on the main line, then the moves of `line`. */
+  static find(root, asked) {
+    const nodes = root.line(), ply = asked.has("ply") ? parseInt(asked.get("ply")) || 0 : nodes.findLastIndex((node) => node.opening);
+    return (asked.get("line")?.split(",") ?? []).reduce((node, move) => node.children.find((child) => child.move === move) ?? node,
+      nodes[Math.max(0, Math.min(ply, nodes.length - 1))]);
+  }
+
+  go(node) {
+    this.play(false);
+    if (!node || node === this.node) return;
+    this.show(node);
+    this.remember();
+  }
+
+  /** Browsers refuse to rewrite the address as often as a held key repeats. */
+  remember() {
+    clearTimeout(this.remembering);
+    this.remembering = setTimeout(() => this.element.offsetParent && history.replaceState(null, "", this.link.hash), 250);
+  }
+
+  switchLine(step) {
+    const fork = this.node.path().findLast((node) => node.parent.children.length > 1 && (node === this.node || !node.onMainLine));
+    if (!fork) return false;
+    const siblings = fork.parent.children;
+    this.go(siblings.at((siblings.indexOf(fork) + step) % siblings.length));
+    return true;
+  }
+
+  play(on) {
+    clearInterval(this.timer);
+    if (on && !this.node.children.length) this.show(this.game.root);
+    this.timer = on && setInterval(() => {
+      this.show(this.node.children[0]);
+      this.remember();
+      if (!this.node.children.length) this.play(false);
+    }, PLAY_MILLISECONDS);
+    const label = on ? "Pause" : "Play";
+    build(this.playButton, { "aria-label": label, title: label }, icon(label.toLowerCase()));
+  }
+
+  show(node) {
+    const slide = node.parent === this.node, { better, judgement } = node, { note, choices, sfen } = this.parts;
+    this.node = node;
+    const aside = node.path().filter((each) => !each.onMainLine), fork = aside[0]?.parent ?? node;
+    this.board.show(node.position, { slide, judgement, arrow: better && node.parent.position.read(better.move) });
+    this.graph.show(this.mainLine, { current: fork, joined: this.game.reviewed });
+    const facts = [node.opening && "from the opening", known(node.depth) && `depth ${node.depth}`, known(node.seconds) && secondsText(node.seconds)];
+    fill(note, html("p", {}, node.parent ? html("span", { class: "move" }, moveNumber(node), moveLabel(node)) : html("b", {}, "Start position"),
+      html("b", { class: "score" }, scoreText(node)), html("span", { class: "faint" }, facts.filter(Boolean).join(" · ")),
+      better && html("button", { class: "move better", onclick: () => this.go(better) }, "Better:", moveLabel(better))),
+      !(node.parent && node.onMainLine) && node.comment && html("p", { class: "comment" }, node.comment));
+    // Beside a graph the list shows the same, and the page would jump at each fork.
+    fill(choices, this.scores.hidden && node.children.length > 1 && node.children.map((child) =>
+      html("button", { class: "move", onclick: () => this.go(child) }, moveLabel(child), html("i", {}, scoreText(child), " ", child.comment))));
+    this.moves.show(this.game.root, node);
+    sfen.textContent = node.position.sfen();
+    this.link.href = `#game=${this.game.number}&ply=${fork.ply}` + (aside.length ? `&line=${aside.map((each) => encodeURIComponent(each.move))}` : "");
+  }
+
+  /** Each player's faults. A click goes to the next of that kind. */
+  tally() {
+    const plurals = { inaccuracy: "inaccuracies", mistake: "mistakes", blunder: "blunders" };
+    return html("div", { class: "tally" }, [0, 1].map((side) => [
+      html("span", { class: "who" }, sideMark(side), html("span", { class: "name" }, this.game.players[side])),
+      [6, 2, 4].map((nag) => {
+        const { name, mark } = JUDGEMENTS[nag], found = this.faults.filter((node) => node.side === side && node.judgement.name === name);
+        return html("button", { disabled: !found.length, onclick: () => this.go(found.find((node) => node.ply > this.node.ply) ?? found[0]) },
+          html("b", { class: name }, mark), ` ${found.length} `, html("span", {}, found.length === 1 ? name : plurals[name]));
+      })]));
+  }
+}
