@@ -108,7 +108,7 @@ def test_a_dash_is_standard_output_for_openings(tmp_path, monkeypatch):
 
 
 def test_a_clock_for_so_many_moves_is_refused_by_name():
-    assert "'40/60+1' counts moves" in yokai("match", "--tc", "40/60+1").stderr
+    assert "'0/60+1' has no moves" in yokai("match", "--tc", "0/60+1").stderr
 
 
 def test_both_programs_give_the_same_version():

@@ -23,6 +23,8 @@ add("--variants", default=",".join(VARIANTS), help="ours, or THEIRS:OURS, with c
 add("--script", default="", help="both sides' moves in USI, by ply; then it plays at random")
 add("--seed", default="0")
 add("--score", default="cp 0", help="as in an info line")
+add("--then", default="", help="a line to say after each score")
+add("--flood", type=int, default=0, help="megabytes of scored lines in each search")
 add("--fault", choices=START_FAULTS + SEARCH_FAULTS)
 add("--at", type=int, default=1, help="the fault comes at this search of the process")
 add("--once", type=Path, help="only the process that creates this file, with its parent's id, errs")
@@ -41,6 +43,13 @@ def say(text):
     line = text.replace(" ", "   ") + " \r\n" if settings.messy else text + "\n"
     sys.stdout.buffer.write(line.encode())
     sys.stdout.buffer.flush()
+
+
+def say_more(report):
+    for _ in range(settings.flood * 100):
+        say(report + " " * 10_000 + "end")
+    if settings.then:
+        say(settings.then)
 
 
 def sleep_for_ever():
@@ -121,6 +130,7 @@ class UsiPlayer(Player):
         if command == protocol:
             choices = " ".join(f"var {name}" for name in variants if name)
             say(f"id name {settings.identity}")
+            say(f"id author {os.getenv('SCRIPTED_AUTHOR', 'Nobody')}")
             if choices:
                 say(f"option name {protocol.upper()}_Variant type combo default none {choices}")
             say("option name Playing Style type spin default 0 min 0 max 9")
@@ -154,6 +164,7 @@ class UsiPlayer(Player):
         if self.held is None:
             return
         say(f"info depth 3 nodes 7 score {settings.score} pv {self.held}")
+        say_more(f"info depth 3 nodes 7 score {settings.score} pv {self.held}")
         if fault is None and self.held != "resign":
             self.push(self.held)
             if self.board.legal_moves:
@@ -192,6 +203,8 @@ class XBoardPlayer(Player):
             self.playing = command == "go"
         elif command == "usermove":
             self.push(words[0])
+        elif command == "analyze" and (text := self.think(self.fault())):
+            say(f"3 {settings.score.split()[-1]} 0 7 {text}")
         elif command in ("usi", "uci"):
             say(f"Error (unknown command): {command}")
         if command in ("go", "usermove") and self.playing:
@@ -206,6 +219,7 @@ class XBoardPlayer(Player):
             say("resign")
         elif text:
             say(f"3 {settings.score.split()[-1]} 0 7 {text}")
+            say_more(f"3 {settings.score.split()[-1]} 0 7 {text}")
             say(f"move {text}")
             if fault not in ("illegal", "garbage"):
                 self.push(text)

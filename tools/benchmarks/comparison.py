@@ -11,8 +11,8 @@ from usi_engine.bench import POSITIONS
 from ..engines.spec import EngineSpec
 from .subject import Subject
 
-# By the board's width: tens of millions of leaves from the start.
-PERFT_DEPTHS = {3: 8, 5: 6}
+# Tens of millions of leaves from the start.
+PERFT_DEPTHS = {"dobutsu": 8, "gorogoro": 6}
 
 
 @dataclass
@@ -64,7 +64,9 @@ def _round(
     for subject, figures in entries:
         figures.name = subject.name
         figures.start_up_seconds.append(subject.start_up_seconds)
-        leaves, elapsed = subject.perft(Board(variant), perft_depth or PERFT_DEPTHS[variant.files])
+        leaves, elapsed = subject.perft(
+            Board(variant), perft_depth or PERFT_DEPTHS[variant.common_name]
+        )
         figures.perft_leaves = leaves
         figures.perft_speed.append(leaves / elapsed)
 

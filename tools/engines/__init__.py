@@ -1,20 +1,42 @@
 """Any engine that speaks USI, UCI or XBoard's protocol, at the far end of a pipe."""
 
+from typing import TYPE_CHECKING
+
+from notation import Score
+
+from .analysis import Analysis
 from .client import EngineClient
 from .connect import open_engine
 from .errors import EngineError, MatchError
-from .replies import Line, Reply, Score
+from .replies import Identity, Line, Reply
 from .spec import EngineSpec
 from .time_control import TimeControl
 
+if TYPE_CHECKING:
+    from .asynchronous import AsyncAnalysis, AsyncEngineClient, open_engine_async
+
 __all__ = [
+    "Analysis",
+    "AsyncAnalysis",
+    "AsyncEngineClient",
     "EngineClient",
     "EngineError",
     "EngineSpec",
+    "Identity",
     "Line",
     "MatchError",
     "Reply",
     "Score",
     "TimeControl",
     "open_engine",
+    "open_engine_async",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Only those who use `asyncio` pay for loading it."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from . import asynchronous
+
+    return getattr(asynchronous, name)

@@ -1,30 +1,33 @@
 """An engine at the far end of a pipe: all that does not depend on its protocol."""
 
 import os
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from time import perf_counter
 from typing import Self
 
-from notation import Board, Move, NotationError, Side, Variant, get_variant
+from notation import Board, Move, NotationError, Score, Side, Variant
 
-from .errors import EngineError, ForfeitError, MatchError, MissingVariantError
+from .analysis import Analysis
+from .errors import EngineError, ForfeitError, MatchError
 from .options import Option, option_key
 from .pipes import Pipes
 from .quirks import Quirks, koropokkuru_capture, quirks_of
-from .replies import Line, Reply
+from .replies import Identity, Line, Reply
+from .search import Watch
 from .spec import EngineSpec, printable
-from .time_control import Clock, TimeControl
+from .time_control import AnyLimit, Clock, TimeControl, as_time_control
 
 STARTUP_SECONDS = 30.0
-_SILENT_SECONDS_FOR_NODES = 10
-_SILENT_SECONDS_FOR_DEPTH = 60
-_SLOWEST_NODES_PER_SECOND = 100_000
-# An engine that ignores its limit but keeps talking gets this many times its allowed silence.
-_LONGEST_SEARCH = 10
 _LONE_SEARCH_MARGIN = 5
+_LONGEST_DECLARATIONS = 1 << 20
+_VERSION = re.compile(r"(?<=[ _-])v?(\d[\w.+-]*)")
+# What stands in for a limit where the protocol wants one.
+_ENDLESS = TimeControl(movetime=86_400)
 
 
 class EngineClient(ABC):
@@ -41,7 +44,9 @@ class EngineClient(ABC):
         self._log = log
         self._running: Pipes | None = None
         self._aborted = False
-        self._identity = ""
+        self._analysis: Analysis | None = None
+        self.identity = Identity()
+        self._declared = 0
         self._quirks = Quirks()
         self._options: dict[str, Option] = {}
         self._root: str | None = None
@@ -50,42 +55,54 @@ class EngineClient(ABC):
     @property
     def name(self) -> str:
         """The name in its spec, or else the one that it gives itself."""
-        return self.spec.name or self._identity or printable(self.spec.label)
+        return self.spec.name or self.identity.name or printable(self.spec.label)
+
+    @property
+    def author(self) -> str:
+        return self.identity.author
+
+    @property
+    def version(self) -> str:
+        return self.identity.version
 
     def has_option(self, name: str) -> bool:
         return self._find_option(name) is not None
 
     def configure(self, options: Mapping[str, object]) -> None:
         """Sets options, without a restart. They are set again after any later restart."""
+        self._end_analysis()
         with self._ending_on_fault():
             self._start()
             self._set_options(options)
             self._synchronise()
         self.spec = replace(self.spec, options={**self.spec.options, **options})
 
-    def play(self, board: Board, limit: TimeControl) -> Reply:
+    def play(self, board: Board, limit: AnyLimit) -> Reply:
         """Asks for a move. The board is left as it is."""
-        if not board.legal_moves:
-            return Reply(None, None, None, 0)
+        clocks = self._begin_lone_search(board, limit, 1)
         with self._ending_on_fault():
-            return self._think(board, self._prepare_lone_search(board, limit))
+            return self._think(board, clocks) if clocks else Reply(None, None, None, 0)
 
-    def analyse(self, board: Board, limit: TimeControl, *, multipv: int = 1) -> list[Line]:
+    def analyse(self, board: Board, limit: AnyLimit, *, multipv: int = 1) -> list[Line]:
         """The engine's best lines, best first."""
-        if not board.legal_moves:
-            return []
-        with self._ending_on_fault():
-            clocks = self._prepare_lone_search(board, limit)
-            if multipv > 1:
-                self._set_options({"MultiPV": multipv})
-            reports: list[str] = []
-            self._search(board, clocks, reports)
-            if multipv > 1:
-                self._set_options({"MultiPV": 1})
-        return self._read_lines(board, reports, multipv)
+        watch = Watch(multipv)
+        self._analyse(board, self._begin_lone_search(board, limit, multipv), watch)
+        return watch.lines()
+
+    def analysis(
+        self, board: Board, limit: AnyLimit | None = None, *, multipv: int = 1
+    ) -> Analysis:
+        """Starts a search to follow, endless if it has no limit. The next call stops it."""
+        clocks = self._begin_lone_search(board, limit or _ENDLESS, multipv)
+        search = partial(self._analyse, board.copy(), clocks)
+        self._analysis = Analysis(search, multipv, endless=limit is None)
+        return self._analysis
 
     def close(self) -> None:
-        self._stop(politely=True)
+        try:
+            self._end_analysis()
+        finally:
+            self._stop(politely=True)
 
     def __enter__(self) -> Self:
         return self
@@ -104,12 +121,14 @@ class EngineClient(ABC):
         with self._ending_on_fault():
             if self._aborted:
                 raise MatchError("the match was stopped")
-            self._options = {}
+            self._options, self._declared = {}, 0
             try:
                 self._handshake()
             except ForfeitError as error:
                 raise EngineError(f"{error} before its {self.spec.protocol} handshake") from None
-            self._quirks = quirks_of(self._identity)
+            if not self.version and (number := _VERSION.search(self.identity.name)):
+                self.identity = self.identity._replace(version=number[1])
+            self._quirks = quirks_of(self.identity.name)
             self._choose_variant()
             usual = {**self._quirks.options, "Ponder": bool(self.spec.ponder)}
             self._set_options({name: usual[name] for name in usual if self.has_option(name)})
@@ -118,6 +137,7 @@ class EngineClient(ABC):
 
     def _new_game(self, board: Board, limit: TimeControl) -> None:
         """An engine that has died while idle is replaced; that is no fault in this game."""
+        self._end_analysis()
         if self._root is not None:
             try:
                 return self._set_root(board, limit)
@@ -126,11 +146,13 @@ class EngineClient(ABC):
         self._start()
         self._set_root(board, limit)
 
-    def _think(self, board: Board, clocks: Sequence[Clock]) -> Reply:
+    def _think(self, board: Board, clocks: Sequence[Clock], watch: Watch | None = None) -> Reply:
         """The move for a board that continues the present game."""
         if self._quirks.assumes_check_rule and (capture := koropokkuru_capture(board)):
+            if watch:
+                watch.hear(Line(Score(mate=1), None, None, (capture,)), 1)
             return Reply(capture, None, None, 0)
-        return self._search(board, clocks, None)
+        return self._search(board, clocks, watch)
 
     def _stop(self, *, politely: bool = False) -> None:
         running, self._running, self._root = self._running, None, None
@@ -162,11 +184,8 @@ class EngineClient(ABC):
     def _begin_game(self, root: Board, limit: TimeControl) -> None: ...
 
     @abstractmethod
-    def _search(self, board: Board, clocks: Sequence[Clock], reports: list[str] | None) -> Reply:
-        """Appends each line that carries a score to `reports`."""
-
-    @abstractmethod
-    def _read_lines(self, board: Board, reports: list[str], count: int) -> list[Line]: ...
+    def _search(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Reply:
+        """Tells the watch of each line that has an exact score."""
 
     @abstractmethod
     def _ponder(self, board: Board, clocks: Sequence[Clock]) -> None:
@@ -198,11 +217,53 @@ class EngineClient(ABC):
         self._synchronise()
         self._root = root.sfen()
 
-    def _prepare_lone_search(self, board: Board, limit: TimeControl) -> list[Clock]:
+    def _begin_lone_search(self, board: Board, limit: AnyLimit, multipv: int) -> list[Clock]:
+        """The clocks, or none if there is no move to search."""
         if board.variant is not self.variant:
             raise MatchError(f"{self.name} was opened for {self.variant}, not {board.variant}")
-        self._new_game(board, limit)
-        return [Clock(limit, _LONE_SEARCH_MARGIN)] * 2
+        if multipv < 1:
+            raise MatchError(f"multipv must be 1 or more, not {multipv}")
+        if not board.legal_moves:
+            return []
+        control = as_time_control(limit, board.turn)
+        with self._ending_on_fault():
+            self._new_game(board, control)
+            if multipv > 1:
+                self._set_options({"MultiPV": multipv})
+        return [Clock(control, _LONE_SEARCH_MARGIN)] * 2
+
+    def _analyse(self, board: Board, clocks: Sequence[Clock], watch: Watch) -> Reply:
+        if not clocks:
+            return Reply(None, None, None, 0)
+        with self._ending_on_fault():
+            reply = self._think(board, clocks, watch)
+            if watch.count > 1:
+                self._set_options({"MultiPV": 1})
+        return reply
+
+    def _with_line(self, reply: Reply, board: Board, read: Callable[[Board], Line]) -> Reply:
+        """Copying the board would slow every move, so it is rebuilt if the line is ever wanted."""
+        variant, root, moves = self.variant, self._root, tuple(board.move_stack)
+
+        def read_line() -> Line:
+            position = Board(variant, root)
+            for move in moves:
+                position.push(move)
+            return read(position)
+
+        reply._read_line = read_line
+        return reply
+
+    def _end_analysis(self) -> None:
+        if self._analysis:
+            self._analysis._finish()
+            self._analysis = None
+
+    def _note_declaration(self, line: str) -> None:
+        """What a handshake declares is kept, so there must be an end to it."""
+        self._declared += len(line)
+        if self._declared > _LONGEST_DECLARATIONS:
+            raise EngineError(f"{self.name} declares over a megabyte of options")
 
     def _find_option(self, name: str) -> Option | None:
         key = option_key(name)
@@ -221,27 +282,6 @@ class EngineClient(ABC):
                 raise EngineError(f"option {option.name} of {self.name}: {error}") from None
             self._send_option(option, text)
 
-    def _variant_among(self, offered: Sequence[str]) -> str:
-        """The engine's name for our variant. Only a variant with the same rules stands in."""
-        common = get_variant(self.variant.common_name)
-        family = [common.name, f"{common.name}_shogi"]
-        same_rules = all(
-            getattr(common, rule) == getattr(self.variant, rule)
-            for rule in ("repetition_limit", "perpetual_check_loses")
-        )
-        usual = [self.variant.name, *(family if same_rules else ())]
-        wanted = [self.spec.variant] if self.spec.variant else usual
-        by_name = {name.lower(): name for name in offered}
-        for name in wanted:
-            if name.lower() in by_name:
-                return by_name[name.lower()]
-        if self.spec.variant and not offered:
-            return self.spec.variant
-        hint = "if it knows the game by another name, or plays nothing else, add variant=NAME"
-        if near := [name for name in family if name in by_name]:
-            hint = f"it has {near[0]}: play {common.name}, or add variant={near[0]} to the engine"
-        raise MissingVariantError(f"{self.name} does not offer the variant {wanted[0]}; {hint}")
-
     def _lines_until_ready(self) -> Iterator[str]:
         seconds = max(STARTUP_SECONDS, self.spec.timeout or 0)
         deadline = perf_counter() + seconds
@@ -249,45 +289,8 @@ class EngineClient(ABC):
             yield line
         raise ForfeitError("crash", f"{self.name} gave no answer for {seconds:g} s")
 
-    def _lines_while_thinking(self, clock: Clock, began: float) -> Iterator[str]:
-        read_line = self._pipes.read_line
-        if (allowance := clock.allowance) is not None:
-            while (line := read_line(began + allowance)) is not None:
-                yield line
-            raise ForfeitError("time", f"{self.name} made no move in {allowance:.3f} s")
-        silence = self.spec.timeout or _allowed_silence(clock.limit)
-        end = began + _LONGEST_SEARCH * silence
-        while (line := read_line(min(perf_counter() + silence, end))) is not None:
-            yield line
-        seconds = perf_counter() - began
-        raise ForfeitError("time", f"{self.name} stalled: no move in {seconds:.1f} s")
-
     def _checked_move(self, parse: Callable[[str], Move], text: str) -> Move:
         try:
             return parse(text)
         except NotationError as error:
             raise ForfeitError("illegal_move", f"{self.name}: {error}") from None
-
-
-def _allowed_silence(limit: TimeControl) -> float:
-    if limit.nodes:
-        return _SILENT_SECONDS_FOR_NODES + limit.nodes / _SLOWEST_NODES_PER_SECOND
-    return _SILENT_SECONDS_FOR_DEPTH
-
-
-def legal_start(
-    board: Board, words: Sequence[str], push: Callable[[Board, str], object]
-) -> tuple[Move, ...]:
-    """The moves of a line, up to the first word that is not a legal move."""
-    scratch = board.copy(stack=False)
-    for word in words:
-        try:
-            push(scratch, word)
-        except NotationError:
-            break
-    return tuple(scratch.move_stack)
-
-
-def byoyomi_as_movetime(seconds: float) -> float:
-    """An engine spends all of a move time, which under byoyomi would be just too late."""
-    return seconds - min(0.05, seconds / 10)

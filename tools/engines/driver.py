@@ -53,7 +53,7 @@ class EngineDriver:
 
     @property
     def identity(self) -> str:
-        return self._client._identity
+        return self._client.identity.name
 
     def has_option(self, name: str) -> bool:
         return self._client.has_option(name)

@@ -3,7 +3,6 @@
 import contextlib
 import io
 import os
-import queue
 import re
 import select
 import subprocess
@@ -21,6 +20,8 @@ from .spec import EngineSpec, find_command, printable
 
 _CHUNK = 1 << 16
 _LONGEST_LINE = 1 << 20
+# An engine that has said this much since we last listened is made to wait.
+_LONGEST_BACKLOG = 1 << 20
 _QUIT_SECONDS = 2
 _WRITE_SECONDS = 10
 # A child of a dead engine may hold its pipe open, so a wait also looks at the process this often.
@@ -33,11 +34,11 @@ class Pipes:
     """A running engine. One thread talks to it; any thread may `kill` it."""
 
     def __init__(self, spec: EngineSpec, log: str | os.PathLike[str] | None = None) -> None:
-        self._label = spec.label
+        self.label = spec.label
         command = find_command(spec)
         self._log = _open_log(log) if log else None
         try:
-            self._process = ChildProcess(command, spec.directory)
+            self._process = ChildProcess(command, spec.directory, spec.environment)
         except (OSError, ValueError) as error:
             if self._log:
                 self._log.close()
@@ -50,6 +51,7 @@ class Pipes:
         self._unfinished = b""
         self._last_errors = b""
         self._threads = [_in_background(lambda: self._drain_errors(popen.stderr))]
+        self._backlog = _Backlog()
         self._read: _Reader
         if sys.platform == "win32":
             self._read = self._threaded_reader()
@@ -75,7 +77,7 @@ class Pipes:
         try:
             while data := data[self._input.write(data) or 0 :]:
                 if perf_counter() > deadline:
-                    raise ForfeitError("crash", f"{self._label} stopped reading its input")
+                    raise ForfeitError("crash", f"{self.label} stopped reading its input")
                 sleep(0.001)
         except OSError:
             raise self._crash() from None
@@ -120,6 +122,7 @@ class Pipes:
         finally:
             self.kill()
             self._popen.wait()
+            self._backlog.end()
             for thread in self._threads:
                 thread.join(_LOOK_SECONDS)
             for stream in (self._input, self._output, self._log):
@@ -135,7 +138,7 @@ class Pipes:
             cause = "closed its pipes"
         if errors := self._last_errors.decode(errors="replace").strip():
             cause += f" ({printable(errors.splitlines()[-1])})"
-        return ForfeitError("crash", f"{self._label} {cause}")
+        return ForfeitError("crash", f"{self.label} {cause}")
 
     def _next_chunk(self) -> bytes:
         # `read` takes a whole buffer for each short line and shrinks it, which fragments the heap.
@@ -148,22 +151,14 @@ class Pipes:
         return lambda wait: self._next_chunk() if poller.poll(1000 * wait) else None
 
     def _threaded_reader(self) -> _Reader:
-        chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-
         def pump() -> None:
             with contextlib.suppress(OSError, ValueError):
-                while chunk := self._next_chunk():
-                    chunks.put(chunk)
-            chunks.put(b"")
-
-        def read(wait: float) -> bytes | None:
-            try:
-                return chunks.get(timeout=wait)
-            except queue.Empty:
-                return None
+                while (chunk := self._next_chunk()) and self._backlog.put(chunk):
+                    pass
+            self._backlog.end()
 
         self._threads.append(_in_background(pump))
-        return read
+        return self._backlog.take
 
     def _drain_errors(self, stream: IO[bytes] | None) -> None:
         assert stream
@@ -175,12 +170,43 @@ class Pipes:
 
     def _write_log(self, direction: str, text: str) -> None:
         assert self._log
-        head = f"{datetime.now():%Y-%m-%d %H:%M:%S.%f} {self._label} [{self.pid}]"
+        head = f"{datetime.now():%Y-%m-%d %H:%M:%S.%f} {self.label} [{self.pid}]"
         entry = "".join(f"{head} {direction} {line}\n" for line in text.splitlines() if line)
         # One unbuffered append, so engines that share the file never split each other's lines.
         # A full disk must not be taken for an engine's crash.
         with contextlib.suppress(OSError):
             self._log.write(entry.encode(errors="replace"))
+
+
+class _Backlog:
+    """Output that one thread has read and another has yet to take."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._bytes = bytearray()
+        self._ended = False
+
+    def put(self, chunk: bytes) -> bool:
+        """Waits for room. False if nobody will take any more."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._ended or len(self._bytes) < _LONGEST_BACKLOG)
+            self._bytes += chunk
+            self._changed.notify_all()
+            return not self._ended
+
+    def take(self, wait: float) -> bytes | None:
+        with self._changed:
+            if not self._changed.wait_for(lambda: self._ended or self._bytes, wait):
+                return None
+            chunk = bytes(self._bytes[:_CHUNK])
+            del self._bytes[:_CHUNK]
+            self._changed.notify_all()
+            return chunk
+
+    def end(self) -> None:
+        with self._changed:
+            self._ended = True
+            self._changed.notify_all()
 
 
 def logged_exchange(log: str, label: str) -> list[str]:

@@ -14,6 +14,7 @@ from notation import Board, Variant
 from .client import EngineClient
 from .connect import new_client
 from .errors import EngineError, MatchError
+from .replies import Identity
 from .spec import EngineSpec
 
 _START_ATTEMPTS = 3
@@ -32,12 +33,17 @@ class EnginePool:
         self._closed = False
 
     def check_engine(self, spec: EngineSpec, variant: Variant, log: str | None) -> EngineSpec:
+        return self.identify(spec, variant, log)[0]
+
+    def identify(
+        self, spec: EngineSpec, variant: Variant, log: str | None
+    ) -> tuple[EngineSpec, Identity]:
         """Starts the engine to see that it can play, and fills in its name and protocol."""
         with self.borrow(spec, variant, log, attempts=1) as engine:
             if spec.limit:
                 engine._new_game(Board(variant), spec.limit)
             engine.spec = replace(engine.spec, name=engine.name)
-            return engine.spec
+            return engine.spec, engine.identity
 
     def close_idle(self, seconds: float = 0, keep: int = 0) -> None:
         """Closes engines that have been idle this long, except the `keep` most recent."""
@@ -129,6 +135,12 @@ def _pool_of(process: int) -> EnginePool:
     threading.Thread(target=tidy, daemon=True).start()
     atexit.register(lambda: pool.close() if os.getpid() == process else None)
     return pool
+
+
+def identify_engine(
+    spec: EngineSpec, variant: Variant, log: str | None
+) -> tuple[EngineSpec, Identity]:
+    return process_pool().identify(spec, variant, log)
 
 
 def check_engine(spec: EngineSpec, variant: Variant, log: str | None) -> EngineSpec:

@@ -6,7 +6,12 @@ import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Callable, Mapping
+from functools import partial
 from subprocess import DEVNULL, PIPE
+from typing import Any
+
+_Launch = Callable[..., "subprocess.Popen[bytes]"]
 
 if sys.platform == "win32":
     import ctypes
@@ -29,11 +34,9 @@ if sys.platform == "win32":
                 self._job, _EXTENDED_LIMIT_INFORMATION, limits, ctypes.sizeof(limits)
             )
 
-        def start(self, command: list[str], folder: str | None) -> subprocess.Popen[bytes]:
+        def start(self, launch: _Launch) -> subprocess.Popen[bytes]:
             flags = subprocess.CREATE_NEW_PROCESS_GROUP
-            process = subprocess.Popen(
-                command, 0, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=folder, creationflags=flags
-            )
+            process = launch(creationflags=flags)
             handle = ctypes.c_void_p(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, 0, process.pid))
             _kernel.AssignProcessToJobObject(self._job, handle)
             _kernel.CloseHandle(handle)
@@ -56,11 +59,8 @@ else:
                 process_group=0,
             )
 
-        def start(self, command: list[str], folder: str | None) -> subprocess.Popen[bytes]:
-            group = self._leader.pid
-            return subprocess.Popen(
-                command, 0, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=folder, process_group=group
-            )
+        def start(self, launch: _Launch) -> subprocess.Popen[bytes]:
+            return launch(process_group=self._leader.pid)
 
         def end(self) -> None:
             with contextlib.suppress(ProcessLookupError, PermissionError):
@@ -71,12 +71,19 @@ else:
 class ChildProcess:
     """A child with three pipes, in a group of its own, so Ctrl-C reaches only us."""
 
-    def __init__(self, command: list[str], folder: str | None) -> None:
+    def __init__(
+        self, command: list[str], folder: str | None, variables: Mapping[str, str]
+    ) -> None:
+        environment = {**os.environ, **variables} if variables else None
+        pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), PIPE)
+        launch: _Launch = partial(
+            subprocess.Popen, command, 0, cwd=folder, env=environment, **pipes
+        )
         self._lock = threading.Lock()
         self._killed = False
         self._group = _Group()
         try:
-            self.popen = self._group.start(command, folder)
+            self.popen = self._group.start(launch)
         except BaseException:
             self._group.end()
             raise

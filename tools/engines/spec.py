@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from .errors import EngineError, MatchError
-from .time_control import LIMIT_KEYS, TimeControl, parse_limit
-from .values import check_seconds, parse_seconds, parse_switch
+from .time_control import LIMIT_KEYS, TimeControl, as_time_control, parse_limit
+from .values import check_seconds, option_text, parse_seconds, parse_switch
 
 PROTOCOLS = ("usi", "uci", "xboard")
 _OWN_COMMAND = "yokai-engine"
 _KEYS = ("cmd", "args", "name", "proto", "dir", "variant", "ponder", "timeout", *LIMIT_KEYS)
-_OPTION = "option."
+_OPTION, _VARIABLE = _PREFIXES = ("option.", "env.")
 # Debian installs engines here, and leaves the folder off the PATH of root and of services.
 _GAMES_FOLDER = "/usr/games"
 
@@ -26,7 +26,8 @@ class EngineSpec:
     """An engine as plain data. With no command it is our own; with no protocol, that is detected.
 
     `variant` is the engine's name for the game, where it differs from ours. `timeout` is how many
-    seconds it may stay silent in a search that has no clock.
+    seconds it may stay silent in a search that has no clock. `environment` has variables to add
+    to those that it inherits.
     """
 
     command: Sequence[str] = ()
@@ -38,12 +39,20 @@ class EngineSpec:
     variant: str | None = field(default=None, kw_only=True)
     ponder: bool | None = field(default=None, kw_only=True)
     timeout: float | None = field(default=None, kw_only=True)
+    environment: Mapping[str, str] = field(default_factory=dict, kw_only=True)
 
     def __post_init__(self) -> None:
         words = _split_command(self.command) if isinstance(self.command, str) else self.command
         object.__setattr__(self, "command", tuple(map(os.fspath, words)))
         if self.directory is not None:
             object.__setattr__(self, "directory", os.fspath(self.directory))
+        if self.limit is not None:
+            object.__setattr__(self, "limit", as_time_control(self.limit))
+        variables = {name: option_text(value) for name, value in self.environment.items()}
+        object.__setattr__(self, "environment", variables)
+        for name, value in variables.items():
+            if not name or "=" in name or "\0" in name + value:
+                raise MatchError(f"{name!r} cannot be set as an environment variable")
         if self.protocol not in (None, *PROTOCOLS):
             raise MatchError(f"unknown protocol {self.protocol!r}: choose {', '.join(PROTOCOLS)}")
         if self.name is not None and (not self.name.strip() or printable(self.name) != self.name):
@@ -90,9 +99,9 @@ def spec_from_settings(settings: Mapping[str, Sequence[str]]) -> EngineSpec:
     """Builds a spec from each key's words, which come from an argument or a TOML table."""
     text = {key: " ".join(words) for key, words in settings.items()}
     for key in text:
-        if key not in _KEYS and not key.startswith(_OPTION):
-            known = ", ".join(_KEYS)
-            raise MatchError(f"unknown engine setting {key!r}: choose from {known}, option.NAME")
+        if key not in _KEYS and not key.startswith(_PREFIXES):
+            known = ", ".join((*_KEYS, "option.NAME", "env.NAME"))
+            raise MatchError(f"unknown engine setting {key!r}: choose from {known}")
     if "cmd" in text and not text["cmd"].strip():
         raise MatchError("cmd= names no program")
     command, arguments = list(settings.get("cmd", ())), list(settings.get("args", ()))
@@ -107,7 +116,8 @@ def spec_from_settings(settings: Mapping[str, Sequence[str]]) -> EngineSpec:
         name=text.get("name"),
         protocol=text["proto"].lower() if "proto" in text else None,
         directory=text.get("dir"),
-        options={key.removeprefix(_OPTION): text[key] for key in text if key not in _KEYS},
+        options=_with_prefix(_OPTION, text),
+        environment=_with_prefix(_VARIABLE, text),
         limit=parse_limit(text),
         variant=text.get("variant"),
         ponder=parse_switch(text["ponder"]) if "ponder" in text else None,
@@ -133,6 +143,10 @@ def find_command(spec: EngineSpec) -> list[str]:
     raise EngineError(f"cannot start {spec.label}: {program} {cause}")
 
 
+def _with_prefix(prefix: str, text: Mapping[str, str]) -> dict[str, str]:
+    return {key.removeprefix(prefix): text[key] for key in text if key.startswith(prefix)}
+
+
 def _split(text: str) -> list[str]:
     lexer = shlex.shlex(text, posix=True)
     lexer.whitespace_split = True
@@ -152,7 +166,7 @@ def _split_command(text: str, directory: str = "") -> list[str]:
 
 def _starts_setting(word: str) -> bool:
     key, equals, _ = word.partition("=")
-    return word.startswith(_OPTION) or bool(equals and key in _KEYS)
+    return word.startswith(_OPTION) or bool(equals and (key in _KEYS or key.startswith(_VARIABLE)))
 
 
 def _group_settings(words: list[str]) -> dict[str, list[str]]:

@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Protocol
+
+from notation import Side
 
 from .errors import MatchError
 from .values import check_seconds, parse_integer, parse_seconds
@@ -11,7 +14,10 @@ LIMIT_KEYS = ("tc", "byoyomi", "movetime", "nodes", "depth")
 
 @dataclass(frozen=True, kw_only=True)
 class TimeControl:
-    """One engine's allowance, with times in seconds. All the parts that are given apply."""
+    """One engine's allowance, with times in seconds. All the parts that are given apply.
+
+    With `moves`, `time` is for that many moves, and is added to the clock again after them.
+    """
 
     time: float = 0
     increment: float = 0
@@ -19,6 +25,7 @@ class TimeControl:
     movetime: float = 0
     nodes: int | None = None
     depth: int | None = None
+    moves: int = 0
 
     def __post_init__(self) -> None:
         for name in ("time", "increment", "byoyomi", "movetime"):
@@ -30,6 +37,8 @@ class TimeControl:
             raise MatchError("a limit needs some time, nodes or depth")
         if self.movetime and self.has_clock:
             raise MatchError("movetime cannot be combined with tc or byoyomi")
+        if self.moves < 0 or (self.moves and not self.time):
+            raise MatchError("a repeating clock needs moves and time, as in 40/60")
         if self.increment and self.byoyomi:
             raise MatchError("a clock has an increment or byoyomi, not both")
 
@@ -39,8 +48,47 @@ class TimeControl:
 
     def __str__(self) -> str:
         clock = f"tc={self.time:g}+{self.increment:g}" if self.time or self.increment else ""
+        if self.moves:
+            clock = clock.replace("=", f"={self.moves}/").removesuffix("+0")
         others = (f"{key}={getattr(self, key)}" for key in LIMIT_KEYS[1:] if getattr(self, key))
         return " ".join((clock, *others)).strip()
+
+
+class SearchLimit(Protocol):
+    """`usi_engine.Limit`, which is not imported, as engines are reached only through pipes."""
+
+    def is_endless(self) -> bool: ...
+
+
+AnyLimit = TimeControl | SearchLimit
+
+
+def as_time_control(limit: AnyLimit, side: Side | None = None) -> TimeControl:
+    """Either kind of limit as `side` has it. Without a side, the two clocks must be alike."""
+    if isinstance(limit, TimeControl):
+        return limit
+    if not hasattr(limit, "is_endless"):
+        raise MatchError(f"{limit!r} is neither a TimeControl nor a usi_engine.Limit")
+    parts = vars(limit)
+    if parts["mate"]:
+        raise MatchError("only our engine, in this process, takes a limit with mate")
+
+    def own(part: str) -> float:
+        sides = Side if side is None else [side]
+        given = {parts[f"{each.name.lower()}_{part}"] for each in sides} - {None}
+        if len(given) > 1:
+            raise MatchError(f"the sides differ in their {part}: give each engine its own limit")
+        return given.pop() if given else 0
+
+    return TimeControl(
+        time=own("clock"),
+        increment=own("increment"),
+        byoyomi=parts["byoyomi"] or 0,
+        movetime=parts["time"] or 0,
+        nodes=parts["nodes"],
+        depth=parts["depth"],
+        moves=parts["remaining_moves"] or 0,
+    )
 
 
 def parse_limit(words: Mapping[str, str]) -> TimeControl | None:
@@ -48,8 +96,9 @@ def parse_limit(words: Mapping[str, str]) -> TimeControl | None:
     if not any(key in words for key in LIMIT_KEYS):
         return None
     time, plus, increment = words.get("tc", "0").partition("+")
-    if "/" in time:
-        raise MatchError(f"{words['tc']!r} counts moves, which no clock here does: write TIME+INC")
+    moves, slash, time = time.rpartition("/")
+    if slash and parse_integer(moves) < 1:
+        raise MatchError(f"{words['tc']!r} has no moves: write MOVES/TIME, as in 40/60")
     return TimeControl(
         time=parse_seconds(time),
         increment=parse_seconds(increment) if plus else 0,
@@ -57,6 +106,7 @@ def parse_limit(words: Mapping[str, str]) -> TimeControl | None:
         movetime=parse_seconds(words.get("movetime", "0")),
         nodes=parse_integer(words["nodes"]) if "nodes" in words else None,
         depth=parse_integer(words["depth"]) if "depth" in words else None,
+        moves=parse_integer(moves) if slash else 0,
     )
 
 
@@ -67,6 +117,8 @@ class Clock:
         self.limit = limit
         self._margin = margin
         self._balance = limit.time
+        self.moves_to_go = limit.moves
+        """Until the clock is refilled, this one included; 0 if it never is."""
 
     @property
     def remaining(self) -> float:
@@ -95,3 +147,11 @@ class Clock:
         # An overdraft on a running clock is owed, or the margin would be a second increment.
         if self.limit.byoyomi or self.limit.movetime:
             self._balance = max(self._balance, 0)
+        if self.moves_to_go == 1:
+            self._balance += self.limit.time
+        self.moves_to_go = self.moves_to_go - 1 if self.moves_to_go > 1 else self.limit.moves
+
+
+def byoyomi_as_movetime(seconds: float) -> float:
+    """An engine spends all of a move time, which under byoyomi would be just too late."""
+    return seconds - min(0.05, seconds / 10)

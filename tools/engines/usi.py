@@ -1,18 +1,21 @@
 """The client's side of USI, and of UCI, which differs in its words, squares and clocks."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from time import perf_counter
 
-from notation import Board, Move, NotationError, Side
+from notation import Board, Move, NotationError, Score, Side
 
-from .client import EngineClient, byoyomi_as_movetime, legal_start
+from .client import EngineClient
 from .options import Option, read_usi_option
-from .replies import Line, Reply, Score
+from .replies import Identity, Line, Reply
+from .search import Watch, legal_start, lines_after_stop, lines_of_search
 from .spec import printable
-from .time_control import Clock, TimeControl
+from .time_control import Clock, TimeControl, byoyomi_as_movetime
+from .variant_names import variant_among
 
-_SCORE = re.compile(r"\sscore\s+(cp|mate)\s+([-+]?)(\d{0,9})(?!\S)")
+_SCORE = re.compile(r"\sscore\s+(cp(?=\s+[-+]?\d)|mate)\s+([-+]?)(\d{0,9})(?!\S)")
+_BOUND = re.compile(r"\s(?:lower|upper)bound\b")
 _NUMBERS = {word: re.compile(rf"\s{word}\s+(\d{{1,18}})") for word in ("depth", "nodes", "multipv")}
 _NO_MOVE = ("resign", "(none)", "none", "0000")
 # USI lets an engine say `mate +` without the distance.
@@ -31,24 +34,27 @@ class UsiClient(EngineClient):
 
     def _handshake(self) -> None:
         self._pondering_on = None
+        self.identity = Identity()
         self._pipes.send(self._word)
         for line in self._lines_until_ready():
             words = line.split()
             if words == [f"{self._word}ok"]:
                 return
-            if words[:2] == ["id", "name"]:
-                self._identity = printable(" ".join(words[2:])).strip()
+            if words[2:] and words[0] == "id" and words[1] in Identity._fields:
+                text = printable(" ".join(words[2:])).strip()
+                self.identity = self.identity._replace(**{words[1]: text})
             elif option := read_usi_option(line):
+                self._note_declaration(line)
                 self._options[option.name] = option
 
     def _choose_variant(self) -> None:
         option = self._find_option(f"{self._word.upper()}_Variant")
         if option is None:
-            self._variant_among(())
+            variant_among((), self.variant, self.spec, self.name)
         else:
             # A free-text option lists nothing, so there is nothing to check the name against.
             offered = option.choices or (self.spec.variant or self.variant.name,)
-            self._send_option(option, self._variant_among(offered))
+            self._send_option(option, variant_among(offered, self.variant, self.spec, self.name))
 
     def _send_option(self, option: Option, value: str | None) -> None:
         ending = "" if value is None else f" value {value}"
@@ -64,18 +70,22 @@ class UsiClient(EngineClient):
         self._position = f"position {self._describe(root)}"
         self._pipes.send(f"{self._word}newgame")
 
-    def _search(self, board: Board, clocks: Sequence[Clock], reports: list[str] | None) -> Reply:
+    def _search(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Reply:
         if self._pondering_on and self._pondering_on == board.peek():
             self._pondering_on, command = None, "ponderhit"
         else:
             self._stop_pondering()
-            command = f"{self._position_of(board)}\ngo {self._limits(board.turn, clocks)}"
+            limits = "infinite" if watch and watch.endless else self._limits(board.turn, clocks)
+            command = f"{self._position_of(board)}\ngo {limits}"
         began = perf_counter()
         self._pipes.send(command)
-        scored = [] if reports is None else reports
-        for line in self._lines_while_thinking(clocks[board.turn], began):
-            if "score" in line:
-                scored.append(line)
+        best = ""
+        for line in self._lines_while_thinking(clocks[board.turn], began, watch):
+            if "score" in line and _has_score(line):
+                place = (_number("multipv", line) or 1) if "multipv" in line else 1
+                best = line if place == 1 else best
+                if watch:
+                    watch.hear(self._read_line(board, line), place)
             elif line.startswith("bestmove"):
                 break
         seconds = perf_counter() - began
@@ -84,23 +94,24 @@ class UsiClient(EngineClient):
         move = None
         if text not in _NO_MOVE:
             move = self._checked_move(lambda text: self._parse(board, text), text)
-        for report in reversed(scored):
-            if (score := self._score(report)) and (_number("multipv", report) or 1) == 1:
-                return Reply(move, score, _number("depth", report), seconds)
-        return Reply(move, None, None, seconds)
+        if not best:
+            return Reply(move, None, None, seconds)
+        reply = Reply(move, self._score(best), _number("depth", best), seconds)
+        return self._with_line(reply, board, lambda at: self._read_line(at, best))
 
-    def _read_lines(self, board: Board, reports: list[str], count: int) -> list[Line]:
-        latest = {}
-        for report in reports:
-            if score := self._score(report):
-                latest[_number("multipv", report) or 1] = score, report
-        lines = []
-        for _, (score, report) in sorted(latest.items())[:count]:
-            words = report.split()
-            moves = words[words.index("pv") + 1 :] if "pv" in words else []
-            depth, nodes = _number("depth", report), _number("nodes", report)
-            lines.append(Line(score, depth, nodes, legal_start(board, moves, self._push)))
-        return lines
+    def _lines_while_thinking(
+        self, clock: Clock, began: float, watch: Watch | None
+    ) -> Iterator[str]:
+        yield from lines_of_search(self._pipes, self.spec, clock, began, watch)
+        self._pipes.send("stop")
+        yield from lines_after_stop(self._pipes, self.spec)
+
+    def _read_line(self, board: Board, report: str) -> Line:
+        words = report.split()
+        moves = legal_start(
+            board, words[words.index("pv") + 1 :] if "pv" in words else [], self._push
+        )
+        return Line(self._score(report), _number("depth", report), _number("nodes", report), moves)
 
     def _ponder(self, board: Board, clocks: Sequence[Clock]) -> None:
         hint, self._hint = self._hint, ""
@@ -148,6 +159,9 @@ class UsiClient(EngineClient):
             # An opponent without a clock is shown as having ours.
             shown = [clock if clock.limit.has_clock else clocks[side] for clock in clocks]
             words.append(self._clock_words(side, shown))
+        # USI does not define the word. An engine that skips it takes the time for all that is left.
+        if limit.moves and not words[0].startswith("movetime"):
+            words.append(f"movestogo {clocks[side].moves_to_go}")
         if limit.movetime:
             words.append(self._movetime_words(limit.movetime))
         if limit.nodes:
@@ -156,13 +170,12 @@ class UsiClient(EngineClient):
             words.append(f"depth {limit.depth}")
         return " ".join(words)
 
-    def _score(self, report: str) -> Score | None:
+    def _score(self, report: str) -> Score:
         found = _SCORE.search(report)
-        if not found or not report.startswith("info") or "string" in report[: found.start()]:
-            return None
+        assert found
         kind, sign, digits = found.groups()
         if not digits:
-            return Score(mate=int(f"{sign}{UNKNOWN_MATE_PLIES}")) if kind == "mate" else None
+            return Score(mate=int(f"{sign}{UNKNOWN_MATE_PLIES}"))
         number = int(sign + digits)
         return Score(number) if kind == "cp" else self._mate(number)
 
@@ -214,6 +227,14 @@ class UciClient(UsiClient):
             time = _milliseconds(clock.budget)
             words.append(f"{letter}time {time} {letter}inc {round(1000 * bonus)}")
         return " ".join(words)
+
+
+def _has_score(line: str) -> bool:
+    """A bound is none: it only says that the search fell outside its window."""
+    report = line.partition("string")[0]
+    if "bound" in report and _BOUND.search(report):
+        return False
+    return report.startswith("info") and bool(_SCORE.search(report))
 
 
 def _number(word: str, report: str) -> int | None:

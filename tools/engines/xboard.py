@@ -2,23 +2,25 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from time import perf_counter
 
-from notation import Board, Side, parse_move
+from notation import Board, Move, Score, Side, parse_move
 
-from .client import EngineClient, byoyomi_as_movetime, legal_start
+from .client import EngineClient
 from .errors import EngineError, ForfeitError
 from .options import Option, read_xboard_option
-from .replies import Line, Reply, Score
+from .replies import Identity, Line, Reply
+from .search import Watch, legal_start, lines_after_stop, lines_of_search
 from .spec import printable
-from .time_control import Clock, TimeControl
+from .time_control import Clock, TimeControl, byoyomi_as_movetime
+from .variant_names import variant_among
 
 _FEATURE = re.compile(r'(\w+)=(?:"([^"]*)"|(\S+))')
 _THINKING = re.compile(r"(\d{1,9})\D?\s+([-+]?\d{1,9})\s+\d+\s+(\d{1,18})(.*)")
 _CLAIM = re.compile(r"1-0|0-1|1/2-1/2")
 _ACCEPTED = {"done", "myname", "variants", "option", "ping", "setboard", "usermove", "time"}
-_ACCEPTED |= {"memory", "smp", "nps", "reuse", "sigint", "sigterm", "colors", "debug"}
+_ACCEPTED |= {"memory", "smp", "nps", "reuse", "sigint", "sigterm", "colors", "debug", "analyze"}
 # Features that stand for options in the other protocols: feature -> (option, command).
 _SETTINGS = {"memory": ("Hash", "memory"), "smp": ("Threads", "cores")}
 _MATE_SCORE = 100_000
@@ -44,7 +46,7 @@ class XBoardClient(EngineClient):
                 self._read_features("feature done=1" if following is None else following)
             if self._features.get("done") == "1":
                 break
-        self._identity = printable(self._features.get("myname", "")).strip()
+        self.identity = Identity(printable(self._features.get("myname", "")).strip())
         for feature, (name, command) in _SETTINGS.items():
             if self._features.get(feature) == "1":
                 self._options.setdefault(name, Option(name, command, bounds=(1, 1 << 30)))
@@ -52,6 +54,7 @@ class XBoardClient(EngineClient):
     def _read_features(self, line: str) -> None:
         for key, quoted, bare in _FEATURE.findall(line) if line.startswith("feature") else ():
             value = self._features[key] = quoted or bare
+            self._note_declaration(f"{key}={value}")
             if key == "option" and (option := read_xboard_option(value)):
                 self._options[option.name] = option
             accepted = key in _ACCEPTED or (key, value) == ("san", "0")
@@ -59,7 +62,7 @@ class XBoardClient(EngineClient):
 
     def _choose_variant(self) -> None:
         offered = self._features.get("variants", "").replace(",", " ").split()
-        self._variant_name = self._variant_among(offered)
+        self._variant_name = variant_among(offered, self.variant, self.spec, self.name)
 
     def _send_option(self, option: Option, value: str | None) -> None:
         if option.kind in ("memory", "cores"):
@@ -106,11 +109,11 @@ class XBoardClient(EngineClient):
         if limit.time or limit.increment:
             minutes, seconds = divmod(math.ceil(limit.time), 60)
             bonus = limit.increment + limit.byoyomi
-            return [*commands, f"level 0 {minutes}:{seconds:02} {bonus:g}"]
+            return [*commands, f"level {limit.moves} {minutes}:{seconds:02} {bonus:g}"]
         each_move = limit.movetime or byoyomi_as_movetime(limit.byoyomi) or _NO_TIME_LIMIT
         return [*commands, f"st {each_move:g}"]
 
-    def _search(self, board: Board, clocks: Sequence[Clock], reports: list[str] | None) -> Reply:
+    def _search(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Reply:
         clock = clocks[board.turn]
         prefix = "usermove " if self._features.get("usermove") == "1" else ""
         moves = [prefix + move.uci() for move in board.move_stack[len(self._known_moves) :]]
@@ -119,32 +122,38 @@ class XBoardClient(EngineClient):
             other = clocks[board.turn.opponent]
             times = [f"time {_centiseconds(clock)}", f"otim {_centiseconds(other)}"]
         if not self._playing and moves:
-            # The opening is not the engine's thinking time.
-            self._pipes.send("\n".join(moves))
+            # The opening is not the engine's thinking time, and `level` counts moves from now.
+            again = self._time_control(clock.limit) if clock.limit.moves else []
+            self._pipes.send("\n".join([*moves, *again]))
+        if watch and watch.endless:
+            return self._analyse_until_stopped(board, clock, watch)
         began = perf_counter()
         self._pipes.send("\n".join([*times, *(moves if self._playing else ["go"])]))
         self._playing = True
-        scored = [] if reports is None else reports
-        text = self._await_move(board.turn, clock, began, scored)
+        text, best = self._await_move(board, clock, began, watch)
         seconds = perf_counter() - began
         move = None if text is None else self._checked_move(board.parse_uci, text)
         self._known_moves = [*board.move_stack, move] if move else []
-        found = _THINKING.match(scored[-1]) if scored else None
-        if found is None:
+        if watch and (lines := watch.lines()):
+            return _reply(move, lines[0], seconds)
+        if best is None:
             return Reply(move, None, None, seconds)
-        return Reply(move, self._score(int(found[2])), int(found[1]), seconds)
+        reply = Reply(move, self._score(int(best[2])), int(best[1]), seconds)
+        return self._with_line(reply, board, lambda at: self._read_line(at, best))
 
-    def _await_move(self, side: Side, clock: Clock, began: float, scored: list[str]) -> str | None:
-        """The move's text, or None if the engine resigns."""
-        claim, pong = "", None
-        for line in self._lines_while_thinking(clock, began):
+    def _await_move(
+        self, board: Board, clock: Clock, began: float, watch: Watch | None
+    ) -> tuple[str | None, re.Match[str] | None]:
+        """The move's text, or None if the engine resigns, and its last line with a score."""
+        claim, pong, best = "", None, None
+        for line in self._lines_while_thinking(clock, began, watch):
             words = line.split()
             if words[:1] == ["move"]:
-                return " ".join(words[1:2])
-            if _THINKING.match(line):
-                scored.append(line)
-            elif words[:1] in (["resign"], [("0-1", "1-0")[side]]):
-                return None
+                return " ".join(words[1:2]), best
+            if report := self._hear(board, line, watch):
+                best = report
+            elif words[:1] in (["resign"], [("0-1", "1-0")[board.turn]]):
+                return None, best
             elif line.lower().startswith("illegal move"):
                 raise ForfeitError("illegal_move", f"{self.name} refused a legal move: {line}")
             elif _CLAIM.match(line):
@@ -154,16 +163,44 @@ class XBoardClient(EngineClient):
                 raise ForfeitError("illegal_move", f"{self.name} made a false claim: {claim}")
         raise AssertionError("waiting ends with a move or a forfeit")
 
-    def _read_lines(self, board: Board, reports: list[str], count: int) -> list[Line]:
-        """Nothing numbers the lines, so they are the last reports that start differently."""
-        lines = {}
-        for found in filter(None, map(_THINKING.match, reports[-count:])):
-            # The line is free text, often algebraic with move numbers.
-            words = [word for word in found[4].split() if word.strip("0123456789.")]
-            moves = legal_start(board, words, lambda at, word: at.push(parse_move(at, word)))
-            score = self._score(int(found[2]))
-            lines[moves[:1]] = Line(score, int(found[1]), int(found[3]), moves)
-        return sorted(lines.values(), key=lambda line: -line.score.value())
+    def _lines_while_thinking(
+        self, clock: Clock, began: float, watch: Watch | None
+    ) -> Iterator[str]:
+        yield from lines_of_search(self._pipes, self.spec, clock, began, watch)
+        self._pipes.send("?")
+        yield from lines_after_stop(self._pipes, self.spec)
+
+    def _analyse_until_stopped(self, board: Board, clock: Clock, watch: Watch) -> Reply:
+        """Analysis mode ends with no move, so the best line's stands for it."""
+        if self._features.get("analyze") == "0":
+            raise EngineError(f"{self.name} needs a limit over xboard: it lacks analyze")
+        began = perf_counter()
+        self._pipes.send("analyze")
+        for line in lines_of_search(self._pipes, self.spec, clock, began, watch):
+            self._hear(board, line, watch)
+        self._pipes.send("exit")
+        if pong := self._ping():
+            for line in lines_after_stop(self._pipes, self.spec):
+                if line.split() == pong:
+                    break
+                self._hear(board, line, watch)
+        seconds = perf_counter() - began
+        if not (lines := watch.lines()):
+            return Reply(None, None, None, seconds)
+        return _reply(next(iter(lines[0].pv), None), lines[0], seconds)
+
+    def _hear(self, board: Board, line: str, watch: Watch | None) -> re.Match[str] | None:
+        """A line of thinking, unless it ends in the mark of a bound."""
+        report = None if line.endswith(("?", "!")) else _THINKING.match(line)
+        if report and watch:
+            watch.hear(self._read_line(board, report), None)
+        return report
+
+    def _read_line(self, board: Board, report: re.Match[str]) -> Line:
+        # The line is free text, often algebraic with move numbers.
+        words = [word for word in report[4].split() if word.strip("0123456789.")]
+        moves = legal_start(board, words, lambda at, word: at.push(parse_move(at, word)))
+        return Line(self._score(int(report[2])), int(report[1]), int(report[3]), moves)
 
     def _ponder(self, board: Board, clocks: Sequence[Clock]) -> None:
         """After `hard` the engine ponders unasked."""
@@ -182,6 +219,12 @@ class XBoardClient(EngineClient):
         if own_mate and 0 <= own_mate - size < _LONGEST_MATE:
             return Score(mate=sign * (own_mate - size))
         return Score(number)
+
+
+def _reply(move: Move | None, line: Line, seconds: float) -> Reply:
+    reply = Reply(move, line.score, line.depth, seconds)
+    reply._read_line = lambda: line
+    return reply
 
 
 def _centiseconds(clock: Clock) -> int:

@@ -1,9 +1,11 @@
 """Matches and tournaments between engines that speak USI, UCI or XBoard's protocol."""
 
+from notation import Score
+
 from ..engines.client import EngineClient
 from ..engines.connect import open_engine
 from ..engines.errors import EngineError, MatchError
-from ..engines.replies import Line, Reply, Score
+from ..engines.replies import Line, Reply
 from ..engines.spec import EngineSpec
 from ..engines.time_control import TimeControl
 from .openings import generate_openings, read_openings

@@ -4,9 +4,7 @@ import json
 from dataclasses import dataclass, fields
 from typing import Any
 
-from notation import Board, Evaluation, Game
-
-from ..engines.replies import Score
+from notation import Board, Evaluation, Game, Score
 
 RECORD_VERSION = 1
 RESULTS = ("0-1", "1/2-1/2", "1-0")

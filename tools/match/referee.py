@@ -2,11 +2,11 @@
 
 from datetime import UTC, datetime
 
-from notation import Board, Outcome, Side
+from notation import Board, Outcome, Score, Side
 
 from ..engines.client import EngineClient
 from ..engines.errors import ForfeitError, MatchError
-from ..engines.replies import Reply, Score
+from ..engines.replies import Reply
 from ..engines.spec import printable
 from ..engines.time_control import Clock, TimeControl
 from .record import GameRecord

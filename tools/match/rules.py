@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from notation import Score
+
 from ..engines.errors import MatchError
-from ..engines.replies import Score
 from ..engines.values import check_seconds, parse_integer, parse_switch, parse_words
 
 _LONGEST_GAME = 8000

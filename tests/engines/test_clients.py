@@ -59,12 +59,12 @@ def test_the_protocol_is_detected_and_the_name_read(protocol):
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
-def test_options_change_without_a_restart(protocol, pids):
-    with open_engine(scripted.spec("e", protocol=protocol, pids=pids)) as engine:
+def test_options_change_without_a_restart(protocol, tmp_path):
+    with open_engine(scripted.spec("e", protocol=protocol, pids=tmp_path)) as engine:
         for resigns in (True, False):
             engine.configure({"resigns": resigns})
             assert (engine.play(Board(), Limit(depth=1)).move is None) == resigns
-    assert len(list(pids.iterdir())) == 1
+    assert len(list(tmp_path.iterdir())) == 1
 
 
 @pytest.mark.parametrize(

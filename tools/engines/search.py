@@ -1,0 +1,107 @@
+"""One search by an engine: what was asked of it, and how long its answer is waited for."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from time import perf_counter
+
+from notation import Board, Move, NotationError
+
+from .errors import ForfeitError
+from .pipes import Pipes
+from .replies import Line
+from .spec import EngineSpec
+from .time_control import Clock, TimeControl
+
+_SILENT_SECONDS_FOR_NODES = 10
+_SILENT_SECONDS_FOR_DEPTH = 60
+_SILENT_SECONDS_AFTER_STOP = 10
+_SLOWEST_NODES_PER_SECOND = 100_000
+# An engine that ignores its limit but keeps talking gets this many times its allowed silence.
+_LONGEST_SEARCH = 10
+_STOP_LATENCY = 0.02
+
+
+class Watch:
+    """Follows an analysis and may stop it. It keeps only the latest line for each place."""
+
+    def __init__(
+        self, count: int, *, endless: bool = False, on_line: Callable[[Line], None] | None = None
+    ) -> None:
+        self.count, self.endless = count, endless
+        self.stop = threading.Event()
+        self._on_line = on_line
+        self._places: dict[int, Line] = {}
+        self._unnumbered: list[Line] = []
+
+    def hear(self, line: Line, place: int | None) -> None:
+        """XBoard's protocol gives no places: there the best lines are the latest few."""
+        if place is None:
+            others = [other for other in self._unnumbered if other.pv[:1] != line.pv[:1]]
+            self._unnumbered = [*others, line][-self.count :]
+            ranked = sorted(self._unnumbered, key=lambda each: each.score, reverse=True)
+            self._places = dict(enumerate(ranked, 1))
+            place = [each for each in ranked if each.depth == line.depth].index(line) + 1
+        elif 1 <= place <= self.count:
+            self._places = {**self._places, place: line}  # Anew, as another thread may be reading.
+        else:
+            return
+        line.multipv = place
+        if self._on_line:
+            self._on_line(line)
+
+    def lines(self) -> list[Line]:
+        """A depth that was cut short may leave one first move in two places; the better stays."""
+        distinct: dict[tuple[Move, ...], Line] = {}
+        for _, line in sorted(self._places.items()):
+            distinct.setdefault(line.pv[:1], line)
+        return list(distinct.values())
+
+
+def lines_of_search(
+    pipes: Pipes, spec: EngineSpec, clock: Clock, began: float, watch: Watch | None
+) -> Iterator[str]:
+    """What a thinking engine says. It ends when the watch is stopped, and forfeits when late."""
+    allowance = clock.allowance
+    silence = allowance if allowance is not None else spec.timeout or _allowed_silence(clock.limit)
+    end = began + (silence if allowance is not None else _LONGEST_SEARCH * silence)
+    deadline = began + silence
+    while not (watch and watch.stop.is_set()):
+        line = pipes.read_line(min(deadline, perf_counter() + _STOP_LATENCY) if watch else deadline)
+        if watch and watch.endless:
+            deadline = perf_counter() + silence
+        elif line is None and perf_counter() >= deadline:
+            if allowance is not None:
+                raise ForfeitError("time", f"{pipes.label} made no move in {allowance:.3f} s")
+            seconds = perf_counter() - began
+            raise ForfeitError("time", f"{pipes.label} stalled: no move in {seconds:.1f} s")
+        elif line is not None and allowance is None:
+            deadline = min(perf_counter() + silence, end)
+        if line is not None:
+            yield line
+
+
+def lines_after_stop(pipes: Pipes, spec: EngineSpec) -> Iterator[str]:
+    seconds = spec.timeout or _SILENT_SECONDS_AFTER_STOP
+    deadline = perf_counter() + seconds
+    while (line := pipes.read_line(deadline)) is not None:
+        yield line
+    raise ForfeitError("time", f"{pipes.label} did not stop in {seconds:g} s")
+
+
+def _allowed_silence(limit: TimeControl) -> float:
+    if limit.nodes:
+        return _SILENT_SECONDS_FOR_NODES + limit.nodes / _SLOWEST_NODES_PER_SECOND
+    return _SILENT_SECONDS_FOR_DEPTH
+
+
+def legal_start(
+    board: Board, words: Sequence[str], push: Callable[[Board, str], object]
+) -> tuple[Move, ...]:
+    """The moves of a line, up to the first word that is not a legal move."""
+    scratch = board.copy(stack=False)
+    for word in words:
+        try:
+            push(scratch, word)
+        except NotationError:
+            break
+    return tuple(scratch.move_stack)
