@@ -17,7 +17,7 @@ from .errors import EngineError, ForfeitError, MatchError
 from .options import Option, option_key
 from .pipes import Pipes
 from .quirks import Quirks, koropokkuru_capture, quirks_of
-from .replies import Identity, Line, Reply
+from .replies import Identity, Line, MoveParser, Reply, UnreadLine
 from .search import Watch
 from .spec import EngineSpec, printable
 from .time_control import AnyLimit, Clock, TimeControl, as_time_control
@@ -241,18 +241,8 @@ class EngineClient(ABC):
                 self._set_options({"MultiPV": 1})
         return reply
 
-    def _with_line(self, reply: Reply, board: Board, read: Callable[[Board], Line]) -> Reply:
-        """Copying the board would slow every move, so it is rebuilt if the line is ever wanted."""
-        variant, root, moves = self.variant, self._root, tuple(board.move_stack)
-
-        def read_line() -> Line:
-            position = Board(variant, root)
-            for move in moves:
-                position.push(move)
-            return read(position)
-
-        reply._read_line = read_line
-        return reply
+    def _unread_line(self, board: Board, text: str, parse: MoveParser) -> UnreadLine:
+        return UnreadLine(self.variant, self._root, tuple(board.move_stack), text, parse)
 
     def _end_analysis(self) -> None:
         if self._analysis:

@@ -7,7 +7,6 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Mapping
-from functools import partial
 from subprocess import DEVNULL, PIPE
 from typing import Any
 
@@ -75,10 +74,19 @@ class ChildProcess:
         self, command: list[str], folder: str | None, variables: Mapping[str, str]
     ) -> None:
         environment = {**os.environ, **variables} if variables else None
-        pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), PIPE)
-        launch: _Launch = partial(
-            subprocess.Popen, command, 0, cwd=folder, env=environment, **pipes
-        )
+
+        def launch(**grouping: Any) -> subprocess.Popen[bytes]:
+            return subprocess.Popen(
+                command,
+                0,
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=PIPE,
+                cwd=folder,
+                env=environment,
+                **grouping,
+            )
+
         self._lock = threading.Lock()
         self._killed = False
         self._group = _Group()

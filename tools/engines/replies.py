@@ -1,10 +1,12 @@
 """What engines answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-from notation import Move, Score
+from notation import Board, Move, NotationError, Score, Variant
+
+MoveParser = Callable[[Board, str], Move]
 
 
 class _Line(NamedTuple):
@@ -40,6 +42,34 @@ class Line(_Line):
         return super()._replace(**renamed)
 
 
+def legal_start(board: Board, text: str, parse: MoveParser) -> tuple[Move, ...]:
+    """The moves of a line, up to the first word that is neither legal nor a move's number."""
+    scratch = board.copy(stack=False)
+    for word in text.split():
+        if word.strip("0123456789."):
+            try:
+                scratch.push(parse(scratch, word))
+            except NotationError:
+                break
+    return tuple(scratch.move_stack)
+
+
+class UnreadLine(NamedTuple):
+    """A line as text, with the game that it continues. Reading each one would slow a match."""
+
+    variant: Variant
+    root: str | None
+    history: Sequence[Move]
+    text: str
+    parse: MoveParser
+
+    def moves(self) -> tuple[Move, ...]:
+        board = Board(self.variant, self.root)
+        for move in self.history:
+            board.push(move)
+        return legal_start(board, self.text, self.parse)
+
+
 class _Reply(NamedTuple):
     move: Move | None
     score: Score | None
@@ -48,30 +78,18 @@ class _Reply(NamedTuple):
 
 
 class Reply(_Reply):
-    """An engine's move, which is None if it resigns or the game is over.
+    """An engine's move, which is None if it resigns or the game is over."""
 
-    `nodes` and `pv` are those of the score's line. Few callers want them, so they are read late.
-    """
-
-    _read_line: Callable[[], Line] | None = None
+    nodes: int | None = None
+    _line: UnreadLine | None = None
 
     @cached_property
-    def _line(self) -> Line | None:
-        return self._read_line() if self._read_line else None
-
-    @property
-    def nodes(self) -> int | None:
-        return self._line.nodes if self._line else None
-
-    @property
     def pv(self) -> tuple[Move, ...]:
-        """It starts with `move`."""
-        if self._line and self._line.pv[:1] == (self.move,):
-            return self._line.pv
-        return (self.move,) if self.move else ()
-
-    def __getstate__(self) -> dict[str, object]:
-        return {"_line": self._line}
+        """The line that the engine expects, starting with `move`."""
+        if self.move is None:
+            return ()
+        moves = self._line.moves() if self._line else ()
+        return moves if moves[:1] == (self.move,) else (self.move,)
 
 
 class Identity(NamedTuple):

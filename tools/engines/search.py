@@ -1,10 +1,10 @@
 """One search by an engine: what was asked of it, and how long its answer is waited for."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from time import perf_counter
 
-from notation import Board, Move, NotationError
+from notation import Move
 
 from .errors import ForfeitError
 from .pipes import Pipes
@@ -92,16 +92,3 @@ def _allowed_silence(limit: TimeControl) -> float:
     if limit.nodes:
         return _SILENT_SECONDS_FOR_NODES + limit.nodes / _SLOWEST_NODES_PER_SECOND
     return _SILENT_SECONDS_FOR_DEPTH
-
-
-def legal_start(
-    board: Board, words: Sequence[str], push: Callable[[Board, str], object]
-) -> tuple[Move, ...]:
-    """The moves of a line, up to the first word that is not a legal move."""
-    scratch = board.copy(stack=False)
-    for word in words:
-        try:
-            push(scratch, word)
-        except NotationError:
-            break
-    return tuple(scratch.move_stack)

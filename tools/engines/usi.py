@@ -8,13 +8,14 @@ from notation import Board, Move, NotationError, Score, Side
 
 from .client import EngineClient
 from .options import Option, read_usi_option
-from .replies import Identity, Line, Reply
-from .search import Watch, legal_start, lines_after_stop, lines_of_search
+from .replies import Identity, Line, Reply, legal_start
+from .search import Watch, lines_after_stop, lines_of_search
 from .spec import printable
 from .time_control import Clock, TimeControl, byoyomi_as_movetime
 from .variant_names import variant_among
 
 _SCORE = re.compile(r"\sscore\s+(cp(?=\s+[-+]?\d)|mate)\s+([-+]?)(\d{0,9})(?!\S)")
+_PV = re.compile(r"\spv\s")
 _BOUND = re.compile(r"\s(?:lower|upper)bound\b")
 _NUMBERS = {word: re.compile(rf"\s{word}\s+(\d{{1,18}})") for word in ("depth", "nodes", "multipv")}
 _NO_MOVE = ("resign", "(none)", "none", "0000")
@@ -97,7 +98,9 @@ class UsiClient(EngineClient):
         if not best:
             return Reply(move, None, None, seconds)
         reply = Reply(move, self._score(best), _number("depth", best), seconds)
-        return self._with_line(reply, board, lambda at: self._read_line(at, best))
+        reply.nodes = _number("nodes", best)
+        reply._line = self._unread_line(board, _PV.split(best, 1)[-1], self._parse)
+        return reply
 
     def _lines_while_thinking(
         self, clock: Clock, began: float, watch: Watch | None
@@ -107,10 +110,7 @@ class UsiClient(EngineClient):
         yield from lines_after_stop(self._pipes, self.spec)
 
     def _read_line(self, board: Board, report: str) -> Line:
-        words = report.split()
-        moves = legal_start(
-            board, words[words.index("pv") + 1 :] if "pv" in words else [], self._push
-        )
+        moves = legal_start(board, _PV.split(report, 1)[-1], self._parse)
         return Line(self._score(report), _number("depth", report), _number("nodes", report), moves)
 
     def _ponder(self, board: Board, clocks: Sequence[Clock]) -> None:

@@ -10,8 +10,8 @@ from notation import Board, Move, Score, Side, parse_move
 from .client import EngineClient
 from .errors import EngineError, ForfeitError
 from .options import Option, read_xboard_option
-from .replies import Identity, Line, Reply
-from .search import Watch, legal_start, lines_after_stop, lines_of_search
+from .replies import Identity, Line, Reply, legal_start
+from .search import Watch, lines_after_stop, lines_of_search
 from .spec import printable
 from .time_control import Clock, TimeControl, byoyomi_as_movetime
 from .variant_names import variant_among
@@ -139,7 +139,8 @@ class XBoardClient(EngineClient):
         if best is None:
             return Reply(move, None, None, seconds)
         reply = Reply(move, self._score(int(best[2])), int(best[1]), seconds)
-        return self._with_line(reply, board, lambda at: self._read_line(at, best))
+        reply.nodes, reply._line = int(best[3]), self._unread_line(board, best[4], parse_move)
+        return reply
 
     def _await_move(
         self, board: Board, clock: Clock, began: float, watch: Watch | None
@@ -198,8 +199,7 @@ class XBoardClient(EngineClient):
 
     def _read_line(self, board: Board, report: re.Match[str]) -> Line:
         # The line is free text, often algebraic with move numbers.
-        words = [word for word in report[4].split() if word.strip("0123456789.")]
-        moves = legal_start(board, words, lambda at, word: at.push(parse_move(at, word)))
+        moves = legal_start(board, report[4], parse_move)
         return Line(self._score(int(report[2])), int(report[1]), int(report[3]), moves)
 
     def _ponder(self, board: Board, clocks: Sequence[Clock]) -> None:
@@ -223,7 +223,9 @@ class XBoardClient(EngineClient):
 
 def _reply(move: Move | None, line: Line, seconds: float) -> Reply:
     reply = Reply(move, line.score, line.depth, seconds)
-    reply._read_line = lambda: line
+    reply.nodes = line.nodes
+    if line.pv[:1] == (move,):
+        reply.pv = line.pv
     return reply
 
 
