@@ -66,19 +66,26 @@ class Resources:
 
     def prepare(self) -> None:
         """Open and start whatever is otherwise left to its first use."""
-        self.solved_table()
+        self.solved_table(quickly=True)
 
-    def solved_table(self) -> "Table | None":
-        """The solution of this variant, if it has one. Trouble with it is told once."""
+    def solved_table(self, *, quickly: bool = False) -> "Table | None":
+        """The solution of this variant, if it has one. Trouble with it is told once.
+
+        `quickly` leaves it to a later call to look beyond the evident places.
+        """
         # The solved game is the one with the try; the other need not even import its table.
         if not (self.variant.try_rule and self._values[known.USE_TABLE.name]):
             return None
         if not self._solved_table_sought:
             from .perfect import Table, TableError
+            from .perfect.places import evident_table_path
 
+            path = _path(self._values[known.TABLE_PATH.name]) or evident_table_path()
+            if quickly and not path:
+                return None
             self._solved_table_sought = True
             try:
-                self._solved_table = Table.open(_path(self._values[known.TABLE_PATH.name]))
+                self._solved_table = Table.open(path)
             except TableError as error:
                 self._tell(str(error))
         return self._solved_table

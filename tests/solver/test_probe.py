@@ -78,5 +78,6 @@ def test_other_positions_are_refused(table, board):
 
 
 def test_slices_from_all_over_the_table_verify(table):
+    plies = table._file.read_all()
     for start in range(0, TABLE_SIZE - 10_000, 1_000_003):
-        assert first_wrong(table._reader, start, start + 10_000) is None
+        assert first_wrong(plies, start, start + 10_000) is None

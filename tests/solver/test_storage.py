@@ -6,11 +6,10 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from support.solved import YOKAI
+from support.solved import YOKAI, reference_rows
 
 from notation import Board
 from usi_engine import Engine, Limit
@@ -32,7 +31,7 @@ def cheap_files(monkeypatch, tmp_path):
 @pytest.fixture
 def quick_solve(monkeypatch, table):
     """Solving yields the shared table at once."""
-    monkeypatch.setattr(solving, "_analyse", lambda *_: table._file.plies)
+    monkeypatch.setattr(solving, "_analyse", lambda *_: table._file.read_all())
 
 
 def header_of(table):
@@ -48,25 +47,12 @@ def write_hollow(path, header, size=storage.FILE_SIZE):
     return path
 
 
+def files_in(home):
+    return [path for path in home.iterdir() if path.suffix != ".lock"]
+
+
 def run(*arguments):
     return CliRunner().invoke(command, arguments, catch_exceptions=False)
-
-
-@pytest.mark.parametrize(
-    ("platform", "variable", "expected"),
-    [
-        ("linux", "XDG_DATA_HOME", "data/yokai-usi"),
-        ("linux", None, "~/.local/share/yokai-usi"),
-        ("darwin", None, "~/Library/Application Support/yokai-usi"),
-        ("win32", "LOCALAPPDATA", "data/yokai-usi"),
-        ("win32", "YOKAI_HOME", "data"),
-    ],
-)
-def test_the_default_place(monkeypatch, platform, variable, expected):
-    for name in ("YOKAI_HOME", "XDG_DATA_HOME", "LOCALAPPDATA"):
-        monkeypatch.setenv(name, "data" if name == variable else "")
-    monkeypatch.setattr(sys, "platform", platform)
-    assert default_table_path().parent == Path(expected).expanduser()
 
 
 def test_a_missing_table_says_how_to_get_one():
@@ -103,8 +89,24 @@ def test_damage_in_the_body_is_found_before_it_is_believed(table, tmp_path):
     assert [str(path) in message for message in messages] == [True]
 
 
+@pytest.mark.parametrize("size", [0, HEADER_SIZE + 100_000_001])
+def test_a_table_cut_short_in_use_is_told_and_play_goes_on(table, tmp_path, size):
+    path, messages = shutil.copy(table.path, tmp_path), []
+    engine = Engine("dobutsu", {"Table_Path": path}, on_message=messages.append)
+    opened, board = Table.open(path), Board("dobutsu")
+    assert engine.analyse(board, Limit(depth=2))[0].score.mate == -78
+    known = opened.probe(board)
+    os.truncate(path, size)
+    assert opened.probe(board) == known
+    for row in reference_rows()[:50]:
+        assert engine.play(Board("dobutsu", row["sfen"]), Limit(depth=2)).move
+    assert ["cut short" in message for message in messages] == [True]
+    with pytest.raises(TableError, match="cut short"):
+        opened._file.read_all()
+
+
 def test_verifying_finds_a_wrong_value_behind_right_checksums(table, home):
-    plies = bytearray(table._file.plies)
+    plies = bytearray(table._file.read_all())
     plies[plies.index(5)] = 7
     home.mkdir()
     storage.write_table(default_table_path(), memoryview(plies))
@@ -120,27 +122,24 @@ def test_verifying_solves_first_if_it_must(quick_solve, monkeypatch):
     assert [line.split()[0] for line in result.output.splitlines()] == ["Solved", "Every"]
 
 
-def test_what_a_killed_run_left_is_removed_once_it_is_old(monkeypatch, home):
-    path, drafts = default_table_path(), []
+def test_what_a_killed_run_left_is_removed(quick_solve, monkeypatch, home):
+    drafts = []
     home.mkdir()
-    monkeypatch.setattr(os, "fsync", lambda _: drafts.extend(home.iterdir()))
-    for _ in range(2):
-        storage.write_table(path, memoryview(b""))
-        path.unlink()
-    old, recent = drafts
-    for draft in drafts:
-        draft.touch()
-    os.utime(old, (0, 0))
-    storage.remove_abandoned_drafts(path)
-    assert list(home.iterdir()) == [recent]
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", lambda _: drafts.extend(home.iterdir()))
+        storage.write_table(default_table_path(), memoryview(b""))
+    (draft,) = drafts
+    draft.touch()
+    assert run().exit_code == 0
+    assert files_in(home) == [default_table_path()]
 
 
 def test_two_runs_at_once_leave_one_sound_table(quick_solve, home):
     path = default_table_path()
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda _: solving.solve(path, 1, lambda _: None), range(2)))
-    assert list(home.iterdir()) == [path]
-    Table.open()._checked_reader()
+    assert files_in(home) == [path]
+    Table.open()._file.read_all()
 
 
 @pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space left"), KeyboardInterrupt()])
@@ -154,7 +153,7 @@ def test_a_failed_write_leaves_what_was_there(quick_solve, monkeypatch, home, fa
     result = run()
     full = isinstance(fault, OSError)
     assert (result.exit_code, "No space left" in result.output) == (1 if full else 130, full)
-    assert [path.read_bytes() for path in home.iterdir()] == [b"the old table"]
+    assert [path.read_bytes() for path in files_in(home)] == [b"the old table"]
 
 
 def test_what_cannot_be_written_is_refused_before_solving(monkeypatch, home):
@@ -176,4 +175,4 @@ def test_a_terminated_run_leaves_nothing(home):
         process.terminate()
         assert process.stderr.read() == b""
     assert process.returncode == 128 + signal.SIGTERM
-    assert not list(home.iterdir())
+    assert not files_in(home)

@@ -7,8 +7,9 @@ from pathlib import Path
 from notation import Board
 from notation.files import write_bytes
 from usi_engine.core.solver.samples import Sampler
-from usi_engine.perfect import Table, TableError
+from usi_engine.perfect import TableError, default_table_path
 from usi_engine.perfect.positions import SOLVED, position_of
+from usi_engine.perfect.storage import TableFile
 
 from .shards import SUFFIX, TrainingError, shard_bytes
 
@@ -35,10 +36,10 @@ def write_solved_samples(
     if any(folder.glob(f"*{SUFFIX}")):
         raise TrainingError(f"{folder} already holds samples: choose another folder")
     try:
-        reader = Table.open()._checked_reader()
+        table = TableFile(default_table_path()).read_all()
     except TableError as error:
         raise TrainingError(str(error)) from None
-    sampler = Sampler(reader, [centipawns(plies) for plies in range(256)], seed)
+    sampler = Sampler(table, [centipawns(plies) for plies in range(256)], seed)
     folder.mkdir(parents=True, exist_ok=True)
     for number, done in enumerate(range(0, positions, SHARD_POSITIONS)):
         count = min(SHARD_POSITIONS, positions - done)

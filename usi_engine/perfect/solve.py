@@ -11,6 +11,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from filelock import FileLock
+
 from notation import Board
 
 from ..core.solver.audit import Census, first_wrong
@@ -19,8 +21,7 @@ from ..core.solver.reader import TABLE_SIZE
 from ..core.solver.retrograde import SCRATCH_SIZE, Retrograde
 from . import storage
 from .positions import SOLVED, position_of, sfen_of
-from .storage import TableError
-from .table import Table
+from .storage import TableError, TableFile
 
 Progress = Callable[[float], None]
 """Hears the share of the work that is done, from 0 to 1."""
@@ -43,9 +44,10 @@ def solve(path: Path, threads: int, progress: Progress) -> None:
         _prepare(path)
         analysis = _analyse(threads, progress)
         try:
-            storage.write_table(path, memoryview(analysis))  # type: ignore[arg-type]
+            with _sole_writer(path):
+                storage.write_table(path, memoryview(analysis))  # type: ignore[arg-type]
         except PermissionError:
-            # Windows cannot replace a table that an engine has mapped. A sound one can stay.
+            # Windows cannot replace a table that an engine has open. A sound one can stay.
             if not _is_sound(path):
                 raise
     except OSError as error:
@@ -60,21 +62,21 @@ def verify(path: Path, threads: int, progress: Progress) -> None:
 
     Only the true solution passes: distances cannot justify each other in a circle.
     """
-    table = Table.open(path)
-    reader = table._checked_reader()
+    file = TableFile(path)
+    table = file.read_all()
     starts = range(0, TABLE_SIZE, _VERIFY_STEP)
     with _pool(threads) as pool:
-        results = pool.map(partial(first_wrong, reader), starts, [*starts[1:], TABLE_SIZE])
+        results = pool.map(partial(first_wrong, table), starts, [*starts[1:], TABLE_SIZE])
         for done, wrong in enumerate(results, 1):
             if wrong is not None:
                 cause = f"the value of {sfen_of(wrong)} is not that of its best move"
-                raise table._file.damaged(cause)
+                raise file.damaged(cause)
             progress(done / len(starts))
 
 
 def count_reachable(path: Path, progress: Progress) -> Counts:
     """Count as Tanaka did: positions that play reaches with no koropokkuru to take nor try made."""
-    census = Census(Table.open(path)._checked_reader(), position_of(Board(SOLVED)))
+    census = Census(TableFile(path).read_all(), position_of(Board(SOLVED)))
     found, idle_blocks = 0, 0
     blocks = itertools.cycle(range(BLOCK_COUNT))
     while idle_blocks < BLOCK_COUNT:
@@ -126,17 +128,27 @@ def _prepare(path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     if path.is_dir():
         raise OSError("a folder has that name")
-    storage.remove_abandoned_drafts(path)
     tempfile.TemporaryFile(dir=path.parent).close()
-    free = shutil.disk_usage(path.parent).free
+    with _sole_writer(path):
+        # Nobody is writing, so a draft is what a killed run left.
+        for draft in path.parent.glob(f".{path.name}.*.tmp"):
+            with contextlib.suppress(OSError):
+                draft.unlink()
+        free = shutil.disk_usage(path.parent).free
     if free < storage.FILE_SIZE:
-        needed = (storage.FILE_SIZE >> 20) + 1
-        raise OSError(f"it needs {needed} MiB, and the disk has {free >> 20} MiB free")
+        raise OSError(
+            f"it needs {storage.FILE_MEBIBYTES} MiB, and the disk has {free >> 20} MiB free"
+        )
+
+
+def _sole_writer(path: Path) -> FileLock:
+    """Waits while another run writes. The system frees the lock however a run ends."""
+    return FileLock(path.with_name(f".{path.name}.lock"))
 
 
 def _is_sound(path: Path) -> bool:
     try:
-        Table.open(path)._checked_reader()
+        TableFile(path).read_all()
     except TableError:
         return False
     return True

@@ -1,16 +1,15 @@
-"""The table's file: where it lives, and how it is written and checked.
+"""The table's file: how it is written, read and checked.
 
 The file is a signature, a version, a CRC-32 for each chunk of the table, a CRC-32 of all that,
 zeros up to `_TABLE_START`, and one byte for each position. Numbers are little-endian.
 """
 
-import contextlib
-import mmap
 import os
 import stat
 import struct
 import sys
-import time
+import threading
+import weakref
 import zlib
 from pathlib import Path
 
@@ -18,7 +17,6 @@ from notation.files import write_bytes
 
 from ..core.solver.reader import CHUNK_COUNT, CHUNK_SIZE, TABLE_SIZE
 
-_NAME = "solved-3x4.table"
 _SIGNATURE = b"yokai3x4"
 _VERSION = 1
 _NUMBER = struct.Struct("<I")
@@ -26,8 +24,7 @@ _CHECKSUMS_START = len(_SIGNATURE) + _NUMBER.size
 _CHECKSUMS_END = _CHECKSUMS_START + CHUNK_COUNT * _NUMBER.size
 _TABLE_START = 256 * 1024
 FILE_SIZE = _TABLE_START + TABLE_SIZE
-# Writing takes seconds, so an older draft belongs to a run that was killed.
-_ABANDONED_SECONDS = 600
+FILE_MEBIBYTES = (FILE_SIZE >> 20) + 1
 
 
 class TableError(Exception):
@@ -38,60 +35,66 @@ class TableMissingError(TableError):
     """There is no table at the path."""
 
 
-def default_table_path() -> Path:
-    """The table's place: in `YOKAI_HOME` if that is set, else in the user's data folder."""
-    if home := os.environ.get("YOKAI_HOME"):
-        return Path(os.path.expanduser(home), _NAME)
-    if sys.platform == "win32":
-        folder = os.environ.get("LOCALAPPDATA") or "~/AppData/Local"
-    elif sys.platform == "darwin":
-        folder = "~/Library/Application Support"
-    else:
-        folder = os.environ.get("XDG_DATA_HOME") or "~/.local/share"
-    return Path(os.path.expanduser(folder), "yokai-usi", _NAME)
-
-
-def table_path(path: str | os.PathLike[str] | None) -> Path:
-    """The file that a user means by a path, which may name its folder."""
-    if path is None:
-        return default_table_path()
-    path = Path(os.path.expanduser(path))
-    return path / _NAME if os.path.isdir(path) else path
-
-
 class TableFile:
-    """The file, mapped. Opening checks its size and header; `check` vouches for the rest."""
+    """The open file. Opening checks its size and header, and reading checks what is read."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._seeking = threading.Lock()
         try:
             # Opening a pipe would wait for ever.
             if not stat.S_ISREG(path.stat().st_mode):
                 raise TableError(f"{path} is not a 3x4 table")
-            with path.open("rb") as file:
-                self._header = file.read(_TABLE_START)
-                self._check_header(os.fstat(file.fileno()).st_size)
-                mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            self._file = path.open("rb")
         except FileNotFoundError:
             message = f"there is no 3x4 table at {path}: run `yokai solve` to build it"
             raise TableMissingError(message) from None
         except (OSError, ValueError) as error:
-            raise TableError(f"cannot read the 3x4 table {path}: {cause_of(error)}") from error
-        self.plies = memoryview(mapping)[_TABLE_START:]
+            raise self._unreadable(error) from error
+        weakref.finalize(self, self._file.close)
+        self._header = self._read(0, _TABLE_START)
+        self._check_header(os.fstat(self._file.fileno()).st_size)
 
-    def check(self, chunk: int) -> None:
-        (expected,) = _NUMBER.unpack_from(self._header, _CHECKSUMS_START + chunk * _NUMBER.size)
-        if _checksum(self.plies, chunk) != expected:
-            raise self.damaged(f"wrong checksum at byte {_TABLE_START + chunk * CHUNK_SIZE}")
+    def read_chunk(self, chunk: int) -> bytes:
+        return self._read_chunks(range(chunk, chunk + 1))
 
-    def check_all(self) -> None:
-        for chunk in range(CHUNK_COUNT):
-            self.check(chunk)
+    def read_all(self) -> bytes:
+        """One byte for each position."""
+        try:
+            return self._read_chunks(range(CHUNK_COUNT))
+        except MemoryError:
+            raise TableError(f"not enough memory for the table's {FILE_MEBIBYTES} MiB") from None
 
     def damaged(self, cause: str) -> TableError:
         return TableError(
             f"the 3x4 table {self.path} is damaged ({cause}): run `yokai solve` to rebuild it"
         )
+
+    def _unreadable(self, error: Exception) -> TableError:
+        return TableError(f"cannot read the 3x4 table {self.path}: {cause_of(error)}")
+
+    def _read(self, start: int, size: int) -> bytes:
+        try:
+            if sys.platform == "win32":
+                with self._seeking:
+                    self._file.seek(start)
+                    return self._file.read(size)
+            else:
+                # A forked process shares the file's position, so do without it.
+                return os.pread(self._file.fileno(), size, start)
+        except OSError as error:
+            raise self._unreadable(error) from error
+
+    def _read_chunks(self, chunks: range) -> bytes:
+        start, stop = chunks.start * CHUNK_SIZE, min(chunks.stop * CHUNK_SIZE, TABLE_SIZE)
+        plies = self._read(_TABLE_START + start, stop - start)
+        if len(plies) < stop - start:
+            raise self.damaged("it has been cut short")
+        for number, chunk in enumerate(chunks):
+            (expected,) = _NUMBER.unpack_from(self._header, _CHECKSUMS_START + chunk * _NUMBER.size)
+            if _checksum(memoryview(plies), number) != expected:
+                raise self.damaged(f"wrong checksum at byte {_TABLE_START + chunk * CHUNK_SIZE}")
+        return plies
 
     def _check_header(self, size: int) -> None:
         header = self._header
@@ -114,13 +117,6 @@ def write_table(path: Path, plies: memoryview) -> None:
     """Put the whole file at the path, or raise and leave what was there."""
     checksums = b"".join(_NUMBER.pack(_checksum(plies, chunk)) for chunk in range(CHUNK_COUNT))
     write_bytes(path, _sealed(_SIGNATURE + _NUMBER.pack(_VERSION) + checksums), plies)
-
-
-def remove_abandoned_drafts(path: Path) -> None:
-    for draft in path.parent.glob(f".{path.name}.*.tmp"):
-        with contextlib.suppress(OSError):
-            if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
-                draft.unlink()
 
 
 def cause_of(error: Exception) -> str:

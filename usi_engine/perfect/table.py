@@ -9,8 +9,9 @@ from notation import Board, Move
 
 from ..core.solver.moves import WIN_SCORE
 from ..core.solver.reader import Reader
+from .places import table_path
 from .positions import has_every_piece, has_solved_rules, move_of, position_of
-from .storage import TableFile, table_path
+from .storage import TableFile
 
 Result = Literal["win", "draw", "loss"]
 
@@ -42,11 +43,11 @@ class Table:
 
     def __init__(self, file: TableFile) -> None:
         self._file = file
-        self._reader = Reader(file.plies, file.check)
+        self._reader = Reader(file.read_chunk)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str] | None = None) -> Self:
-        """Map the table in a file or folder; by default, the one that `yokai solve` builds.
+        """Open the table in a file or folder; by default, the one that `yokai solve` builds.
 
         Raises `TableMissingError` if there is none, and `TableError` if it cannot be used.
         """
@@ -78,11 +79,6 @@ class Table:
         ranked = sorted(self._reader.moves(position), key=lambda move: -move[2])
         moves = {move_of(position, board.turn, move): _value(score) for move, _, score in ranked}
         return Probe(*_value(ranked[0][2]), moves)
-
-    def _checked_reader(self) -> Reader:
-        """For passes over the whole table, which check nothing as they go."""
-        self._file.check_all()
-        return self._reader
 
 
 def _value(score: int) -> Value:

@@ -1,8 +1,8 @@
-from usi_engine.core.solver.reader cimport Reader
 from usi_engine.core.solver.types cimport *
 
 cdef class Census:
-    cdef Reader reader
+    cdef bytes table
+    cdef const unsigned char* plies
     cdef Word* reached
     cdef Word* expanded
     cdef long long totals[256]

@@ -1,7 +1,4 @@
-"""Passes over the whole table: verifying it, and counting what play can reach.
-
-They read the bytes as they are, so check the checksums first.
-"""
+"""Passes over the whole table: verifying it, and counting what play can reach."""
 
 import cython
 from cython.cimports.usi_engine.core.intrinsics import allocate_large, free_large, prefetch
@@ -18,7 +15,7 @@ from cython.cimports.usi_engine.core.solver.moves import (
     score_of_move,
     tidy,
 )
-from cython.cimports.usi_engine.core.solver.reader import Reader
+from cython.cimports.usi_engine.core.solver.reader import whole_table
 from cython.cimports.usi_engine.core.solver.types import (
     BLOCK_LAYOUTS,
     BLOCK_POSITIONS,
@@ -35,12 +32,13 @@ from cython.cimports.usi_engine.core.solver.words import lowest_bit
 _BITMAP_SIZE = BLOCKS * BLOCK_POSITIONS // 8
 
 
-def first_wrong(reader: Reader, start: cython.int, stop: cython.int) -> int | None:
+def first_wrong(table: bytes, start: cython.int, stop: cython.int) -> int | None:
     """The first position in a range of offsets whose value is not that of its best move."""
     if not 0 <= start <= stop <= BLOCKS * BLOCK_POSITIONS:
         raise ValueError("the range is not within the table")
+    plies: cython.p_const_uchar = whole_table(table)
     with cython.nogil:
-        while start < stop and _agrees(reader.plies, start):
+        while start < stop and _agrees(plies, start):
             start += 1
     return position_at(start) if start < stop else None
 
@@ -75,8 +73,8 @@ class Census:
     Mirror images count once. Call `expand` on every block until a whole round finds nothing.
     """
 
-    def __init__(self, reader: Reader, start: Position) -> None:
-        self.reader = reader
+    def __init__(self, table: bytes, start: Position) -> None:
+        self.table, self.plies = table, whole_table(table)
         self.totals = [0] * 256
         self.reached = cython.cast(cython.pointer[Word], allocate_large(2 * _BITMAP_SIZE))
         if not self.reached:
@@ -111,7 +109,7 @@ class Census:
                 owners: cython.int = lowest_bit(self.reached[word] ^ self.expanded[word])
                 self.expanded[word] |= cython.cast(Word, 1) << owners
                 offset: cython.int = word * OWNERSHIPS + owners
-                self.totals[self.reader.plies[offset]] += 1
+                self.totals[self.plies[offset]] += 1
                 count += 1
                 number: cython.int
                 for number in range(generate(position_at(offset), successors)):

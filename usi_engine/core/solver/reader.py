@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import cython
-from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
 from cython.cimports.usi_engine.core.solver.moves import (
     IN_TABLE,
     UNSETTLED,
@@ -16,7 +15,7 @@ from cython.cimports.usi_engine.core.solver.moves import (
     score_of_move,
     tidy,
 )
-from cython.cimports.usi_engine.core.solver.reader import CHUNK_BITS
+from cython.cimports.usi_engine.core.solver.reader import CHUNK_BITS, KEPT_CHUNKS
 from cython.cimports.usi_engine.core.solver.types import BLOCK_POSITIONS, BLOCKS, Position
 
 TABLE_SIZE: int = BLOCKS * BLOCK_POSITIONS
@@ -25,24 +24,19 @@ CHUNK_COUNT: int = -(-TABLE_SIZE // CHUNK_SIZE)
 
 
 class Reader:
-    """Reads the table. `check(chunk)` may raise; it is called before a chunk's first use."""
+    """Looks positions up, and keeps the chunks that `read_chunk(number)` lately gave it.
 
-    def __init__(self, table: memoryview, check: Callable[[int], None]) -> None:
-        self.view = table.cast("B")
-        if len(self.view) != TABLE_SIZE:
-            raise ValueError("the table has the wrong size")
-        self.plies = cython.cast(cython.p_uchar, PyMemoryView_GET_BUFFER(self.view).buf)
-        self.trusted = bytearray(CHUNK_COUNT)
-        self.check = check
+    The file is not mapped: one that is cut short would then kill the process with SIGBUS.
+    """
+
+    def __init__(self, read_chunk: Callable[[int], bytes]) -> None:
+        self.read_chunk = read_chunk
+        self.chunks: dict[int, bytes] = {}
 
     def score(self, position: Position) -> cython.int:
         best: cython.int = classify(position)
         if best == IN_TABLE:
-            offset: cython.int = offset_of(position)
-            if not self.trusted[offset >> CHUNK_BITS]:
-                self.check(offset >> CHUNK_BITS)
-                self.trusted[offset >> CHUNK_BITS] = True
-            return score_of(self.plies[offset])
+            return score_of(self._plies_at(offset_of(position)))
         if best == UNSETTLED:
             best = -WIN
             for _, _, score in self.moves(position):
@@ -59,3 +53,18 @@ class Reader:
             move: cython.int = successors[number].piece << 8 | successors[number].target
             moves.append((move, after, score_of_move(self.score(after))))
         return moves
+
+    def _plies_at(self, offset: cython.int) -> cython.int:
+        chunk: bytes | None = self.chunks.get(offset >> CHUNK_BITS)
+        if chunk is None:
+            if len(self.chunks) >= KEPT_CHUNKS:
+                self.chunks.clear()
+            chunk = self.chunks[offset >> CHUNK_BITS] = self.read_chunk(offset >> CHUNK_BITS)
+        return chunk[offset & (1 << CHUNK_BITS) - 1]
+
+
+def whole_table(table: bytes) -> cython.p_const_uchar:
+    """For passes over all of it, which must keep `table` alive."""
+    if table is None or len(table) != TABLE_SIZE:
+        raise ValueError("the table has the wrong size")
+    return table

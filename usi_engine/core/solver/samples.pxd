@@ -1,7 +1,6 @@
 from libc.stdint cimport uint64_t
 
 from usi_engine.core.selfplay.samples cimport Sample
-from usi_engine.core.solver.reader cimport Reader
 from usi_engine.core.solver.types cimport *
 
 cdef enum:
@@ -14,7 +13,8 @@ cdef enum:
     CARELESS = 1500
 
 cdef class Sampler:
-    cdef Reader reader
+    cdef bytes table
+    cdef const unsigned char* plies
     cdef int centipawns[256]
     cdef uint64_t seed
     cdef unsigned char* taken

@@ -28,7 +28,7 @@ from cython.cimports.usi_engine.core.solver.moves import (
     offset_of,
     tidy,
 )
-from cython.cimports.usi_engine.core.solver.reader import Reader
+from cython.cimports.usi_engine.core.solver.reader import whole_table
 from cython.cimports.usi_engine.core.solver.samples import (
     CAREFUL,
     CARELESS,
@@ -52,10 +52,11 @@ from cython.cimports.usi_engine.core.solver.types import (
 
 
 class Sampler:
-    """`centipawns` has the score for each byte of the table, whose checksums must be right."""
+    """`centipawns` has the score for each byte of the table."""
 
-    def __init__(self, reader: Reader, centipawns: Sequence[int], seed: uint64_t) -> None:
-        self.reader, self.centipawns, self.seed = reader, centipawns, seed
+    def __init__(self, table: bytes, centipawns: Sequence[int], seed: uint64_t) -> None:
+        self.table, self.plies = table, whole_table(table)
+        self.centipawns, self.seed = centipawns, seed
         self.taken = cython.cast(cython.p_uchar, allocate_large(BLOCKS * BLOCK_POSITIONS))
         if not self.taken:
             raise MemoryError
@@ -107,12 +108,12 @@ class Sampler:
             if classify(successors[number].position) == IN_TABLE:
                 successors[count] = successors[number]
                 offsets[count] = offset_of(successors[count].position)
-                prefetch(self.reader.plies + offsets[count])
+                prefetch(self.plies + offsets[count])
                 count += 1
         chosen: Position = 0
         best: cython.int = 0
         for number in range(count):
-            plies: cython.int = self.reader.plies[offsets[number]]
+            plies: cython.int = self.plies[offsets[number]]
             if 0 < plies < SHORTEST_PLIES:
                 if plies & 1:
                     continue
@@ -144,7 +145,7 @@ class Sampler:
             else:
                 kind += types.PROMOTED if place & PROMOTED else 0
                 board.pieces[square_of(position, piece)] = types.piece_of(side, kind)
-        score: cython.int = self.centipawns[self.reader.plies[offset]]
+        score: cython.int = self.centipawns[self.plies[offset]]
         half_points: cython.int = 1 + (score > 0) - (score < 0)
         pack_sample(cython.address(board), ply, score, half_points << RESULT_SHIFT, self.next)
         self.next += 1
