@@ -2,8 +2,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 CORE := $(wildcard $(foreach kind,py pxd h,usi_engine/core/*.$(kind) usi_engine/core/*/*.$(kind)))
+# $(call need,PROGRAM,DEBIAN'S PACKAGE)
+need = command -v $(1) > /dev/null || { echo "$@ needs $(1), from Debian's $(2)" >&2; exit 1; }
 
-.PHONY: setup demo test lint wheel sanitize clean
+.PHONY: setup demo test test-browser lint wheel sanitize clean
 
 setup: $(VENV)/built
 
@@ -25,10 +27,15 @@ demo: setup
 	$(BIN)/python examples/demo.py
 	$(BIN)/yokai match --variant gorogoro --rounds 2 --nodes 50000 --out "$$(mktemp -d)/demo"
 
-test: setup $(VENV)/test.extra
-	$(BIN)/python -m pytest
+# A file's tests stay on one worker, so that the fixtures that they share are made once.
+test: setup $(VENV)/test.extra $(VENV)/live.extra
+	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile --ignore=tests/browser
 
-lint: setup $(VENV)/lint.extra $(VENV)/train.extra $(VENV)/cluster.extra
+test-browser: setup $(VENV)/test.extra $(VENV)/live.extra $(VENV)/browser.extra
+	@$(call need,chromium,chromium)
+	$(BIN)/python -m pytest tests/browser
+
+lint: setup $(VENV)/lint.extra $(VENV)/train.extra $(VENV)/cluster.extra $(VENV)/live.extra
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

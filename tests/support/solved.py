@@ -4,45 +4,44 @@ Import the fixtures: `from support.solved import table, table_home  # noqa: F401
 YOKAI_TEST_HOME may name a folder that keeps the table between runs. Never change the file.
 """
 
-import atexit
 import csv
 import os
-import shutil
 import subprocess
 import sys
-import tempfile
-from functools import cache
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from usi_engine.perfect import Table, TableError
 
 YOKAI = [sys.executable, "-c", "from yokai_tools.cli import main; main()"]
 
 
-# Each module that imports a fixture gets its own copy of it, so pytest's cache is not enough.
-@cache
-def _solved_home():
-    if not (home := os.environ.get("YOKAI_TEST_HOME")):
-        home = tempfile.mkdtemp(prefix="yokai-table-")
-        atexit.register(shutil.rmtree, home, ignore_errors=True)
-    try:
-        Table.open(home)
-    except TableError:
-        subprocess.run([*YOKAI, "solve"], env={**os.environ, "YOKAI_HOME": home}, check=True)
-    return Path(home).resolve()
+def _solved_home(tmp_path_factory):
+    """Each module that imports a fixture has its own copy of it, and so has each xdist worker."""
+    shared = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        shared = shared.parent
+    home = Path(os.environ.get("YOKAI_TEST_HOME") or shared / "solved").resolve()
+    with FileLock(shared / "solving.lock"):
+        try:
+            Table.open(home)
+        except TableError:
+            environment = {**os.environ, "YOKAI_HOME": str(home)}
+            subprocess.run([*YOKAI, "solve"], env=environment, check=True)
+    return home
 
 
 @pytest.fixture(scope="session")
-def table_home():
+def table_home(tmp_path_factory):
     """A folder for YOKAI_HOME or Table_Path."""
-    return _solved_home()
+    return _solved_home(tmp_path_factory)
 
 
 @pytest.fixture(scope="session")
-def table():
-    return Table.open(_solved_home())
+def table(tmp_path_factory):
+    return Table.open(_solved_home(tmp_path_factory))
 
 
 def reference_rows():
