@@ -123,6 +123,13 @@ class Engine:
         table = self._resources.solved_table()
         return table is not None and table.covers(board)
 
+    def book_lines(self, board: Board) -> list[Line]:
+        """The opening book's lines, best first; none if it is off or lacks the position."""
+        with self._alone:
+            self._check(board)
+            book = self._resources.book()
+            return [book.line(board, move) for move in book.moves(board)] if book else []
+
     def evaluate(self, board: Board) -> int:
         """The network's score for the side to move, in centipawns, without any search."""
         with self._alone:
@@ -155,7 +162,8 @@ class Engine:
         limit = as_limit(limit)
         with self._alone:
             control = self._begin(board, limit, control)
-            return self._best(board, limit, multipv, _legal(board, root_moves), control, on_lines)
+            moves = _checked_request(board, multipv, root_moves)
+            return self._best(board, limit, multipv, moves, control, on_lines)
 
     def play(
         self,
@@ -167,11 +175,14 @@ class Engine:
         control: Control | None = None,
         on_lines: OnLines | None = None,
     ) -> PlayResult:
-        """Choose a move, at the strength and with the variety that the options ask for."""
+        """Choose a move, at the strength and with the variety that the options ask for.
+
+        With no `root_moves`, and no limit but time, it may come from the opening book.
+        """
         limit = as_limit(limit)
         with self._alone:
             control = self._begin(board, limit, control, playing=True)
-            moves = _legal(board, root_moves)
+            moves = _checked_request(board, multipv, root_moves)
             lines = self._choose(board, limit, multipv, moves, control, on_lines)
         move, ponder, *_ = (*(lines[0].pv if lines else ()), None, None)
         return PlayResult(move, ponder, lines)
@@ -231,7 +242,13 @@ class Engine:
         level = self._number(known.SKILL_LEVEL)
         if level < skill.FULL_STRENGTH and not limit.mate:
             return self._weakened(board, limit, multipv, moves, control, skill.handicap(level))
-        if self._number(known.SEED) and len(board.move_stack) < skill.VARIED_PLIES:
+        seeded = self._number(known.SEED)
+        book = None if moves or limit.is_counted() else self._resources.book()
+        if book and (lines := book.choose(board, multipv, self._random if seeded else None)):
+            if on_lines:
+                on_lines(lines)
+            return lines
+        if seeded and len(board.move_stack) < skill.VARIED_PLIES:
             lines = self._best(board, limit, max(multipv, skill.CANDIDATES), moves, control, None)
             return skill.vary(lines, skill.VARIED_MARGIN, self._random)[:multipv]
         return self._best(board, limit, multipv, moves, control, on_lines)
@@ -246,8 +263,6 @@ class Engine:
         on_lines: OnLines | None,
     ) -> list[Line]:
         """Look the position up if it is solved, and search it otherwise."""
-        if multipv < 1:
-            raise ValueError(f"multipv must be at least 1, not {multipv}")
         lines = self._resources.solved_lines(board, multipv, moves, control)
         if lines is not None:
             if on_lines and lines:
@@ -292,7 +307,12 @@ class Engine:
         return skill.vary(lines, handicap.margin, self._random)[:multipv]
 
 
-def _legal(board: Board, root_moves: Iterable[Move] | None) -> list[Move] | None:
+def _checked_request(
+    board: Board, multipv: int, root_moves: Iterable[Move] | None
+) -> list[Move] | None:
+    """The root moves, once they and `multipv` are known to make sense."""
+    if multipv < 1:
+        raise ValueError(f"multipv must be at least 1, not {multipv}")
     if root_moves is None:
         return None
     moves = list(dict.fromkeys(root_moves))

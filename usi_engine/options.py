@@ -92,6 +92,8 @@ SEED = Option("Seed", "spin", 0, 0, 2**31 - 1)
 EVAL_FILE = Option("Eval_File", "file", "")
 USE_TABLE = Option("Use_Table", "check", True)
 TABLE_PATH = Option("Table_Path", "file", "")
+OWN_BOOK = Option("OwnBook", "check", True)
+BOOK_FILE = Option("Book_File", "file", "")
 
 # The search's constants are for tuning runs only, and no part of the interface.
 TUNABLE = tuple(
@@ -100,5 +102,5 @@ TUNABLE = tuple(
 )
 ENGINE_OPTIONS = (
     *(HASH, THREADS, PONDER, MOVE_OVERHEAD, CLEAR_HASH, SKILL_LEVEL, SEED),
-    *(EVAL_FILE, USE_TABLE, TABLE_PATH, *TUNABLE),
+    *(EVAL_FILE, USE_TABLE, TABLE_PATH, OWN_BOOK, BOOK_FILE, *TUNABLE),
 )

@@ -1,4 +1,4 @@
-"""What the options buy: a searcher with its memory, threads and network, and the 3x4 table."""
+"""What the options buy: a searcher with its memory, threads and network; table and book."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -8,6 +8,8 @@ from notation import Board, Move, Variant
 from notation.variants import RULEBOOK_VARIANTS
 
 from . import options as known
+from .book import Book
+from .book_file import GAME
 from .options import Option, OptionError, Value
 from .search import Control, Line, NetworkError, Searcher
 
@@ -29,6 +31,7 @@ class Resources:
         self._tell = tell
         self._solved_table: Table | None = None
         self._solved_table_sought = False
+        self._book: Book | None = None
 
     def use_variant(self, variant: Variant) -> None:
         """Change the rules, and give the new searcher the old one's settings."""
@@ -61,12 +64,22 @@ class Resources:
         elif option in (known.TABLE_PATH, known.USE_TABLE):
             # Setting either again is also how a client picks up a table that was just solved.
             self._solved_table, self._solved_table_sought = None, False
+        elif option is known.BOOK_FILE:
+            self._book = _read_book(path) if (path := _path(value)) else None
         elif option in known.TUNABLE:
             self.searcher.set_parameter(option.name, int(value or 0))
 
     def prepare(self) -> None:
         """Open and start whatever is otherwise left to its first use."""
         self.solved_table(quickly=True)
+        self.book()
+
+    def book(self) -> Book | None:
+        """The opening book, if this variant has one and it is to be used."""
+        if self.variant.common_name != GAME or not self._values[known.OWN_BOOK.name]:
+            return None
+        self._book = self._book or Book.shipped()
+        return self._book
 
     def solved_table(self, *, quickly: bool = False) -> "Table | None":
         """The solution of this variant, if it has one. Trouble with it is told once.
@@ -125,6 +138,16 @@ def _path(value: Value) -> Path | None:
         return path.expanduser()
     except RuntimeError:  # No such user: the tilde is part of the name.
         return path
+
+
+def _read_book(path: Path) -> Book:
+    try:
+        return Book.read(path)
+    except OSError as error:
+        cause = f"{path}: {error.strerror}"
+    except ValueError as error:
+        cause = str(error)
+    raise OptionError(f"{known.BOOK_FILE.name} is refused: {cause}")
 
 
 def _fits(path: Path | None, variant: Variant) -> bool:

@@ -49,7 +49,7 @@ def test_a_script_gets_its_finite_search_finished():
 
 @pytest.mark.parametrize("search", ["go infinite", "go btime 99999999", "xboard\nanalyze"])
 def test_closing_the_input_ends_a_search(process, search):
-    process.send(search)
+    process.send("setoption name OwnBook value false", search)
     process.child.sendeof()
     assert not any("Traceback" in line for line in process.rest())
 

@@ -57,7 +57,8 @@ def test_a_finished_game_has_no_move():
 def test_a_control_stops_an_endless_search():
     control = Control()
     threading.Timer(0.02, control.stop).start()
-    assert Engine().play(Board(), Limit(), control=control).move in Board().legal_moves
+    engine = Engine(options={"OwnBook": False})
+    assert engine.play(Board(), Limit(), control=control).move in Board().legal_moves
 
 
 def test_misuse_is_named():

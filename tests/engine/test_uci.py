@@ -13,7 +13,7 @@ QUIET_MATE = "position fen 4k/5/5/5/5/K4[GS] w 0 1"
 
 @pytest.fixture
 def uci(engine):
-    engine.sync("uci", "setoption name Use Table value false")
+    engine.sync("uci", "setoption name Use Table value false", "setoption name OwnBook value 0")
     return engine
 
 

@@ -9,6 +9,7 @@ from usi_engine.search import MAX_GAME_PLIES
 
 DOBUTSU = ("setoption name USI_Variant value dobutsu", "setoption name Use_Table value false")
 GOROGORO = "setoption name USI_Variant value gorogoro"
+NO_BOOK = "setoption name USI_OwnBook value false"
 MATE_IN_ONE = "position sfen 4k/5/4P/5/5/K4 b G 1"
 MATE_IN_THREE = "position sfen 5/4k/5/4P/5/K4 b 2G 1"
 SHUFFLE = ["3f3e", "3a3b", "3e3f", "3b3a"]
@@ -21,7 +22,7 @@ def test_the_handshake_lists_the_options(process):
     assert {field(line, "name") for line in lines[2:-1]} == {
         *("USI_Variant", "USI_Hash", "USI_Ponder", "USI_MultiPV", "Move_Overhead", "Clear_Hash"),
         *("Threads", "Eval_File", "Table_Path", "Use_Table", "Skill_Level", "Seed"),
-        "Piece_Letters",
+        *("Piece_Letters", "USI_OwnBook", "Book_File"),
     }
     assert all(line.split(" ")[3] == "type" for line in lines[2:-1])
     assert all(f" var {name}" in lines[2] for name in VARIANTS)
@@ -62,6 +63,7 @@ def test_the_time_for_a_move(engine, deadlines, moves, go, least, most):
 
 def test_byoyomi_is_used_move_after_move(process):
     moves = []
+    process.send(NO_BOOK)
     for _ in range(2):
         position = f"position startpos moves {' '.join(moves)}"
         *_, info, answer = process.answer(position, "go btime 0 wtime 0 byoyomi 200")
@@ -91,7 +93,7 @@ def test_a_known_answer_is_held_until_released(process, go, release):
 
 
 def test_the_clock_starts_at_ponderhit(engine, deadlines):
-    engine.send("go ponder btime 1000 wtime 1000")
+    engine.send(NO_BOOK, "go ponder btime 1000 wtime 1000")
     engine.until("info depth 3")
     assert deadlines == []
     assert engine.best("ponderhit") != "resign"

@@ -8,7 +8,8 @@ SHUFFLE = [f"usermove {move}" for move in ("c1c2", "c6c5", "c2c1", "c5c6")]
 
 @pytest.fixture
 def xboard(engine):
-    engine.ping("xboard", "protover 2", "accepted ping", "option Use Table=0", "new", "sd 3")
+    options = ("option Use Table=0", "option OwnBook=0")
+    engine.ping("xboard", "protover 2", "accepted ping", *options, "new", "sd 3")
     return engine
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from notation import Board, Move
 
+from ..book import BookLine
 from ..limits import Limit
 from ..search import Line
 from .session import Session
@@ -84,6 +85,8 @@ class Thinking(Job):
 
     def _progress(self, lines: list[Line]) -> None:
         self.lines = lines
+        if isinstance(lines[0], BookLine):
+            self._session.tell(f"book move, score {lines[0].score}")
         if self.held or not self._limit.has_clock() or self.seconds > QUIET_SECONDS:
             self.shown = lines
             self.show(lines)

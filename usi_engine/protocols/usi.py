@@ -7,7 +7,7 @@ from typing import ClassVar
 from notation import Board, Move, Side
 
 from ..limits import Limit
-from ..options import HASH, PONDER, Option
+from ..options import HASH, OWN_BOOK, PONDER, Option
 from .go import Go
 from .position import Game
 from .session import MULTIPV, SHOW_WDL, VARIANT, Context
@@ -36,7 +36,8 @@ class UsiSession(UniversalSession):
     def option_name(self, option: Option) -> str | None:
         if option is SHOW_WDL:
             return None
-        return f"USI_{option.name}" if option in (VARIANT, MULTIPV, HASH, PONDER) else option.name
+        is_standard = option in (VARIANT, MULTIPV, HASH, PONDER, OWN_BOOK)
+        return f"USI_{option.name}" if is_standard else option.name
 
     def option_kind(self, option: Option) -> str:
         return "filename" if option.kind == "file" else option.kind

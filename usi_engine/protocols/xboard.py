@@ -66,7 +66,7 @@ class XboardSession(Session):
             "exclude": lambda text: self._restrict(text, excluded=True),
             "include": lambda text: self._restrict(text, excluded=False),
             "hint": self._hint,
-            "bk": lambda _: self.write(" There is no opening book.\n"),
+            "bk": self._book_moves,
             "lift": self._lift,
             "put": self._put,
         }
@@ -227,6 +227,20 @@ class XboardSession(Session):
             move = lines[0].pv[0] if lines else None
         if move:
             self.write(f"Hint: {move.uci()}")
+
+    def _book_moves(self, _: str) -> None:
+        game, board = self._game, self._game.require_board().copy()
+
+        def show() -> None:
+            lines = self.engine_for(board).book_lines(board)
+            rows = [f" {line.pv[0].uci()} {line.score}" for line in lines]
+            self.write("\n".join(rows or [" There is no book move."]) + "\n")
+
+        # A move in progress may finish first, but pondering and analysis never would.
+        if not game.is_on_move():
+            game.abandon()
+        self.worker.when_free(show)
+        game.resume()
 
     # The mouse
 

@@ -1,0 +1,1 @@
+"""Building an opening book, and showing it to people."""
