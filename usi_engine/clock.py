@@ -28,8 +28,6 @@ LEAST_BYOYOMI_SHARE = 0.5
 LEAST_BYOYOMI_SECONDS = 0.05
 # A fixed time is a request rather than a flag, and gives up only a little for the overhead.
 LEAST_FIXED_SHARE = 0.95
-# A forced move gets just enough for a sensible score and a reply to ponder on.
-FORCED_SECONDS = 0.001
 
 
 class Budget(NamedTuple):
@@ -37,6 +35,10 @@ class Budget(NamedTuple):
 
     target: float
     ceiling: float
+
+
+# A forced move gets just enough for a sensible score and a reply to ponder on.
+FORCED = Budget(0.001, 0.001)
 
 
 def allot(
@@ -59,9 +61,6 @@ def allot(
 
 def is_forced(board: Board) -> bool:
     """Whether there is nothing to think about."""
-    # Listing drops is slow, and whoever may drop has a choice.
-    if any(board.reserve(board.turn).values()) and not board.is_check():
-        return False
     return len(board.legal_moves) == 1
 
 

@@ -11,11 +11,11 @@ from notation.variants import DEFAULT_VARIANT
 
 from . import options as known
 from . import skill
-from .clock import FORCED_SECONDS, allot, is_forced
+from .clock import FORCED, Budget, allot, is_forced
 from .limits import Limit, TimeControl, as_limit
 from .options import Value
 from .resources import Resources
-from .search import MAX_DEPTH, MAX_GAME_PLIES, Control, Line, default_parameters
+from .search import MAX_DEPTH, MAX_GAME_PLIES, Control, Line
 
 if TYPE_CHECKING:
     from .mate import MateResult
@@ -146,7 +146,8 @@ class Engine:
 
     def start_clock(self, board: Board, limit: Limit | TimeControl, control: Control) -> None:
         """Apply the times in `limit` from now: a search begun without them was pondering."""
-        self._set_deadlines(board, as_limit(limit), control, playing=True)
+        if budget := self._budget(board, as_limit(limit)):
+            control.set_deadlines(*(FORCED if is_forced(board) else budget))
 
     def analyse(
         self,
@@ -214,20 +215,16 @@ class Engine:
             if limit.is_endless():
                 raise ValueError("this search would never end: give a limit, or a control to stop")
             control = Control()
-        self._set_deadlines(board, limit, control, playing)
+        if budget := self._budget(board, limit):
+            # A search that may save time sees a forced move for itself, and at less cost.
+            hurried = playing and budget.target == budget.ceiling and is_forced(board)
+            control.set_deadlines(*(FORCED if hurried else budget))
         return control
 
-    def _set_deadlines(self, board: Board, limit: Limit, control: Control, playing: bool) -> None:
-        if not limit.is_timed():
-            return
+    def _budget(self, board: Board, limit: Limit) -> Budget | None:
         overhead = self._number(known.MOVE_OVERHEAD) / 1000
-        tuned = {option.name: self._number(option) for option in known.TUNABLE}
         ponders = bool(self._number(known.PONDER))
-        budget = allot(limit, board.turn, overhead, default_parameters() | tuned, ponders=ponders)
-        if playing and is_forced(board):
-            control.set_deadlines(FORCED_SECONDS, FORCED_SECONDS)
-        elif budget:
-            control.set_deadlines(*budget)
+        return allot(limit, board.turn, overhead, self._resources.parameters, ponders=ponders)
 
     def _choose(
         self,

@@ -11,7 +11,7 @@ from . import options as known
 from .book import Book
 from .book_file import GAME
 from .options import Option, OptionError, Value
-from .search import Control, Line, NetworkError, Searcher
+from .search import Control, Line, NetworkError, Searcher, default_parameters
 
 if TYPE_CHECKING:
     from .perfect import Table
@@ -27,6 +27,7 @@ class Resources:
     ) -> None:
         self.variant = variant
         self.searcher = Searcher(variant)
+        self.parameters = default_parameters()
         self._values = values
         self._tell = tell
         self._solved_table: Table | None = None
@@ -68,6 +69,7 @@ class Resources:
             self._book = _read_book(path) if (path := _path(value)) else None
         elif option in known.TUNABLE:
             self.searcher.set_parameter(option.name, int(value or 0))
+            self.parameters[option.name] = int(value or 0)
 
     def prepare(self) -> None:
         """Open and start whatever is otherwise left to its first use."""

@@ -1,19 +1,19 @@
 """Standard input and output."""
 
+import io
 import os
-import re
 import select
 import stat
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from typing import NoReturn
 
 from .dispatcher import MAX_LINE, Dispatcher
 
 _STDIN, _STDOUT = 0, 1
-_LINE_END = re.compile(rb"[\r\n]")
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _INTERRUPTED = 130
 _writing = threading.Lock()
@@ -44,7 +44,7 @@ def split_lines(read: Callable[[], bytes]) -> Iterator[str]:
     pending = b""
     while chunk := read():
         # Without its zero bytes, a script saved as UTF-16 reads as ASCII.
-        *lines, pending = _LINE_END.split(pending + chunk.replace(b"\0", b""))
+        *lines, pending = (pending + chunk.replace(b"\0", b"").replace(b"\r", b"\n")).split(b"\n")
         # Four bytes make one character at least.
         pending = pending[: 4 * (MAX_LINE + 2)]
         yield from map(_decode, lines)
@@ -61,11 +61,11 @@ def _decode(line: bytes) -> str:
 def _input_reader() -> Callable[[], bytes]:
     # `os.read` takes a whole buffer for each short line and shrinks it, which fragments the heap.
     buffer = memoryview(bytearray(1 << 16))
+    stream = cache(lambda: io.FileIO(_STDIN, closefd=False))
 
     def read() -> bytes:
         try:
-            with open(_STDIN, "rb", buffering=0, closefd=False) as stream:
-                return bytes(buffer[: stream.readinto(buffer) or 0])
+            return bytes(buffer[: stream().readinto(buffer) or 0])
         except OSError:
             return b""
 

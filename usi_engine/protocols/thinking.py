@@ -65,14 +65,18 @@ class Thinking(Job):
 
     def run(self) -> None:
         self._started = time.perf_counter()
-        if not self.held:
-            # First of all, so that a change of variant comes out of the move's own time.
-            self._session.engine.start_clock(self.board, self._limit, self.control)
+        limit = self._limit
+        if self.held:
+            limit = limit.untimed()
+        elif self._session.engine.variant is not self.board.variant:
+            # The client gave no chance to prepare, so the change comes out of the move's own time.
+            self._session.engine.start_clock(self.board, limit, self.control)
+            limit = limit.untimed()
         engine = self._session.engine_for(self.board)
         search = engine.analyse if self._analysis else engine.play
         result = search(
             self.board,
-            self._limit.untimed(),
+            limit,
             multipv=self._multipv,
             root_moves=self._root_moves,
             control=self.control,
