@@ -21,13 +21,20 @@ from .variants import VARIANTS, Variant, get_variant
 # The engine needs only the rules and must start quickly, so the rest loads on first use.
 if TYPE_CHECKING:
     from .game import Game, Node
-    from .records import RECORD_FORMATS, format_game, parse_games, read_games, write_games
+    from .reading import parse_games, read_games
+    from .records import (
+        READABLE_FORMATS,
+        RECORD_FORMATS,
+        WRITABLE_FORMATS,
+        format_game,
+        write_games,
+    )
     from .spelling import MOVE_NOTATIONS, format_move, parse_move
 else:
 
     def __getattr__(name: str) -> object:
         if name in __all__:
-            for module in (".spelling", ".game", ".records"):
+            for module in (".spelling", ".records", ".game", ".reading"):
                 if found := getattr(import_module(module, __name__), name, None):
                     return found
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
@@ -38,8 +45,10 @@ else:
 
 __all__ = [
     "MOVE_NOTATIONS",
+    "READABLE_FORMATS",
     "RECORD_FORMATS",
     "VARIANTS",
+    "WRITABLE_FORMATS",
     "AmbiguousMoveError",
     "Board",
     "Evaluation",

@@ -7,6 +7,8 @@ class NotationError(ValueError):
     source: str | None = None
     """The file, when the error is in one."""
     line: int | None = None
+    game: int | None = None
+    """Which of the file's games it is in, counting from 1."""
 
 
 class MalformedError(NotationError):

@@ -3,7 +3,6 @@
 import codecs
 import io
 import os
-import re
 import shutil
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
@@ -16,16 +15,9 @@ __all__ = ["atomic_writer", "read_lines", "read_text", "write_bytes"]
 
 MAX_LINE_LENGTH = 1_000_000
 _CHUNK_SIZE = 1 << 16
-_decode_cp932 = codecs.getdecoder("cp932")
-_WIDE_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_JAPANESE_OR_MARK = re.compile("[\u3000-\u9fff\uff00-\uff5e\ufeff]")
-_RARE_IN_LATIN = re.compile("[^\x00-\x7fÀ-ÿŒœŠš‘’“”–—…«»°€½\xa0]")
-_NON_ASCII_RUN = re.compile("([A-Za-z]?)([^\x00-\x7f]+)(?=([A-Za-z]?))")
+# What records are saved in. With more to choose from, a short file is often taken for another.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp932", "euc_jp", "cp1252", "latin_1"]
+_WIDE_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 
@@ -36,10 +28,10 @@ def name_of(source: Source) -> str:
     return os.fspath(name) if isinstance(name, str | os.PathLike) else "<text>"
 
 
-def read_text(source: Source, *, limit: int = 10_000_000) -> str:
+def read_text(source: Source, *, limit: int = 10_000_000, encoding: str | None = None) -> str:
     """The whole of a small file, as `read_lines` reads it. `limit` counts characters."""
     lines, size = [], 0
-    for line in read_lines(source):
+    for line in read_lines(source, encoding=encoding):
         size += len(line) + 1
         if size > limit:
             raise MalformedError(f"{name_of(source)}: the file has more than {limit:,} characters")
@@ -47,26 +39,20 @@ def read_text(source: Source, *, limit: int = 10_000_000) -> str:
     return "".join(lines)
 
 
-def read_lines(source: Source) -> Generator[str, None, None]:
+def read_lines(source: Source, *, encoding: str | None = None) -> Generator[str, None, None]:
     """Stream the lines of a path or an open file, without their endings or byte order marks.
 
-    The file may be UTF-8, UTF-16, UTF-32, cp932 or Latin-1, with any line ending.
+    Unless it is named, the encoding is detected. Bytes that do not fit it become U+FFFD.
     """
     if isinstance(source, str | os.PathLike):
         with open(source, "rb") as stream:
-            yield from read_lines(stream)
+            yield from read_lines(stream, encoding=encoding)
         return
-    chunk = source.read(_CHUNK_SIZE)
-    wide = _wide_encoding(chunk) if isinstance(chunk, bytes) else None
-    # Latin-1 keeps each byte as it is, so narrow text is split first and decoded line by line.
-    decoder = codecs.getincrementaldecoder(wide or "latin-1")("replace")
-    narrow = _LineDecoder() if isinstance(chunk, bytes) and not wide else None
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     number, rest = 0, ""
-    while True:
-        text = decoder.decode(chunk, not chunk) if isinstance(chunk, bytes) else chunk
-        *lines, rest = (rest + newlines.decode(text, not chunk)).split("\n")
-        if rest and (not chunk or len(rest) > MAX_LINE_LENGTH):
+    for text, is_last in _decoded_chunks(source, encoding):
+        *lines, rest = (rest + newlines.decode(text, is_last)).split("\n")
+        if rest and (is_last or len(rest) > MAX_LINE_LENGTH):
             lines.append(rest)
         for line in lines:
             number += 1
@@ -74,59 +60,49 @@ def read_lines(source: Source) -> Generator[str, None, None]:
                 too_long = f"the line has more than {MAX_LINE_LENGTH:,} characters"
                 cause = "this is not a text file" if "\0" in line else too_long
                 raise located(MalformedError(cause), name_of(source), number)
-            if not line.isascii():
-                line = (narrow.decode(line.encode("latin-1")) if narrow else line).lstrip("\ufeff")
-            # DOS programs end a file with Ctrl-Z.
-            yield line.rstrip("\x1a")
+            # Joined files have marks inside, and DOS programs end a file with Ctrl-Z.
+            yield line.lstrip("\ufeff").rstrip("\x1a")
+
+
+def _decoded_chunks(
+    stream: IO[bytes] | IO[str], encoding: str | None
+) -> Iterator[tuple[str, bool]]:
+    """Each with whether it is the last. A file that is ASCII so far has not shown its encoding."""
+    decoder = None
+    while True:
+        chunk = stream.read(_CHUNK_SIZE)
+        if isinstance(chunk, str):
+            text = chunk
+        else:
+            try:
+                if decoder is None:
+                    name = encoding or _detect(chunk)
+                    "".encode(name)  # Refuses the codecs that are not for text.
+                    decoder = codecs.getincrementaldecoder(name)("replace")
+                text = decoder.decode(chunk, not chunk)
+            except (LookupError, UnicodeError) as error:
+                raise MalformedError(f"{name_of(stream)}: {error}") from None
+            if not encoding and name == "ascii":
+                decoder = None
+        yield text, not chunk
         if not chunk:
             return
-        chunk = source.read(_CHUNK_SIZE)
 
 
-def _wide_encoding(head: bytes) -> str | None:
-    for mark, encoding in _WIDE_MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows by the zero half of each ASCII character.
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > max(2 * min(even, odd), len(head) // 50):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
+def _detect(chunk: bytes) -> str:
+    # The engine uses this module too, and must start quickly.
+    from charset_normalizer import from_bytes
 
-
-class _LineDecoder:
-    """Decides line by line, since files get joined and XBoard mixes encodings in one."""
-
-    def __init__(self) -> None:
-        self._seen_cp932 = False
-
-    def decode(self, line: bytes) -> str:
-        text = line.decode("utf-8", "ignore")
-        if len(text.encode()) < len(line):
-            return _decode_cp932(line, "replace")[0] if self._seen_cp932 else self._guess(line)
-        # A few half-width kana in cp932 are valid UTF-8 too, but not for Japanese letters.
-        if self._seen_cp932 and not _JAPANESE_OR_MARK.search(text):
-            return _decode_cp932(line, "replace")[0]
-        self._seen_cp932 = False
-        return text
-
-    def _guess(self, line: bytes) -> str:
-        as_utf8 = line.decode("utf-8", "replace")
-        if 2 * as_utf8.count("\ufffd") < sum(not letter.isascii() for letter in as_utf8):
-            return as_utf8
-        as_cp932, as_latin = _decode_cp932(line, "replace")[0], line.decode("cp1252", "replace")
-        self._seen_cp932 = "\ufffd" not in as_cp932 and _looks_japanese(as_cp932, as_latin)
-        return as_cp932 if self._seen_cp932 else as_latin
-
-
-def _looks_japanese(as_cp932: str, as_latin: str) -> bool:
-    """Accents and curly quotes also decode as cp932, but to rare kanji or amid Latin letters."""
-    is_odd_as_latin = _RARE_IN_LATIN.search(as_latin)
-    for before, run, after in _NON_ASCII_RUN.findall(as_cp932):
-        has_common_letter = any(0x81 <= letter.encode("cp932")[0] <= 0x9F for letter in run)
-        if has_common_letter and (is_odd_as_latin or not (before or after)):
-            return True
-    return False
+    if len(chunk) == _CHUNK_SIZE:
+        # The sample must not end inside a character, so it ends at a blank or the like.
+        ends = (end for end in range(len(chunk), 0, -4) if chunk[end - 1] < ord("0"))
+        chunk = chunk[: next(ends, None)]
+    choices = _WIDE_ENCODINGS if b"\0" in chunk else _ENCODINGS
+    # Moves look like noise beside prose, so no reading is rejected for that.
+    readings = from_bytes(chunk, cp_isolation=choices, threshold=100, preemptive_behaviour=False)
+    # UTF-8 is what we write, so it goes before a reading that merely looks more like prose.
+    names = [reading.encoding for reading in readings]
+    return "utf_8" if "utf_8" in names or not names else names[0]
 
 
 @contextmanager

@@ -78,3 +78,9 @@ class Evaluation(NamedTuple):
     @property
     def score(self) -> Score:
         return Score(self.centipawns, self.mate)
+
+
+def turned(evaluation: Evaluation) -> Evaluation:
+    """The same score as the other player sees it."""
+    centipawns, mate, depth = evaluation
+    return Evaluation(centipawns and -centipawns, mate and -mate, depth)

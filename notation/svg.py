@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from html import escape
 
-from .board import Board
+from .base_board import BaseBoard
 from .pieces import SIDES, Piece, Side
 
 __all__ = ["SQUARE_SIZE", "board_svg", "piece_drawing", "sheet_svg"]
@@ -54,12 +54,12 @@ def piece_drawing(piece: Piece, *, flipped: bool = False) -> str:
     )
 
 
-def board_svg(board: Board, *, flipped: bool = False, size: int | None = None) -> str:
+def board_svg(board: BaseBoard, *, flipped: bool = False, size: int | None = None) -> str:
     """The position with its reserves, the last move and any check. `size` is its pixel width."""
     return _document(_drawing(board, flipped), *_extent(board), size, board.sfen())
 
 
-def sheet_svg(boards: Sequence[tuple[str, Board]]) -> str:
+def sheet_svg(boards: Sequence[tuple[str, BaseBoard]]) -> str:
     """One picture of several boards, each under its caption."""
     width = max((_extent(board)[0] for _, board in boards), default=0)
     height = max((_extent(board)[1] for _, board in boards), default=0) + _CAPTION_HEIGHT
@@ -73,7 +73,7 @@ def sheet_svg(boards: Sequence[tuple[str, Board]]) -> str:
     return _document("\n".join(parts), columns * width, rows * height, None, "Positions")
 
 
-def _extent(board: Board) -> tuple[int, int]:
+def _extent(board: BaseBoard) -> tuple[int, int]:
     width = board.variant.files * SQUARE_SIZE + 2 * _MARGIN
     return width, board.variant.ranks * SQUARE_SIZE + _MARGIN + 2 * _RESERVE_HEIGHT
 
@@ -97,7 +97,7 @@ def _text(x: int, y: int, text: str) -> str:
     return f'<text x="{x}" y="{y}" {_TEXT} font-size="18" fill="{_INK}">{content}</text>'
 
 
-def _drawing(board: Board, flipped: bool) -> str:
+def _drawing(board: BaseBoard, flipped: bool) -> str:
     variant = board.variant
     top = _RESERVE_HEIGHT + _MARGIN
     parts = []
@@ -121,7 +121,7 @@ def _drawing(board: Board, flipped: bool) -> str:
     return "\n".join(parts)
 
 
-def highlight(board: Board, square: int) -> str | None:
+def highlight(board: BaseBoard, square: int) -> str | None:
     """Why a picture of the board should mark the square, if it should."""
     if board.piece_at(square) == (board.variant.koropokkuru, board.turn) and board.is_check():
         return "check"
@@ -130,7 +130,7 @@ def highlight(board: Board, square: int) -> str | None:
     return None
 
 
-def _colour(board: Board, square: int) -> str:
+def _colour(board: BaseBoard, square: int) -> str:
     variant = board.variant
     if mark := highlight(board, square):
         return _HIGHLIGHTS[mark]
@@ -138,7 +138,7 @@ def _colour(board: Board, square: int) -> str:
     return _ZONE if to_edge < variant.promotion_ranks else _WOOD
 
 
-def _reserve(board: Board, side: Side, flipped: bool, y: int) -> str:
+def _reserve(board: BaseBoard, side: Side, flipped: bool, y: int) -> str:
     parts = []
     if side is board.turn:
         parts.append(f'<circle cx="15" cy="40" r="7" fill="{_INK}"><title>to move</title></circle>')

@@ -37,6 +37,16 @@ class Variant:
     repetition_limit: int = 3
     perpetual_check_loses: bool = False
 
+    def __post_init__(self) -> None:
+        # Attackers are looked for on the eight squares around, so a longer step would be missed.
+        for kind in self.piece_types:
+            for form in (kind, kind.promoted or kind):
+                if any(max(map(abs, step)) != 1 for step in form.steps):
+                    raise MalformedError(
+                        f"the {form.name} of {self.name} is not supported: "
+                        "a piece may only step to a square next to its own"
+                    )
+
     @cached_property
     def grid(self) -> Grid:
         return grid_of_size(self.files, self.ranks)
@@ -79,7 +89,7 @@ class Variant:
         return get_variant, (self.name,)
 
 
-_SMALL = Variant(
+SMALL = Variant(
     name="yokai3x4",
     common_name="dobutsu",
     files=3,
@@ -92,7 +102,7 @@ _SMALL = Variant(
     try_rule=True,
     drop_limits=False,
 )
-_LARGE = Variant(
+LARGE = Variant(
     name="yokai5x6",
     common_name="gorogoro",
     files=5,
@@ -112,19 +122,19 @@ _LARGE = Variant(
     try_rule=False,
     drop_limits=True,
 )
-RULEBOOK_VARIANTS = (_SMALL, _LARGE)
+RULEBOOK_VARIANTS = (SMALL, LARGE)
 VARIANTS: Mapping[str, Variant] = MappingProxyType(
     {
         variant.name: variant
         for variant in (
-            _SMALL,
-            replace(_SMALL, name="dobutsu"),
-            _LARGE,
-            replace(_LARGE, name="gorogoro", repetition_limit=4, perpetual_check_loses=True),
+            SMALL,
+            replace(SMALL, name="dobutsu"),
+            LARGE,
+            replace(LARGE, name="gorogoro", repetition_limit=4, perpetual_check_loses=True),
         )
     }
 )
-DEFAULT_VARIANT = _LARGE
+DEFAULT_VARIANT = LARGE
 
 
 def get_variant(variant: str | Variant) -> Variant:

@@ -1,56 +1,76 @@
-"""Game records in PGN, KIF and USI lines. The reader works out which it has been given."""
+"""The formats of game records: which there are, and writing them.
 
-import io
+A reader gives drafts, whose moves `notation.replay` then checks.
+"""
+
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
-from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
-from ..errors import MalformedError, located, quoted
-from ..files import Source, atomic_writer, name_of, read_lines
-from ..game import Game
-from ..variants import Variant, get_variant
-from . import kif_reader, kif_writer, pgn_reader, pgn_writer, usi
-from .draft import MAX_GAME_LENGTH, Draft, NumberedLines
-from .replay import replay
-
-_WRITERS = {"usi": usi.write, "pgn": pgn_writer.write, "kif": kif_writer.write}
-RECORD_FORMATS = tuple(_WRITERS)
-FORMATS_BY_SUFFIX = {".usi": "usi", ".sfen": "usi", ".pgn": "pgn", ".kif": "kif", ".kifu": "kif"}
-_LINES_TO_TELL_FORMAT = 500
-
-
-def read_games(source: Source, variant: str | Variant | None = None) -> Iterator[Game]:
-    """Stream the games of a path or an open file, in any format and encoding.
-
-    `variant` replaces the rules that a record names, and refuses a game on the other board.
-    Errors name the file and the line; a file with no game is an error too.
-    """
-    name, wanted = name_of(source), None if variant is None else get_variant(variant)
-    with closing(read_lines(source)) as texts:
-        lines = enumerate(texts, 1)
-        read, head = _choose_reader(lines, name)
-        found = False
-        for draft in read(chain(head, lines), name):
-            found = True
-            yield replay(draft, wanted)
-    if not found:
-        raise MalformedError(f"{name}: there is no game in it")
+from ..errors import MalformedError, quoted
+from ..files import atomic_writer
+from ..tree import GameTree
+from . import (
+    clausecker,
+    epd,
+    japanese,
+    kif_reader,
+    kif_writer,
+    lishogi,
+    pgn_reader,
+    pgn_writer,
+    tanaka,
+    usi,
+)
+from .draft import DraftReader
 
 
-def parse_games(text: str, variant: str | Variant | None = None) -> Iterator[Game]:
-    """Like `read_games`, for a string: a record, an SFEN or FEN, or a line of moves."""
-    return read_games(io.StringIO(text), variant)
+class _Format(NamedTuple):
+    read: DraftReader
+    write: Callable[[GameTree], str] | None = None
+    suffixes: tuple[str, ...] = ()
+    separator: str = ""
+    """What stands between two games."""
 
 
-def format_game(game: Game, format: str) -> str:
-    """The game in one of `RECORD_FORMATS`. Join such texts to make a file of many games."""
-    return _writer(format)(game)
+_FORMATS = {
+    "usi": _Format(usi.read, usi.write, (".usi", ".sfen")),
+    "pgn": _Format(pgn_reader.read, pgn_writer.write, (".pgn",)),
+    "kif": _Format(kif_reader.read, kif_writer.write, (".kif", ".kifu")),
+    "epd": _Format(epd.read, epd.write, (".epd",)),
+    "japanese": _Format(japanese.read, japanese.write),
+    "tanaka": _Format(tanaka.read, tanaka.write, (".csa",), tanaka.SEPARATOR),
+    "clausecker": _Format(clausecker.read, clausecker.write),
+    "lishogi": _Format(lishogi.read),
+}
+READABLE_FORMATS = tuple(_FORMATS)
+WRITABLE_FORMATS = tuple(name for name, format in _FORMATS.items() if format.write)
+RECORD_FORMATS = ("usi", "pgn", "kif")
+"""The formats that are made for whole games on either board."""
+FORMATS_BY_SUFFIX = {
+    suffix: name for name, format in _FORMATS.items() for suffix in format.suffixes
+}
+
+
+def reader_of(format: str) -> DraftReader:
+    return _format(format, READABLE_FORMATS).read
+
+
+def format_game(game: GameTree, format: str) -> str:
+    """The game in one of `WRITABLE_FORMATS`."""
+    return "".join(format_games([game], format))
+
+
+def format_games(games: Iterable[GameTree], format: str) -> Iterator[str]:
+    """Each game's text, such that together they make a file."""
+    _, write, _, separator = _format(format, WRITABLE_FORMATS)
+    assert write
+    return (separator * bool(index) + write(game) for index, game in enumerate(games))
 
 
 def write_games(
-    path: str | os.PathLike[str], games: Iterable[Game], format: str | None = None
+    path: str | os.PathLike[str], games: Iterable[GameTree], format: str | None = None
 ) -> None:
     """Write a file whole or not at all. The format defaults to the one that the suffix names.
 
@@ -61,12 +81,12 @@ def write_games(
         suffixes = ", ".join(FORMATS_BY_SUFFIX)
         raise MalformedError(f"{path}: name a format, or end the file's name in one of {suffixes}")
     format = format or FORMATS_BY_SUFFIX[suffix]
-    write = _writer(format)
+    texts = format_games(games, format)
     encoding = "cp932" if (format, suffix) == ("kif", ".kif") else "utf-8"
     with atomic_writer(path, encoding=encoding) as stream:
-        for number, game in enumerate(games, 1):
+        for number, text in enumerate(texts, 1):
             try:
-                stream.write(write(game))
+                stream.write(text)
             except UnicodeEncodeError as error:
                 raise MalformedError(
                     f"{path}: game {number} has {quoted(error.object[error.start])}, which the "
@@ -74,39 +94,7 @@ def write_games(
                 ) from None
 
 
-def _writer(format: str) -> Callable[[Game], str]:
-    if format not in _WRITERS:
-        raise MalformedError(f"unknown format {quoted(format)}: use {', '.join(RECORD_FORMATS)}")
-    return _WRITERS[format]
-
-
-def _choose_reader(
-    lines: NumberedLines, name: str
-) -> tuple[Callable[[NumberedLines, str], Iterator[Draft]], list[tuple[int, str]]]:
-    """The reader for the file's format, and the lines that it took to tell."""
-    head, length = [], 0
-    for number, text in lines:
-        length += len(text) + 1
-        if text.strip():
-            head.append((number, text))
-        if pgn_reader.TAG_START.match(text):
-            return pgn_reader.read, head
-        if text and kif_reader.is_kif(text):
-            return kif_reader.read, head
-        if len(head) == _LINES_TO_TELL_FORMAT or length > MAX_GAME_LENGTH:
-            break
-    # With no header to go by, numbered moves are PGN and bare ones are USI lines.
-    for _, text in head:
-        if pgn_reader.NUMBERED.match(text) and pgn_reader.is_movetext(text):
-            return pgn_reader.read, head
-        if usi.is_game(text):
-            return usi.read, head
-    texts = [(number, text) for number, text in head if not text.lstrip().startswith("#")]
-    if not texts:
-        raise MalformedError(f"{name}: there is no game in it")
-    number, text = texts[0]
-    cause = (
-        "cannot tell the format: found no PGN tag, KIF header, SFEN, FEN or move "
-        f"in the text that begins {quoted(text.strip())}"
-    )
-    raise located(MalformedError(cause), name, number)
+def _format(name: str, choices: tuple[str, ...]) -> _Format:
+    if name not in choices:
+        raise MalformedError(f"unknown format {quoted(name)}: use {', '.join(choices)}")
+    return _FORMATS[name]

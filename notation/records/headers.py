@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Mapping
 
 from ..errors import quoted
-from ..game import Game
+from ..tree import GameTree
 from ..variants import VARIANTS, Variant, get_variant
 from .draft import Draft, one_line
 
@@ -20,6 +20,8 @@ _VARIANT_WORDS = {
     "dobutsu": ("dobutsu", "doubutsu", "どうぶつ", "動物"),
     "gorogoro": ("gorogoro", "ごろごろ", "ゴロゴロ"),
 }
+_PLUS = re.compile(r"(gorogoro)[\s_-]*(?:plus|\+)(?:\s*shou?gi)?", re.I)
+_LANCE_OR_KNIGHT = re.compile("[LNln]")
 _FILLER = re.compile(r"[\W_]|shou?gi|しょうぎ|将棋|56")
 
 
@@ -41,13 +43,25 @@ def settle_variant(draft: Draft) -> None:
     """Take the variant from the headers that name it, ours before the usual one."""
     for header in ("Variant", RULES_HEADER):
         if name := draft.headers.get(header):
-            draft.variant = variant_named(name)
+            if plain := _PLUS.fullmatch(name):
+                _check_plain_gorogoro(draft, name, draft.header_lines[header])
+            draft.variant = variant_named(plain[1] if plain else name)
             if draft.variant is None:
                 cause = f"the variant {quoted(name)} is not one of {', '.join(VARIANTS)}"
                 raise draft.error(draft.header_lines[header], cause)
 
 
-def rules_header(game: Game) -> dict[str, str]:
+def _check_plain_gorogoro(draft: Draft, name: str, line: int) -> None:
+    """pychess's game is ours only from a position that lacks its two extra pieces."""
+    if not draft.position or _LANCE_OR_KNIGHT.search(draft.position.split()[0]):
+        raise draft.error(
+            line,
+            f"this game of {quoted(name)} has lances or knights, so it is not one of ours; "
+            "pychess's start 'Original (No N+L)' has none",
+        )
+
+
+def rules_header(game: GameTree) -> dict[str, str]:
     variant = game.variant
     return {} if variant.name == variant.common_name else {RULES_HEADER: variant.name}
 

@@ -11,7 +11,7 @@ from ..variants import Variant, variant_of_size
 SIDE_NAMES = ("先手", "後手")
 SIDES_BY_NAME = {"先手": SIDES[0], "下手": SIDES[0], "後手": SIDES[1], "上手": SIDES[1]}
 RESERVE = re.compile(r"(先手|下手|後手|上手)の(?:持ち?駒|手駒)\s*:(.*)")
-FRAME = re.compile(r"\+-+\+|[1-9](?:\s+[1-9])+")
+FRAME = re.compile(r"\+-+\+|[1-9](?:\s+[1-9])+|A\s+B\s+C")
 _TURN = re.compile(r"(先手|下手|後手|上手)番")
 _PLIES = re.compile(r"手数\s*=\s*([0-9]{1,8})\b.*")
 _CELL = re.compile(r"([vV]?)\^?(\S)")
@@ -22,15 +22,15 @@ _MAX_LINE_LENGTH = 200
 _MAX_RANKS = 9
 
 
-def write_diagram(board: Board) -> list[str]:
+def write_diagram(board: Board, file_names: str = "", rank_names: str = NUMERALS[1:]) -> list[str]:
     variant = board.variant
     edge = "+" + "---" * variant.files + "+"
     cells = [_cell(board.piece_at(square)) for square in variant.grid.squares]
     rows = [
-        f"|{''.join(cells[row * variant.files : (row + 1) * variant.files])}|{NUMERALS[row + 1]}"
+        f"|{''.join(cells[row * variant.files : (row + 1) * variant.files])}|{rank_names[row]}"
         for row in range(variant.ranks)
     ]
-    files = "  " + " ".join(WIDE_DIGITS[variant.files : 0 : -1])
+    files = "  " + " ".join(file_names or WIDE_DIGITS[variant.files : 0 : -1])
     lines = [_reserve(board, SIDES[1]), files, edge, *rows, edge, _reserve(board, SIDES[0])]
     if board.ply():
         lines.append(f"手数＝{board.ply()}")

@@ -5,12 +5,25 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ..errors import quoted
+from ..errors import NotationError, quoted
 from ..spelling import japanese
 from .draft import Draft, NumberedLines
-from .headers import settle_variant, usual_spelling, variant_named
-from .kif_diagram import RESERVE, SIDES_BY_NAME, Diagram
-from .kif_words import CLOSINGS, ENGLISH_HEADER_NAMES, NOTE, read_note
+from .glyphs import NULL_MOVES
+from .headers import usual_spelling
+from .kif_diagram import RESERVE, Diagram
+from .kif_words import (
+    BRANCH,
+    CLOSINGS,
+    ENGLISH_HEADER_NAMES,
+    HEADER,
+    NOTE,
+    SET_UP,
+    SUMMARY,
+    close,
+    read_note,
+    settle_headers,
+    sum_up,
+)
 
 _SQUARE = "[0-9][0-9一二三四五六七八九]"
 _NAME = "|".join(sorted({name for names in japanese.NAMES.values() for name in names}))
@@ -18,6 +31,8 @@ _NUMBER = re.compile(r"([0-9]{1,9})(?:[.\s]+|(?=[0-9][一二三四五六七八�
 _MOVE_START = re.compile(
     f"[▲△☗☖▽]?(?:{_SQUARE}\\s*(?:{_NAME}|成?[飛角桂香龍竜馬])|同\\s*(?:{_NAME}))"
 )
+_LETTERED_MOVE_START = re.compile(f"[▲△☗☖▽]?[A-Ca-c][1-4]\\s*同?\\s*(?i:{_NAME})")
+_COMMENT_ON_THE_LINE = re.compile(r"[*＊#]")
 _MOVE_REMAINS = re.compile(f"^(?:[同仝一二三四五六七八九]|{_NAME})|(?:[打成]|{_NAME})$")
 # A line with a square in brackets is a move, however damaged, and must not pass for a header.
 _ORIGIN = re.compile(r"^[^:]*\([0-9]{2}\)")
@@ -25,15 +40,9 @@ _NEXT_MOVE = re.compile(r"(?<=.)(?=[▲△☗☖▽])")
 _TIME = re.compile(
     r"\(\s*(?:([0-9]{1,4}):)?([0-9]{1,6}):\s*([0-9]{1,2}(?:\.[0-9]{1,3})?)\s*(?:/[0-9:.\s]*)?\)$"
 )
-_HEADER = re.compile(r"([^:：]{1,100})[:：](.*)")
 _HEADING = re.compile(r"手数\s*-")
-_BRANCH = re.compile(r"変化\s*:\s*([0-9]{1,9})\s*手目?")
-_SUMMARY = re.compile(r"まで\s*[0-9]+\s*手")
-_WINNER = re.compile(r"(先手|下手|後手|上手)の.{0,4}(勝ち|負け)")
-_SIGNATURE = re.compile(r"(?:手合割|先手|後手|下手|上手)\s*:|手数\s*-|\+-{9,27}\+$")
-_DATE = re.compile(r"([0-9?]{4})/([0-9?]{2})/([0-9?]{2})(?:\(.\))?(?: ([0-9:]{5,8}))?")
+_SIGNATURE = re.compile(r"(?:手合割|先手|後手|下手|上手)\s*:|\+-{9,27}\+$")
 _MAX_MOVE_LINE_LENGTH = 1000
-_SET_UP = "手合割"
 
 
 def _plain(text: str) -> str:
@@ -41,12 +50,17 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).strip()
 
 
-def is_kif(text: str) -> bool:
-    """Whether a line shows that its file is KIF."""
+def is_header(text: str) -> bool:
+    """Whether a line is of KIF's headers or diagram, which other Japanese records have too."""
+    plain = _plain(text[:200])
+    return bool(_SIGNATURE.match(plain) or RESERVE.match(plain))
+
+
+def has_moves(text: str) -> bool:
+    """Whether a line is one of KIF's moves, or their heading."""
     plain = _plain(text[:200])
     number = _NUMBER.match(plain)
-    is_move = _MOVE_START.match(plain, number.end() if number else 0)
-    return bool(is_move or _SIGNATURE.match(plain) or RESERVE.match(plain))
+    return bool(_MOVE_START.match(plain, number.end() if number else 0) or _HEADING.match(plain))
 
 
 def _read_entry(text: str) -> tuple[tuple[str, ...], str | None, float | None]:
@@ -61,7 +75,11 @@ def _read_entry(text: str) -> tuple[tuple[str, ...], str | None, float | None]:
 @lru_cache(maxsize=8192)
 def _moves_or_word(text: str) -> tuple[tuple[str, ...], str | None]:
     is_word = text.replace("-", "").replace(" ", "").isalpha()
-    if is_word and (text.lower() in CLOSINGS or not _MOVE_REMAINS.search(text)):
+    if (
+        is_word
+        and text not in NULL_MOVES
+        and (text.lower() in CLOSINGS or not _MOVE_REMAINS.search(text))
+    ):
         return (), text
     # KI2, the format's older sister, has several moves on a line.
     return tuple(_NEXT_MOVE.split(text)), None
@@ -70,20 +88,23 @@ def _moves_or_word(text: str) -> tuple[tuple[str, ...], str | None]:
 def read(lines: NumberedLines, source: str) -> Iterator[Draft]:
     previous, parser = None, _Parser(source)
     for number, text in lines:
-        while not parser.read_line(number, text):
-            previous, parser = parser, _Parser(source)
+        failure = None
+        try:
+            while not parser.read_line(number, text):
+                previous, parser = parser, _Parser(source)
+        except NotationError as error:
+            failure = error
         # Headers below the last game are its own, so it waits until another game is certain.
-        if previous and parser.is_a_game():
-            yield previous.finish()
+        if previous and (failure or parser.is_a_game()):
+            yield from previous.finish()
             previous = None
+        if failure and parser.draft.fail(failure):
+            yield parser.draft
     if previous:
-        for name, value in parser.draft.headers.items():
-            previous.draft.add_header(parser.draft.header_lines[name], name, value)
-        previous.draft.warnings += parser.draft.warnings
-        previous.draft.steps += parser.draft.steps
+        previous.draft.absorb(parser.draft)
         parser = previous
     if parser.draft.line:
-        yield parser.finish()
+        yield from parser.finish()
 
 
 class _Parser:
@@ -101,14 +122,17 @@ class _Parser:
         """Along the current line of play."""
 
     def is_a_game(self) -> bool:
-        return self.in_moves or bool(self.diagram.rows) or _SET_UP in self.draft.header_lines
+        return self.in_moves or bool(self.diagram.rows) or SET_UP in self.draft.header_lines
 
     def read_line(self, number: int, text: str) -> bool:
         """Return False, having read nothing, if the line begins another game."""
         draft = self.draft
         draft.count(number, text)
         text = text.strip()
-        if not text or text[0] in "#&":
+        if not text or text[0] == "#":
+            return True
+        if text[0] == "&":
+            self._add_comment(number, text)  # A bookmark's name.
             return True
         if text[0] in "*＊":
             self._add_comment(number, text[1:])
@@ -117,8 +141,9 @@ class _Parser:
         numbered = _NUMBER.match(plain)
         rest = plain[numbered.end() :] if numbered else plain
         written = int(numbered[1]) if numbered else None
-        if _MOVE_START.match(rest) or (self.in_moves and _ORIGIN.search(rest)):
-            self._add_moves(number, written, rest)
+        is_move = _MOVE_START.match(rest) or _LETTERED_MOVE_START.match(rest)
+        if is_move or (self.in_moves and _ORIGIN.search(rest)):
+            self._add_entry(number, written, rest, text)
         elif Diagram.holds(plain):
             if self.in_moves or self.diagram.repeats(plain):
                 return False
@@ -126,16 +151,17 @@ class _Parser:
                 self.diagram.add(plain)
             draft.line, draft.position_line = draft.line or number, draft.position_line or number
         elif rest in CLOSINGS or (numbered and self._expects(written)):
-            self._add_moves(number, written, rest)
+            self._add_entry(number, written, rest, text)
         elif _HEADING.match(plain):
             if self.in_moves:
                 return False
             self.in_moves, draft.line = True, draft.line or number
         elif plain.startswith("変化") and self.in_moves:
             self._add_branch(number, plain)
-        elif _SUMMARY.match(plain):
+        elif SUMMARY.match(plain):
             self._add_summary(number, plain)
-        elif header := _HEADER.fullmatch(text):
+        elif header := HEADER.fullmatch(text):
+            draft.note_unread(number, text)
             return self._add_header(number, _plain(header[1]), header[2])
         elif self.in_moves and not self.closed:
             raise draft.error(number, f"expected a move or a * comment, found {quoted(text)}")
@@ -151,7 +177,7 @@ class _Parser:
 
     def _add_header(self, number: int, name: str, value: str) -> bool:
         name = usual_spelling(ENGLISH_HEADER_NAMES.get(name, name))
-        if self.in_moves or (name == _SET_UP and name in self.draft.header_lines):
+        if self.in_moves or (name == SET_UP and name in self.draft.header_lines):
             return False
         self.draft.add_header(number, name, value)
         return True
@@ -163,6 +189,12 @@ class _Parser:
             # The writer puts a space before a comment that would pass for a score.
             escaped = text.startswith(" ") and NOTE.fullmatch(text.lstrip(" "))
             self.draft.steps.append(("comment", number, text[1:] if escaped else text))
+
+    def _add_entry(self, number: int, written: int | None, plain: str, line: str) -> None:
+        """A move or a closing word, and any comment after it."""
+        self._add_moves(number, written, _COMMENT_ON_THE_LINE.split(plain, 1)[0].rstrip())
+        for comment in _COMMENT_ON_THE_LINE.split(line, 1)[1:]:
+            self._add_comment(number, comment.strip())
 
     def _add_moves(self, number: int, written: int | None, text: str) -> None:
         draft = self.draft
@@ -178,7 +210,8 @@ class _Parser:
             self._close(number, word)
             return
         for move in moves:
-            draft.add_move(number, move)
+            if not draft.add_move(number, move):
+                raise draft.error(number, f"expected a move, found {quoted(text)}")
         self.plies += len(moves)
         if seconds is not None:
             draft.steps.append(("seconds", number, seconds))
@@ -196,45 +229,31 @@ class _Parser:
         if closing is None:
             draft.warn(number, f"ignored the unknown closing word {quoted(word)}")
         elif self.in_main_line:
-            draft.presumed_result = closing.verdict
-            draft.board_has_last_word = not closing.termination and closing.verdict != "*"
-            if closing.termination:
-                draft.headers.setdefault("Termination", closing.termination)
+            close(draft, closing)
 
     def _add_summary(self, number: int, text: str) -> None:
-        draft = self.draft
         self.in_moves, self.closed = True, self.closed or (number, text)
-        if not self.in_main_line:
-            return
-        if match := _WINNER.search(text):
-            draft.result = ("1-0", "0-1")[SIDES_BY_NAME[match[1]] ^ (match[2] == "負け")]
-        elif any(word in text for word in ("千日手", "持将棋", "引き分け")):
-            draft.result = "1/2-1/2"
+        if self.in_main_line:
+            sum_up(self.draft, text)
 
     def _add_branch(self, number: int, text: str) -> None:
-        match = _BRANCH.fullmatch(text)
+        match = BRANCH.fullmatch(text)
         if not match:
             raise self.draft.error(number, f"expected such as 変化：4手, found {quoted(text)}")
         self.plies = int(match[1]) - (self.first_number or 1)
         self.draft.steps.append(("branch", number, self.plies))
         self.in_main_line, self.closed = False, None
 
-    def finish(self) -> Draft:
+    def finish(self) -> Iterator[Draft]:
+        """The game, unless it has failed before."""
         draft = self.draft
-        draft.headers = headers = {name: value for name, value in draft.headers.items() if value}
-        if date := _DATE.fullmatch(_plain(headers.get("Date", ""))):
-            headers["Date"] = ".".join(date.group(1, 2, 3))
-            if date[4]:
-                headers.setdefault("Time", date[4])
-        set_up = headers.pop(_SET_UP, "平手")
-        draft.variant = variant_named(set_up)
-        if not draft.variant and set_up != "平手" and not self.diagram.rows:
-            raise draft.error(
-                self.draft.header_lines[_SET_UP],
-                f"手合割 {quoted(set_up)} is no known start, and no board diagram follows",
-            )
-        with draft.at(draft.position_line):
-            plies = max(self.diagram.plies or 0, (self.first_number or 1) - 1)
-            draft.position = self.diagram.sfen(plies)
-        settle_variant(draft)
-        return draft
+        if draft.failure:
+            return
+        try:
+            with draft.at(draft.position_line):
+                plies = max(self.diagram.plies or 0, (self.first_number or 1) - 1)
+                draft.position = self.diagram.sfen(plies)
+            settle_headers(draft)
+        except NotationError as error:
+            draft.fail(error)
+        yield draft

@@ -1,13 +1,24 @@
-"""KIF's vocabulary: header names, closing words and the comment lines that hold a score."""
+"""KIF's vocabulary: headers, closing words and the comment lines that hold a score."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from ..errors import quoted
 from ..score import Evaluation
+from .draft import Draft
+from .headers import settle_variant, variant_named
+from .kif_diagram import SIDES_BY_NAME
 
 BOARD_NAMES = {"dobutsu": "どうぶつしょうぎ", "gorogoro": "ごろごろ将棋"}
 MOVES_HEADING = "手数----指手---------消費時間--"
+SET_UP = "手合割"
+HEADER = re.compile(r"([^:：]{1,100})[:：](.*)")
+BRANCH = re.compile(r"変化\s*:\s*([0-9]{1,9})\s*手目?")
+SUMMARY = re.compile(r"まで\s*[0-9]+\s*手")
+_WINNER = re.compile(r"(先手|下手|後手|上手)の?.{0,4}(勝ち|負け)")
+_DATE = re.compile(r"([0-9?]{4})/([0-9?]{2})/([0-9?]{2})(?:\(.\))?(?: ([0-9:]{5,8}))?")
 HEADER_NAMES = {
     "Date": "開始日時",
     "EndDate": "終了日時",
@@ -55,6 +66,41 @@ CLOSINGS = {
     "封じ手": Closing("*"),
     "不詰": Closing("*"),
 }
+
+
+def close(draft: Draft, closing: Closing) -> None:
+    draft.presumed_result = closing.verdict
+    draft.board_has_last_word = not closing.termination and closing.verdict != "*"
+    if closing.termination:
+        draft.headers.setdefault("Termination", closing.termination)
+
+
+def sum_up(draft: Draft, summary: str) -> None:
+    """Read a line such as まで3手で先手の勝ち."""
+    if match := _WINNER.search(summary):
+        draft.result = ("1-0", "0-1")[SIDES_BY_NAME[match[1]] ^ (match[2] == "負け")]
+    elif any(word in summary for word in ("千日手", "持将棋", "引き分け")):
+        draft.result = "1/2-1/2"
+    draft.summary = summary
+
+
+def settle_headers(draft: Draft) -> None:
+    """Give the date PGN's form, and find the variant."""
+    draft.headers = headers = {name: value for name, value in draft.headers.items() if value}
+    if date := _DATE.fullmatch(unicodedata.normalize("NFKC", headers.get("Date", ""))):
+        headers["Date"] = ".".join(date.group(1, 2, 3))
+        if date[4]:
+            headers.setdefault("Time", date[4])
+    set_up = headers.pop(SET_UP, "平手")
+    named = variant_named(set_up)
+    if not named and set_up != "平手" and not draft.position:
+        raise draft.error(
+            draft.header_lines[SET_UP],
+            f"手合割 {quoted(set_up)} is no known start, and no board diagram follows",
+        )
+    draft.variant = named or draft.variant
+    settle_variant(draft)
+
 
 # ShogiHome's comment lines, which give the score as the first player sees it.
 NOTE = re.compile(

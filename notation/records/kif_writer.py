@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..board import Board
-from ..game import Game, Node
+from ..score import turned
 from ..spelling import japanese
+from ..tree import GameTree, Node
 from .draft import check_nesting, comment_lines
 from .headers import rules_header, wrap
 from .kif_diagram import SIDE_NAMES, write_diagram
 from .kif_words import BOARD_NAMES, CLOSINGS, HEADER_NAMES, MOVES_HEADING, NOTE, write_notes
-from .replay import turned
 
 # Names that KIF gives a meaning of its own, or that would pass for a move, are wrapped.
 _HEADER_NAME = re.compile(
@@ -28,28 +28,32 @@ class _Fork(NamedTuple):
     """By side: the seconds spent before it."""
 
 
-def write(game: Game) -> str:
+def write(game: GameTree) -> str:
     board = game.board()
     is_usual_start = board.sfen() == game.variant.start_sfen
     diagram = [] if is_usual_start else write_diagram(board)
     main_line, branches = _play_line(board, game.next(), [0.0, 0.0])
-    word = _closing_word(game, board)
-    lines = [f"手合割：{BOARD_NAMES[game.variant.common_name]}", *_headers(game, word), *diagram]
+    word = closing_word(game, board)
+    lines = [
+        f"手合割：{BOARD_NAMES[game.variant.common_name]}",
+        *header_lines(game, word),
+        *diagram,
+    ]
     lines += [MOVES_HEADING, *_comment(game.comment), *main_line]
     if word:
         lines.append(f"{board.ply() + 1:4} {word}")
     if game.result != "*":
-        lines.append(f"まで{board.ply()}手で{_verdict(game.result, word)}")
+        lines.append(f"まで{board.ply()}手で{verdict(game.result, word)}")
     lines += _side_lines(board, branches, 1)
     return "\n".join(lines) + "\n\n"
 
 
-def _headers(game: Game, closing_word: str | None) -> list[str]:
+def header_lines(game: GameTree, word: str | None) -> list[str]:
     def is_allowed(name: str) -> bool:
         return len(name) < 100 and bool(_HEADER_NAME.fullmatch(name))
 
     headers = {**wrap(game.headers, is_allowed), **rules_header(game)}
-    if closing_word and CLOSINGS[closing_word].termination == headers.get("Termination", ""):
+    if word and CLOSINGS[word].termination == headers.get("Termination", ""):
         del headers["Termination"]
     if _DATE.fullmatch(headers.get("Date", "")):
         time = f" {headers.pop('Time')}" if _TIME.fullmatch(headers.get("Time", "")) else ""
@@ -57,16 +61,16 @@ def _headers(game: Game, closing_word: str | None) -> list[str]:
     return [f"{HEADER_NAMES.get(name, name)}：{value}" for name, value in headers.items()]
 
 
-def _closing_word(game: Game, end: Board) -> str | None:
+def closing_word(game: GameTree, end: Board) -> str | None:
     """None where KIF has no word for the end, or the game does not say why it ended."""
     if game.result == "*":
         return "中断"
-    verdict = game.result
-    if verdict != "1/2-1/2":
-        verdict = "win" if verdict == ("1-0", "0-1")[end.turn] else "loss"
+    ending = game.result
+    if ending != "1/2-1/2":
+        ending = "win" if ending == ("1-0", "0-1")[end.turn] else "loss"
     termination = game.headers.get("Termination", "").lower().replace("time forfeit", "time")
     for word, closing in CLOSINGS.items():
-        if closing == (verdict, termination):
+        if closing == (ending, termination):
             return word
     outcome = end.outcome()
     if outcome and outcome.result() == game.result:
@@ -75,9 +79,9 @@ def _closing_word(game: Game, end: Board) -> str | None:
     return None
 
 
-def _verdict(result: str, closing_word: str | None) -> str:
+def verdict(result: str, word: str | None) -> str:
     if result == "1/2-1/2":
-        return closing_word or "引き分け"
+        return word or "引き分け"
     return f"{SIDE_NAMES[result == '0-1']}の勝ち"
 
 

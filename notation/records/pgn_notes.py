@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from ..game import Node
 from ..score import Evaluation
+from ..tree import Node
 from .draft import StepKind
 
 _XBOARD_MATE = 100_000

@@ -1,16 +1,15 @@
 """Reading PGN, as XBoard, pychess and people write it."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ..board import Board
-from ..errors import quoted
-from ..game import RESULTS
-from ..moves import Move
-from ..spelling import Reader, looks_like_a_move, parse_move, san
-from .draft import Draft, NumberedLines, check_nesting
+from ..errors import NotationError, quoted
+from ..spelling import looks_like_a_move
+from ..tree import RESULTS
+from .algebraic import PYCHESS, XBOARD, leave_dialect_open
+from .draft import Draft, NumberedLines, check_nesting, plain_result
+from .glyphs import split_glyphs
 from .headers import settle_variant, usual_spelling
 from .pgn_notes import read_notes
 
@@ -23,54 +22,45 @@ _TAG = re.compile(r'\s*\[\s*(\w[\w+#=:-]*)\s*"((?:[^"\\]|\\.)*+)"\s*\]')
 _UNESCAPED_TAG = re.compile(TAG_START.pattern + r'(.*)["”]\s*\]\s*$')
 _TOKEN = re.compile(r"\{[^}]*\}?|;.*|[()]|\$?[^\s{();$]+|\$")
 NUMBERED = re.compile(r"\s*\d+\s*[.．]")
-_MOVE_NUMBER = re.compile(r"[0-9]*\.+|[0-9]+$")
-_NAG = re.compile(r"\$(25[0-5]|2[0-4][0-9]|1?[0-9]{1,2})")
-_GLYPHS = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6}
-_CHECK_OR_PROMOTION = re.compile(r"[PSC]?[a-e1-6x]+\+")
+_FIRST_MOVE = re.compile(r"\s*1\.(?!\.)")
+_MOVE_NUMBER = re.compile(r"[0-9]*\.+|(?!0000)[0-9]+$")
 
 
 def is_movetext(text: str) -> bool:
     """Whether a line that has no tags above it begins a game's moves."""
-    words = [move for word in text[:200].split() if (move := _read_word(word)[0])]
+    words = [move for word in text[:200].split() if (move := split_glyphs(_read_word(word))[0])]
     return any(map(looks_like_a_move, words if NUMBERED.match(text) else words[:1]))
 
 
 def read(lines: NumberedLines, source: str) -> Iterator[Draft]:
     parser = _Parser(lines, source)
-    for number, text in lines:
-        if parser.begins_a_game(text):
-            yield parser.finish()
-            parser = _Parser(lines, source)
-        parser.read_line(number, text)
+    for line in lines:
+        waiting: tuple[int, str] | None = line
+        while waiting:
+            number, text = waiting
+            if parser.begins_a_game(text):
+                yield from parser.finish()
+                parser = _Parser(lines, source)
+            try:
+                parser.read_line(number, text)
+            except NotationError as error:
+                if parser.draft.fail(error):
+                    yield parser.draft
+            waiting, parser.next_games_line = parser.next_games_line, None
     if parser.draft.line:
-        yield parser.finish()
+        yield from parser.finish()
 
 
 @lru_cache(maxsize=8192)
-def _read_short_word(word: str) -> tuple[str, int]:
-    word = unicodedata.normalize("NFKC", word).replace("⁄", "/").replace("–", "-")
-    if number := _MOVE_NUMBER.match(word):
-        word = word[number.end() :]
-    if nag := _NAG.fullmatch(word):
-        return "", int(nag[1])
-    move = word.rstrip("!?")
-    glyph = word[len(move) :]
-    return (move, _GLYPHS[glyph]) if glyph in _GLYPHS else (move or word, 0)
+def _read_short_word(word: str) -> str:
+    word = plain_result(word)
+    number = _MOVE_NUMBER.match(word)
+    return word[number.end() :] if number else word
 
 
-def _read_word(word: str) -> tuple[str, int]:
-    """The move or result in a word, without its number, and its annotation; either may be empty."""
-    return _read_short_word(word) if len(word) < 40 else (word, 0)
-
-
-def _or_any_notation(dialect: Reader) -> Reader:
-    def read_move(board: Board, text: str) -> Move:
-        return dialect(board, text) if san.SHAPE.fullmatch(text) else parse_move(board, text)
-
-    return read_move
-
-
-_XBOARD, _PYCHESS = _or_any_notation(san.read_xboard), _or_any_notation(san.read_pychess)
+def _read_word(word: str) -> str:
+    """The word at ASCII's width, without its move number."""
+    return _read_short_word(word) if len(word) < 40 else word
 
 
 class _Parser:
@@ -83,12 +73,19 @@ class _Parser:
         self.after_blank = False
         self.after_move = False
         self.number = 0
+        self.in_moves = False
+        self.next_games_line: tuple[int, str] | None = None
+        """Met in the search for the end of a comment."""
 
     def begins_a_game(self, text: str) -> bool:
         draft = self.draft
         if tag := TAG_START.match(text):
             repeated = self.after_blank and usual_spelling(tag[1]) in draft.header_lines
-            return bool(draft.moves or draft.result or repeated)
+            return bool(
+                draft.moves or draft.result or repeated or (draft.failure and self.in_moves)
+            )
+        if draft.failure and _FIRST_MOVE.match(text):
+            return self.in_moves
         return bool(draft.result) and is_movetext(text)
 
     def read_line(self, number: int, text: str) -> None:
@@ -124,6 +121,7 @@ class _Parser:
 
     def _read_movetext(self, text: str) -> None:
         steps = self.draft.steps
+        self.in_moves = self.in_moves or bool(text)
         while text:
             tokens, text = _TOKEN.findall(text), ""
             for token in tokens:
@@ -146,6 +144,7 @@ class _Parser:
             self.number = number
             self.draft.count(number, text)
             if GAME_START.match(text):
+                self.next_games_line = number, text
                 break
             part, brace, rest = text.partition("}")
             parts.append(part)
@@ -181,19 +180,25 @@ class _Parser:
 
     def _add_word(self, token: str) -> None:
         draft = self.draft
-        word, nag = _read_word(token)
+        word = _read_word(token)
         if draft.result:
             raise draft.error(self.number, f"found {quoted(token)} after the result")
         if word in RESULTS:
             # Some programs close a variation with a result of its own.
             draft.result = None if self.open_variations else word
-        elif word:
-            draft.add_move(self.number, word)
+        elif draft.add_move(self.number, word):
             self.after_move = True
-        if nag:
-            draft.steps.append(("nag", self.number, nag))
 
-    def finish(self) -> Draft:
+    def finish(self) -> Iterator[Draft]:
+        """The game, unless it has failed before."""
+        if not self.draft.failure:
+            try:
+                self._settle()
+            except NotationError as error:
+                self.draft.fail(error)
+            yield self.draft
+
+    def _settle(self) -> None:
         draft = self.draft
         if self.open_variations:
             opened = self.open_variations[-1]
@@ -214,17 +219,11 @@ class _Parser:
         settle_variant(draft)
         self._settle_result()
         self._settle_dialect()
-        return draft
 
     def _settle_result(self) -> None:
         draft = self.draft
-        closing, written = draft.result, draft.headers.get("Result") or "*"
-        tagged = _read_word("".join(written.split()))[0]
-        if tagged not in RESULTS:
-            draft.warn(
-                draft.header_lines["Result"], f"ignored the unknown result {quoted(written)}"
-            )
-        elif tagged != "*":
+        closing, tagged = draft.result, draft.stated_result()
+        if tagged:
             if closing is None and draft.moves:
                 draft.warn(self.number, "no result follows the moves: the game may be cut short")
             elif closing not in (None, tagged):
@@ -235,12 +234,10 @@ class _Parser:
 
     def _settle_dialect(self) -> None:
         draft = self.draft
-        origin = draft.headers.get("Event", "") + draft.headers.get("Site", "")
+        origin = "".join(draft.headers.get(name, "") for name in ("Event", "Site", "Variant"))
         if "VariantMen" in draft.headers:
-            draft.dialects = (_XBOARD,)
-        elif "pychess" in origin.lower():
-            draft.dialects = (_PYCHESS, _XBOARD)
+            draft.dialects = (XBOARD,)
+        elif "pychess" in origin.lower() or "gorogoroplus" in origin.lower():
+            draft.dialects = (PYCHESS, XBOARD)
         else:
-            draft.dialects = (_XBOARD, _PYCHESS)
-            moves = (value for kind, _, value in draft.steps if kind == "move")
-            draft.dialects_can_clash = any(map(_CHECK_OR_PROMOTION.fullmatch, moves))
+            leave_dialect_open(draft)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from ..board import Board
-from ..game import Game, Node
 from ..pieces import PieceType
 from ..spelling import san
+from ..tree import GameTree, Node
 from ..variants import Variant
 from .draft import check_nesting, comment_lines
 from .headers import rules_header, wrap
@@ -26,7 +26,7 @@ _ROSTER = {
 }
 
 
-def write(game: Game) -> str:
+def write(game: GameTree) -> str:
     board = game.board()
     tags = {
         **_ROSTER,

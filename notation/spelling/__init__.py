@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
-from ..board import Board
+from ..base_board import BaseBoard
 from ..errors import MalformedError, quoted
 from ..moves import Move
 from . import japanese, san, western, words
@@ -13,11 +13,11 @@ from .pattern import malformed
 
 MAX_MOVE_LENGTH = 200
 
-Reader = Callable[[Board, str], Move]
-_Writer = Callable[[Board, Move], str]
+Reader = Callable[[BaseBoard, str], Move]
+_Writer = Callable[[BaseBoard, Move], str]
 _NOTATIONS: dict[str, tuple[_Writer, Reader]] = {
-    "usi": (lambda _, move: move.usi(), Board.parse_usi),
-    "uci": (lambda _, move: move.uci(), Board.parse_uci),
+    "usi": (lambda _, move: move.usi(), BaseBoard.parse_usi),
+    "uci": (lambda _, move: move.uci(), BaseBoard.parse_uci),
     "san": (san.write, san.read),
     "western": (western.write, western.read),
     "japanese": (japanese.write, japanese.read),
@@ -28,15 +28,15 @@ MOVE_NOTATIONS = tuple(_NOTATIONS)
 
 _USI_SHAPE = re.compile(r"([1-9][a-i]|[a-z][*@])[1-9][a-i][+=]?", re.I)
 _UCI_SHAPE = re.compile(r"([a-i][1-9]|[a-z][*@])[a-i][1-9][+=]?", re.I)
-_JAPANESE_LETTER = re.compile("[\u3040-\u9fff]")
+_JAPANESE_LETTER = re.compile("[\u3040-\u9fff▲△☗☖▽▼]")
 
 
-def format_move(board: Board, move: Move, notation: str = "usi") -> str:
+def format_move(board: BaseBoard, move: Move, notation: str = "usi") -> str:
     """Write a move that is legal on the board, in one of `MOVE_NOTATIONS`."""
     return _notation(notation)[0](board, board._checked(move, Move.usi))
 
 
-def parse_move(board: Board, text: str, notation: str | None = None) -> Move:
+def parse_move(board: BaseBoard, text: str, notation: str | None = None) -> Move:
     """The legal move that the text names, in the given notation or else in any."""
     if len(text) > MAX_MOVE_LENGTH:
         raise malformed(text, f"a move has at most {MAX_MOVE_LENGTH} characters")
@@ -59,11 +59,11 @@ def looks_like_a_move(word: str) -> bool:
 @lru_cache(maxsize=8192)
 def _reader_for(text: str) -> Reader:
     if _USI_SHAPE.fullmatch(text):
-        return Board.parse_usi
+        return BaseBoard.parse_usi
     if san.SHAPE.fullmatch(text):
         return san.read
     if _UCI_SHAPE.fullmatch(text):
-        return Board.parse_uci
+        return BaseBoard.parse_uci
     if western.SHAPE.fullmatch(text):
         return western.read
     if _JAPANESE_LETTER.search(text):

@@ -3,11 +3,11 @@
 from collections.abc import Container
 from typing import NamedTuple
 
-from ..board import Board
+from ..base_board import BaseBoard
 from ..errors import AmbiguousMoveError, IllegalMoveError, MalformedError, quoted
 from ..moves import Move
 from ..pieces import Piece, PieceType
-from ..variants import Variant
+from ..variants import SMALL, Variant
 
 
 class Pattern(NamedTuple):
@@ -23,7 +23,7 @@ class Pattern(NamedTuple):
     """Whether the text claims a capture. One that it leaves out is forgiven."""
 
 
-def resolve(board: Board, pattern: Pattern, text: str) -> Move:
+def resolve(board: BaseBoard, pattern: Pattern, text: str) -> Move:
     """The one legal move that fits."""
     piece_types, target, origins, drop, promotion, capture = pattern
     grid = board.variant.grid
@@ -50,7 +50,7 @@ def resolve(board: Board, pattern: Pattern, text: str) -> Move:
     )
 
 
-def movers(board: Board, piece_types: tuple[PieceType, ...], target: int) -> list[int]:
+def movers(board: BaseBoard, piece_types: tuple[PieceType, ...], target: int) -> list[int]:
     """Where the side to move has such a piece that can step to `target`."""
     found = []
     for piece_type in piece_types:
@@ -58,7 +58,7 @@ def movers(board: Board, piece_types: tuple[PieceType, ...], target: int) -> lis
     return found
 
 
-def type_moved(board: Board, move: Move) -> PieceType:
+def type_moved(board: BaseBoard, move: Move) -> PieceType:
     """The type of the piece that a legal move steps or drops."""
     if move.drop is not None:
         return move.drop
@@ -68,7 +68,7 @@ def type_moved(board: Board, move: Move) -> PieceType:
     return piece.type
 
 
-def rivals(board: Board, move: Move, piece_type: PieceType) -> list[int]:
+def rivals(board: BaseBoard, move: Move, piece_type: PieceType) -> list[int]:
     """Where other pieces of the type could step to the move's square from."""
     found = board._position.movers(piece_type, move.to_square)
     if move.from_square is not None:
@@ -76,7 +76,7 @@ def rivals(board: Board, move: Move, piece_type: PieceType) -> list[int]:
     return found
 
 
-def declines_promotion(board: Board, move: Move, piece_type: PieceType) -> bool:
+def declines_promotion(board: BaseBoard, move: Move, piece_type: PieceType) -> bool:
     if move.promotion or move.from_square is None or not piece_type.promoted:
         return False
     piece = Piece(piece_type, board.turn)
@@ -101,6 +101,20 @@ def numbers_of(square: int, variant: Variant) -> tuple[int, int]:
     """The inverse of `square_at`."""
     row, column = divmod(square, variant.files)
     return variant.files - column, row + 1
+
+
+def lettered_square(name: str, variant: Variant, text: str) -> int:
+    """A square as the 3x4 game's players name it: A1 is at the top left."""
+    if variant.grid is not SMALL.grid:
+        raise malformed(text, f"only the {SMALL.grid} board has the squares A1 to C4")
+    column = ord(name[0].upper()) - ord("A")
+    return square_at(variant.files - column, int(name[1]), variant, text)
+
+
+def lettered_name(square: int) -> str:
+    """The inverse of `lettered_square`."""
+    row, column = divmod(square, SMALL.files)
+    return f"{'ABC'[column]}{row + 1}"
 
 
 def malformed(text: str, cause: str) -> MalformedError:

@@ -7,7 +7,7 @@ and a check with `+`, and calls a promoted piece by the letter of the piece that
 import re
 from functools import lru_cache
 
-from ..board import Board
+from ..base_board import BaseBoard
 from ..errors import IllegalMoveError, NotationError, quoted
 from ..moves import Move
 from ..variants import Variant
@@ -28,7 +28,7 @@ SHAPE = re.compile(
 )
 
 
-def write(board: Board, move: Move, may_mate: bool = True) -> str:
+def write(board: BaseBoard, move: Move, may_mate: bool = True) -> str:
     """XBoard's dialect, but the kodama keeps its letter, which every reader accepts."""
     if may_mate:
         board._play(move)
@@ -51,7 +51,7 @@ def write(board: Board, move: Move, may_mate: bool = True) -> str:
     return f"{piece_type.letter}{origin}{'x' if board.is_capture(move) else ''}{target}{suffix}"
 
 
-def read(board: Board, text: str) -> Move:
+def read(board: BaseBoard, text: str) -> Move:
     """Either dialect; where both fit, XBoard's."""
     try:
         return read_xboard(board, text)
@@ -64,11 +64,11 @@ def read(board: Board, text: str) -> Move:
             raise error from None
 
 
-def read_xboard(board: Board, text: str) -> Move:
+def read_xboard(board: BaseBoard, text: str) -> Move:
     return resolve(board, _pattern(text, board.variant, False), text)
 
 
-def read_pychess(board: Board, text: str) -> Move:
+def read_pychess(board: BaseBoard, text: str) -> Move:
     move = resolve(board, _pattern(text, board.variant, True), text)
     if text.endswith("+"):
         board._play(move)

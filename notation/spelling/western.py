@@ -5,7 +5,7 @@ Hodges's lettered ranks (`P-3c`) and Hosking's short form (`P33`, `P'23`) are re
 
 import re
 
-from ..board import Board
+from ..base_board import BaseBoard
 from ..moves import Move
 from ..variants import Variant
 from .pattern import (
@@ -26,7 +26,7 @@ SHAPE = re.compile(
 )
 
 
-def write(board: Board, move: Move) -> str:
+def write(board: BaseBoard, move: Move) -> str:
     def name(square: int) -> str:
         return "{}{}".format(*numbers_of(square, board.variant))
 
@@ -39,7 +39,7 @@ def write(board: Board, move: Move) -> str:
     return f"{piece_type.letter}{origin}{link}{name(move.to_square)}{suffix}"
 
 
-def read(board: Board, text: str) -> Move:
+def read(board: BaseBoard, text: str) -> Move:
     match = SHAPE.fullmatch(text)
     if not match:
         raise malformed(text, "expected a move such as P-33, Sx32= or P*23")

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from ..board import Board
+from ..base_board import BaseBoard
 from ..moves import Move
 from ..pieces import PieceType
 from .pattern import Pattern, declines_promotion, malformed, movers, resolve, type_moved
@@ -22,7 +22,7 @@ class Language(NamedTuple):
     def name(self, piece_type: PieceType) -> str:
         return piece_type.name.replace("samurai", self.samurai)
 
-    def write(self, board: Board, move: Move) -> str:
+    def write(self, board: BaseBoard, move: Move) -> str:
         names, piece_type = board.variant.grid.usi_names, type_moved(board, move)
         name, target = self.name(piece_type), names[move.to_square]
         if move.from_square is None:
@@ -64,7 +64,7 @@ _PROMOTION = re.compile(r"\b(promo|promu|becomes|devient)|\+")
 _DENIAL = re.compile(r"\b(not?|without|sans|pas|non)\b|n['’]t\b")
 
 
-def read(board: Board, text: str) -> Move:
+def read(board: BaseBoard, text: str) -> Move:
     """Either language, loosely: a yōkai's name and a square are enough if one move fits."""
     variant = board.variant
     letters = unicodedata.normalize("NFKD", text.lower())

@@ -112,7 +112,8 @@ def test_a_long_game_round_trips(format):
     ("text", "encoding"),
     [
         ("Frédéric Müller", "latin-1"),
-        ("it’s “l’été”", "cp1252"),
+        ("Voilà l’idée : « très bien joué » à ce moment-là", "cp1252"),
+        ("± é", "utf-8"),
         ('[White "森"]', "cp932"),
         ("先手：髙橋\n*ﾃｽ\n*表", "cp932"),
         ("é\n森 🦁", "utf-8"),
@@ -122,11 +123,29 @@ def test_encodings_are_told_apart(text, encoding):
     assert read_text(io.BytesIO(text.encode(encoding))) == text + "\n"
 
 
-def test_joined_files_and_broken_characters():
-    data = (
-        "先手\n".encode("cp932") + "後手\n".encode("utf-8-sig") + "{良い手だ".encode()[:-1] + b"}"
-    )
-    assert list(read_lines(io.BytesIO(data))) == ["先手", "後手", "{良い手\ufffd}"]
+def test_joined_files_have_marks_inside():
+    data = "先手\n".encode("utf-8-sig") + "後手\n".encode("utf-8-sig")
+    assert list(read_lines(io.BytesIO(data))) == ["先手", "後手"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("shift", range(4))
+def test_the_encoding_may_show_late_and_a_character_may_span_two_reads(encoding, shift):
+    text = "x" * shift + "plain words\n" * 6000 + "先手は良い手を指しました。\n" * 6000
+    assert read_text(io.BytesIO(text.encode(encoding))) == text
+
+
+def test_a_named_encoding_holds_and_broken_characters_are_warned_of():
+    data = '[White "Łucja"]\n1. Cxb3 {良い手だ'.encode()[:-1] + b"} *"
+    (game,) = read_games(io.BytesIO(data), encoding="utf-8")
+    assert (game.headers["White"], game.next().comment) == ("Łucja", "良い手\ufffd")
+    assert "line 2: some bytes do not fit" in game.warnings[0]
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "hex", "utf-16"])
+def test_a_wrong_encoding_is_our_error(encoding):
+    with pytest.raises(MalformedError):
+        read_text(io.BytesIO(b"2c2b"), encoding=encoding)
 
 
 def test_read_text_has_a_limit():

@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import os
 import pkgutil
 import sys
 from difflib import get_close_matches
@@ -29,10 +30,12 @@ class _Subcommands(click.Group):
         return None
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        # Even the help has letters that a Windows code page lacks, and input may be any bytes.
-        for stream in (sys.stdin, sys.stdout):
+        # Windows would give pipes its code page, which has no Japanese. A terminal, or a user who
+        # names an encoding, keeps theirs. Input may be any bytes.
+        for stream in (sys.stdin, sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="replace")
+                is_chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+                stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="replace")
         if sys.stdin is None:
             sys.stdin = io.TextIOWrapper(io.BytesIO())  # A closed input is an empty one.
         return super().main(*args, **kwargs)

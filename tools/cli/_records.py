@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import Any
 
 import click
 
@@ -35,6 +36,61 @@ ply_option = click.option(
 )
 
 
+def _check_encoding(ctx: click.Context, param: click.Parameter, name: str | None) -> str | None:
+    try:
+        "".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        raise click.BadParameter(f"{name} is no text encoding; try cp932 or utf-8.") from None
+    _remember(ctx, param, name)
+    return name
+
+
+def _remember(ctx: click.Context, param: click.Parameter, value: object) -> None:
+    ctx.meta[f"records.{param.name}"] = value
+
+
+def _remembered(name: str) -> Any:
+    ctx = click.get_current_context(silent=True)
+    return ctx and ctx.meta.get(f"records.{name}")
+
+
+_ENCODING: dict[str, Any] = {
+    "metavar": "NAME",
+    "callback": _check_encoding,
+    "help": "The input's encoding, such as cp932 or cp1252. By default it is detected.",
+}
+encoding_option = click.option("--encoding", **_ENCODING)
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --from, --encoding and --skip-bad. They reach `games_in_argument`, not the command."""
+    hidden: dict[str, Any] = {"expose_value": False, "callback": _remember}
+    formats = click.Choice(notation.READABLE_FORMATS, case_sensitive=False)
+    skip_help = "Warn of a game that cannot be read, and go on to the next."
+    from_help = "The input's format. By default its content tells."
+    command = click.option("--skip-bad", is_flag=True, help=skip_help, **hidden)(command)
+    command = click.option("--encoding", expose_value=False, **_ENCODING)(command)
+    return click.option("--from", "source_format", type=formats, help=from_help, **hidden)(command)
+
+
+def reading_arguments() -> dict[str, Any]:
+    """What `reading_options` were given, as arguments for `notation.read_games`."""
+    return {
+        "format": _remembered("source_format"),
+        "encoding": _remembered("encoding"),
+        "on_error": _skip if _remembered("skip_bad") else None,
+    }
+
+
+def _skip(error: NotationError) -> None:
+    click.echo(f"Warning: skipped game {error.game}: {error}", err=True)
+    click.get_current_context().meta["records.skipped"] = _skipped() + 1
+
+
+def _skipped() -> int:
+    return _remembered("skipped") or 0
+
+
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """Turn bad input, and files that cannot be read or written, into a message and exit code 1."""
@@ -56,13 +112,13 @@ def games_in_argument(words: Sequence[str], variant: str | None) -> Iterator[not
         yield notation.Game(variant or DEFAULT_VARIANT)
     elif names_files(words):
         yield from _games_in_files(words, variant)
-    elif not _is_typed_game(text):
+    elif not _remembered("source_format") and not _is_typed_game(text):
         raise click.ClickException(
             f"{words[0]}: No such file, and {quoted(text)} is not a position or a list of moves"
         )
     else:
         try:
-            yield from notation.parse_games(text, variant)
+            yield from notation.parse_games(text, variant, format=_remembered("source_format"))
         except NotationError as error:
             raise type(error)(str(error).removeprefix(f"{error.source}, line 1: ")) from None
 
@@ -77,25 +133,25 @@ def names_files(words: Sequence[str]) -> bool:
 
 
 def _is_typed_game(text: str) -> bool:
-    from notation.records import pgn_reader, usi
+    from notation.records import clausecker, recognition
 
-    if "/" in text and " " not in text:
+    if "/" in text and " " not in text and not clausecker.is_position(text):
         with suppress(NotationError):
             return bool(notation.variant_for_position(text))
         return False
-    is_pgn = pgn_reader.TAG_START.match(text) or pgn_reader.NUMBERED.match(text)
-    return bool(is_pgn) or "\n" in text or usi.is_game(text)
+    return "\n" in text or recognition.is_record(text)
 
 
 def protect_other_games(words: Sequence[str], game_number: int | None, out: str | None) -> None:
-    """Refuses to replace a file of games with the one game that was chosen from it."""
-    if not (game_number and out):
+    """Refuses to replace a file of games with only some of them."""
+    if not (out and (game_number or _remembered("skip_bad"))):
         return
+    cause = "--game, only that game is" if game_number else "--skip-bad, only good games are"
     for word in words:
         with suppress(OSError):
             if os.path.samefile(word, out):
                 raise click.UsageError(
-                    f"With --game, only that game is written, and the others in {out} would be "
+                    f"With {cause} written, and the others in {out} would be "
                     "lost. Give --out another name."
                 )
 
@@ -105,22 +161,40 @@ def _games_in_files(names: Sequence[str], variant: str | None) -> Iterator[notat
     for name in names:
         if name != "-":
             os.stat(name)
+    found = False
     for name in names:
-        yield from notation.read_games(sys.stdin.buffer if name == "-" else name, variant)
+        source = sys.stdin.buffer if name == "-" else name
+        try:
+            for game in notation.read_games(source, variant, **reading_arguments()):
+                found = True
+                yield game
+        except NotationError as error:
+            if (error.game or 0) > 1 and _remembered("skip_bad") is False:
+                hint = f"that is game {error.game}; --skip-bad would go on to the rest"
+                raise type(error)(f"{error} ({hint})") from None
+            raise
+    if not found:
+        raise click.ClickException("no game could be read")
 
 
 def chosen(games: Iterable[notation.Game], game_number: int | None) -> Iterator[notation.Game]:
     """All the games, or the one that `--game` names, each after its warnings on standard error."""
     count = 0
     for count, game in enumerate(games, 1):
-        if game_number in (None, count):
+        number = count + _skipped()
+        if game_number in (None, number):
             for warning in game.warnings:
                 click.echo(f"Warning: {warning}", err=True)
             yield game
-        if count == game_number:
+        if number == game_number:
             return
+        if game_number and number > game_number:
+            break
+    last = count + _skipped()
+    if game_number and game_number <= last:
+        raise click.ClickException(f"game {game_number} could not be read")
     if game_number:
-        raise click.ClickException(f"there is no game {game_number}: the last is game {count}")
+        raise click.ClickException(f"there is no game {game_number}: the last is game {last}")
 
 
 def board_at(game: notation.Game, ply: int | None) -> Board:

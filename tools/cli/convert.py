@@ -20,6 +20,7 @@ from ._records import (
     out_option,
     ply_option,
     protect_other_games,
+    reading_options,
 )
 from ._signals import orderly_exit
 from ._variant import record_variant_option
@@ -32,10 +33,11 @@ MAX_PICTURES = 100
 @click.option(
     "--to",
     "format",
-    type=click.Choice(["usi", "pgn", "kif", "svg"], case_sensitive=False),
+    type=click.Choice([*notation.WRITABLE_FORMATS, "svg"], case_sensitive=False),
     help="The format to write. By default, the one that the suffix of --out names.",
 )
 @out_option
+@reading_options
 @record_variant_option
 @game_option
 @ply_option
@@ -48,15 +50,15 @@ def command(
     game_number: int | None,
     ply: int | None,
 ) -> None:
-    """Convert game records to USI lines, PGN, KIF or an SVG picture.
+    """Convert game records to another format, or to an SVG picture.
 
-    Each FILE is PGN, KIF, or lines of SFEN, FEN or moves, in any usual encoding; - is standard
-    input. A position typed as for `yokai show` will do too.
+    Each FILE is in any format that --from lists, and in any usual encoding; - is standard input.
+    A position typed as for `yokai show` will do too.
 
     The output is UTF-8, except that a file named .kif is cp932, as is the custom.
     """
     from notation.files import write_bytes
-    from notation.records import FORMATS_BY_SUFFIX
+    from notation.records import FORMATS_BY_SUFFIX, format_games
 
     formats = {**FORMATS_BY_SUFFIX, ".svg": "svg"}
     last = Path(files[-1])
@@ -69,7 +71,8 @@ def command(
         raise click.ClickException(f"{last}: No such file. To write to it, use --out {last}")
     format = format or formats.get(Path(out).suffix.lower())
     if format is None:
-        raise click.UsageError("Name the format with --to usi, pgn, kif or svg.")
+        names = ", ".join(notation.WRITABLE_FORMATS)
+        raise click.UsageError(f"Name the format with --to {names} or svg.")
     if ply is not None and format != "svg":
         raise click.UsageError("--ply chooses the position of a picture, so it needs --to svg.")
     protect_other_games(files, game_number, out)
@@ -77,7 +80,7 @@ def command(
     if format != "svg" and out != "-":
         notation.write_games(out, games, format)
     elif format != "svg":
-        _print(notation.format_game(game, format) for game in games)
+        _print(format_games(games, format))
     elif out != "-":
         write_bytes(out, _picture(games, ply).encode())
     else:

@@ -7,7 +7,7 @@ import click
 
 from notation import Side
 
-from ._records import board_at, chosen, game_option, games_in_argument
+from ._records import board_at, chosen, game_option, games_in_argument, reading_options
 from ._terminal import Seconds, notation_option, open_console
 from ._variant import record_variant_option
 
@@ -16,6 +16,7 @@ LARGEST_SEED = 2**31 - 1
 
 @click.command()
 @click.argument("source", metavar="[FILE | POSITION]", nargs=-1)
+@reading_options
 @record_variant_option
 @click.option(
     "--level",

@@ -2,13 +2,14 @@
 
 import click
 
-from ._records import board_at, chosen, game_option, games_in_argument, ply_option
+from ._records import board_at, chosen, game_option, games_in_argument, ply_option, reading_options
 from ._terminal import notation_option, open_console
 from ._variant import record_variant_option
 
 
 @click.command()
 @click.argument("source", metavar="[FILE... | POSITION]", nargs=-1)
+@reading_options
 @record_variant_option
 @game_option
 @ply_option
@@ -24,8 +25,8 @@ def command(
 ) -> None:
     """Draw a position, or the games of a record.
 
-    A FILE is PGN, KIF or USI lines; - is standard input. A POSITION is an SFEN, a FEN, a list of
-    moves such as 2c2b or Gc2, or a whole `position` command. With neither, it draws the start.
+    A FILE is in any format that --from lists; - is standard input. A POSITION is an SFEN, a FEN,
+    moves such as 2c2b or Gc2, or any other record of one line. With neither, it draws the start.
     """
     from notation.listing import list_game
 

@@ -1,76 +1,28 @@
-"""From a draft to a `Game`: settle the variant, check every move, and judge the end."""
+"""From a draft to a `Game`, on one board and in one dialect: check each move, judge the end."""
 
 import re
 from typing import Any
 
-from ..errors import MalformedError, NotationError, at_line, located
-from ..game import Game, Node
-from ..position import Outcome
-from ..score import Evaluation
-from ..sfen import variant_for_position
-from ..spelling import Reader
-from ..variants import RULEBOOK_VARIANTS, VARIANTS, Variant
-from .draft import Draft, StepKind, check_nesting, comment_lines
-from .headers import unwrap
+from .board import Board
+from .errors import IllegalMoveError, MalformedError, NotationError, at_line, quoted
+from .game import Game
+from .position import Outcome
+from .records.algebraic import PYCHESS, XBOARD
+from .records.draft import Draft, StepKind, check_nesting, comment_lines
+from .records.glyphs import NULL_MOVES
+from .records.headers import unwrap
+from .score import Evaluation, turned
+from .spelling import Reader, parse_move
+from .tree import Node
 
+CHECK_OR_PROMOTION = "a + could mean a check, as in pychess; it was read as a promotion"
 _ENDS_ON_THE_BOARD = re.compile(r"|normal|checkmate|no_moves|capture|try|repetition|perpetual.*")
 _EXPLAINS_AN_END = re.compile(r"resign|on time|flag|forfeit|agree|abandon|disconnect|投了", re.I)
 _ENDS_THAT_GUIS_MISS = ("capture", "try")
+_TELLS_OF_A_FOUL = re.compile(r"illegal|invalid move|infraction|\bfoul|反則|二歩", re.I)
 
 
-def replay(draft: Draft, wanted: Variant | None) -> Game:
-    """Where the record leaves the board or the dialect open, its moves decide."""
-    variants = _possible_variants(draft, wanted)
-    fits: list[_Replay] = []
-    failures: list[tuple[_Replay, NotationError]] = []
-    for variant in variants:
-        for dialect in draft.dialects:
-            attempt = _Replay(draft, _start(draft, variant), dialect)
-            try:
-                attempt.run()
-            except NotationError as error:
-                failures.append((attempt, error))
-                continue
-            fits.append(attempt)
-            if not draft.dialects_can_clash:
-                break
-    if not fits:
-        attempt, cause = max(
-            failures, key=lambda pair: (pair[0].moves, not isinstance(pair[1], MalformedError))
-        )
-        if len(variants) > 1:
-            guess = f"no variant is named, so the game was read as {attempt.game.variant}"
-            cause = type(cause)(f"{cause} ({guess})")
-        raise located(cause, draft.source, attempt.line)
-    best, *others = fits
-    if any(other.game.variant is not best.game.variant for other in others):
-        raise draft.error(
-            draft.line,
-            "cannot tell the board: the record has no variant, no position and no move that "
-            f"fits only one; name the variant ({', '.join(VARIANTS)})",
-        )
-    if any(other.game != best.game for other in others):
-        best.warn(draft.line, "a + could mean a check, as in pychess; it was read as a promotion")
-    return best.finish()
-
-
-def _possible_variants(draft: Draft, wanted: Variant | None) -> tuple[Variant, ...]:
-    if wanted and draft.variant and wanted.grid is not draft.variant.grid:
-        raise draft.error(draft.line, f"this is a game of {draft.variant}, not of {wanted}")
-    if known := wanted or draft.variant:
-        return (known,)
-    if draft.position is None:
-        return RULEBOOK_VARIANTS
-    with draft.at(draft.position_line):
-        return (variant_for_position(draft.position),)
-
-
-def _start(draft: Draft, variant: Variant) -> Game:
-    with draft.at(draft.position_line):
-        return Game(variant, draft.position)
-
-
-class _Replay:
+class Replay:
     """One attempt to play a draft's steps, on one board and in one dialect."""
 
     def __init__(self, draft: Draft, game: Game, dialect: Reader) -> None:
@@ -80,9 +32,12 @@ class _Replay:
         self.line = draft.line
         self.moves = 0
         self.surplus = 0
-        """Moves of the current line that came after the end, and so have no node."""
-        self.suspended: list[tuple[Node, int]] = []
-        """For each open side line, the node and the surplus to go back to."""
+        """Moves of the current line that came after its end, and so have no node."""
+        self.after_null_move = False
+        """Whether that end is a null move, while there is a surplus."""
+        self.fouled = False
+        self.suspended: list[tuple[Node, int, bool]] = []
+        """For each open side line, the node and the two above to go back to."""
         self.forks: list[int] = []
         """The plies at which the current line leaves a line above it."""
         self.leading: list[str] | None = None
@@ -97,10 +52,10 @@ class _Replay:
         self.warnings.setdefault(message, line)
 
     def run(self) -> None:
-        for kind, line, value in self.draft.steps:
+        for index, (kind, line, value) in enumerate(self.draft.steps):
             self.line = line
             if kind == "move":
-                self._move(value)
+                self._move(value, index)
             elif kind == "comment":
                 self._comment(value)
             elif kind == "open":
@@ -109,25 +64,44 @@ class _Replay:
                 self._close()
             elif kind == "branch":
                 self._branch(value)
+            elif kind == "position":
+                self._check_position(value)
+            elif kind == "candidate":
+                parse_move(self.board, value)
+            elif kind == "check_or_promotion":
+                self._check_plus(value)
             elif not self.surplus and self.leading is None and self.node is not self.game:
                 self._annotate(kind, value)
+            elif not self.surplus:
+                self.warn(line, "ignored a glyph, score or time that follows no move")
         self._leave_main_line()
 
-    def _move(self, text: str) -> None:
+    def _move(self, text: str, index: int) -> None:
         board = self.board
+        if self.surplus and self.after_null_move:
+            self._set_aside(text)
+            return
+        if text in NULL_MOVES:
+            self.warn(self.line, "a line ends at its null move; the rest is in a comment")
+            self._set_aside(f"Null move: {text}")
+            self.after_null_move = True
+            return
         try:
             move = self.dialect(board, text)
         except NotationError as error:
-            end = board.outcome()
-            if (
-                isinstance(error, MalformedError)
-                or not end
-                or end.reason not in _ENDS_THAT_GUIS_MISS
-            ):
+            end = None if isinstance(error, MalformedError) else board.outcome()
+            if end and end.reason in _ENDS_THAT_GUIS_MISS:
+                self.warn(
+                    self.line, f"play goes on after the {end.reason}; the rest is in a comment"
+                )
+                self._set_aside(f"After the end: {text}")
+            elif isinstance(error, IllegalMoveError) and self._is_final_foul(index):
+                self.warn(self.line, f"the game ends in a foul, kept as a comment: {error}")
+                self._set_aside(f"Foul: {text}")
+                self.fouled = True
+            else:
                 raise
-            self.warn(self.line, f"play goes on after the {end.reason}; the rest is in a comment")
-            self._comment(f"After the end: {text}")
-            self.surplus += 1
+            self.after_null_move = False
             return
         if board.is_repetition():
             self.warn(
@@ -141,6 +115,39 @@ class _Replay:
         if self.leading is not None:
             self.node.starting_comment = "\n".join(comment_lines("\n".join(self.leading)))
             self.leading = None
+
+    def _set_aside(self, text: str) -> None:
+        """Keep as a comment a move that the tree cannot hold."""
+        stray, self.leading = self.leading or [], None
+        for part in (*stray, text):
+            self._comment(part)
+        self.surplus += 1
+
+    def _is_final_foul(self, index: int) -> bool:
+        """Whether this step is the main line's last move, and the record says that it is a foul."""
+        if self.suspended or self.main_end or self.surplus:
+            return False
+        remarks, depth = [self.draft.headers.get("Termination", ""), self.draft.summary], 0
+        for kind, _, value in self.draft.steps[index + 1 :]:
+            depth += (kind == "open") - (kind == "close")
+            if kind == "branch":
+                break
+            if kind == "move" and not depth:
+                return False
+            if kind == "comment" and not depth:
+                remarks.append(value)
+        return any(map(_TELLS_OF_A_FOUL.search, remarks))
+
+    def _check_position(self, text: str) -> None:
+        if Board(self.board.variant, text)._position.key() != self.board._position.key():
+            raise MalformedError(f"the moves lead to {self.board.fen()}, not to {quoted(text)}")
+
+    def _check_plus(self, text: str) -> None:
+        try:
+            if XBOARD(self.board, text) != PYCHESS(self.board, text):
+                self.warn(self.line, CHECK_OR_PROMOTION)
+        except NotationError:
+            pass  # Only one reading is legal.
 
     def _comment(self, text: str) -> None:
         if self.leading is not None:
@@ -182,23 +189,23 @@ class _Replay:
         plies = len(self.board.move_stack) + self.surplus
         if plies == 0 or self.leading is not None:
             raise MalformedError("a variation opens where there is no move for it to replace")
-        self.suspended.append((self.node, self.surplus))
+        self.suspended.append((self.node, self.surplus, self.after_null_move))
         self._go_back_to(plies - 1)
+        if not self.surplus and not self.node.variations:
+            self._keep_the_end()
         self.leading = []
 
     def _close(self) -> None:
-        node, surplus = self.suspended.pop()
+        node, surplus, self.after_null_move = self.suspended.pop()
         stray, self.leading = self.leading or [], None
-        if surplus:
-            self.surplus = surplus
-        else:
+        while self.node is not node and self.node is not node.parent:
+            self._go_back_to(len(self.board.move_stack) - 1)
+        if self.node is not node:
             assert node.parent and node.move
-            while self.node is not node.parent:
-                self._go_back_to(len(self.board.move_stack) - 1)
             if node is not node.parent.variations[0]:
                 self.forks.append(len(self.board.move_stack))
             self.board._play(node.move)
-            self.node, self.surplus = node, 0
+        self.node, self.surplus = node, surplus
         for text in stray:
             self._comment(text)
 
@@ -207,11 +214,15 @@ class _Replay:
         if not 0 <= plies <= len(self.board.move_stack) + self.surplus:
             raise MalformedError("the variation begins at a move that the line above does not have")
         self._go_back_to(plies)
-        if self.node is self.main_end and self.node.move and not self.board.outcome():
-            # An alternative to resigning must not lengthen the game, so it repeats the last move.
-            move = self.node.move
-            self._go_back_to(plies - 1)
-            self.forks.append(plies - 1)
+        if self.node is self.main_end and not self.surplus:
+            self._keep_the_end()
+
+    def _keep_the_end(self) -> None:
+        """An alternative to resigning or a foul must not lengthen the line: repeat its move."""
+        if (move := self.node.move) and not self.board.outcome():
+            plies = len(self.board.move_stack) - 1
+            self._go_back_to(plies)
+            self.forks.append(plies)
             self.node = Node(self.node, self.board._play(move))
 
     def _leave_main_line(self) -> None:
@@ -228,11 +239,15 @@ class _Replay:
             node.comment = "\n".join(comment_lines("\n".join(parts)))
         game.headers = unwrap(draft.headers)
         presumed = draft.presumed_result
-        if outcome and draft.board_has_last_word:
+        if self.fouled:
+            game.headers.setdefault("Termination", "illegal_move")
+            presumed = ("0-1", "1-0")[self.main_turn]
+        elif outcome and draft.board_has_last_word:
             presumed = outcome.result()
         elif presumed in ("win", "loss"):
             presumed = ("1-0", "0-1")[self.main_turn ^ (presumed == "loss")]
-        game.result = draft.result or presumed
+        is_open = self.fouled and draft.result == "*"
+        game.result = presumed if is_open else draft.result or presumed
         self._judge_end()
         placed = (at_line(draft.source, line, text) for text, line in self.warnings.items())
         game.warnings = [*draft.warnings, *placed]
@@ -251,9 +266,3 @@ class _Replay:
         else:
             return
         self.warn(self.main_end_line, f"the record says {game.result}, but {fact}")
-
-
-def turned(evaluation: Evaluation) -> Evaluation:
-    """The same score as the other player sees it."""
-    centipawns, mate, depth = evaluation
-    return Evaluation(centipawns and -centipawns, mate and -mate, depth)
