@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, BinaryIO, TextIO
+from typing import IO, BinaryIO, TextIO, cast
 
 from .errors import MalformedError, located
 
@@ -76,6 +76,7 @@ def _decoded_chunks(
         else:
             try:
                 if decoder is None:
+                    chunk += _rest_of_word(chunk, cast(IO[bytes], stream))
                     name = encoding or _detect(chunk)
                     "".encode(name)  # Refuses the codecs that are not for text.
                     decoder = codecs.getincrementaldecoder(name)("replace")
@@ -89,14 +90,21 @@ def _decoded_chunks(
             return
 
 
+def _rest_of_word(chunk: bytes, stream: IO[bytes]) -> bytes:
+    """A sample that ended inside a character would not fit its own encoding."""
+    rest = bytearray()
+    if len(chunk) == _CHUNK_SIZE and b"\0" not in chunk:
+        while (rest or chunk)[-1] >= ord("0") and len(rest) < _CHUNK_SIZE:
+            if not (byte := stream.read(1)):
+                break
+            rest += byte
+    return bytes(rest)
+
+
 def _detect(chunk: bytes) -> str:
     # The engine uses this module too, and must start quickly.
     from charset_normalizer import from_bytes
 
-    if len(chunk) == _CHUNK_SIZE:
-        # The sample must not end inside a character, so it ends at a blank or the like.
-        ends = (end for end in range(len(chunk), 0, -4) if chunk[end - 1] < ord("0"))
-        chunk = chunk[: next(ends, None)]
     choices = _WIDE_ENCODINGS if b"\0" in chunk else _ENCODINGS
     # Moves look like noise beside prose, so no reading is rejected for that.
     readings = from_bytes(chunk, cp_isolation=choices, threshold=100, preemptive_behaviour=False)
