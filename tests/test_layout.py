@@ -104,7 +104,7 @@ def test_only_the_engines_program_imports_the_protocols():
 
 
 def test_no_imports_go_in_a_circle():
-    pairs = [pair for pair in imports() if not is_within(pair[0], "notation", "usi_engine.core")]
+    pairs = [pair for pair in imports() if not is_within(pair[0], "usi_engine.core")]
     assert circle_in(pairs) is None
 
 

@@ -90,7 +90,7 @@ def test_every_name_argument_and_field_is_kept(recorded, objects):
     ("owner", "name", "replacement"),
     [
         (match, "run_game", None),
-        (notation.Board, "peek", None),
+        (notation.Board, "san", None),
         (usi_engine.Engine, "perft", lambda self, board, plies: 0),
         (usi_engine.Engine, "perft", lambda self, depth, board: 0),
         (usi_engine.Engine, "perft", lambda self, board, depth, threads: 0),

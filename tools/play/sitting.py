@@ -8,8 +8,9 @@ from rich.console import Console, RenderableType
 
 import notation
 from notation import Board, Game, Move, NotationError, Side, format_move, parse_move
-from usi_engine import Limit, OptionError
+from usi_engine import Limit
 from usi_engine.search import MAX_GAME_PLIES
+from usi_engine.skill import FULL_STRENGTH
 
 from ..analysis.analyst import Analyst
 from ..analysis.wording import score_text
@@ -195,10 +196,10 @@ class Sitting:
 
     def _set_level(self, value: str) -> None:
         if value:
-            try:
-                self._analyst.engine.configure({"Skill_Level": value})
-            except OptionError as error:
-                return self._say(str(error).replace("Skill_Level", "level"), "red")
+            # The engine would take the nearest level, but here it is more likely a slip.
+            if not (value.isdecimal() and len(value) < 3 and int(value) <= FULL_STRENGTH):
+                return self._say(f"level takes a whole number from 0 to {FULL_STRENGTH}", "red")
+            self._analyst.engine.configure({"Skill_Level": int(value)})
         self._say(f"The level is {self._level}.")
 
     def _save(self, value: str) -> None:
