@@ -65,6 +65,7 @@ class Player:
         self.board = None
         self.searches = 0
         self.resigns = False
+        self.nerve = None
 
     def fault(self):
         self.searches += 1
@@ -98,6 +99,9 @@ class Player:
         if fault == "late":
             time.sleep(settings.late)
         if fault == "resign" or self.resigns or not self.board.legal_moves:
+            return "resign"
+        # Nerve is best at 70: the further from that, the sooner it gives up.
+        if self.nerve is not None and len(self.board.move_stack) > 30 - abs(self.nerve - 70) / 2:
             return "resign"
         if fault == "garbage":
             return "banana"
@@ -135,6 +139,7 @@ class UsiPlayer(Player):
                 say(f"option name {protocol.upper()}_Variant type combo default none {choices}")
             say("option name Playing Style type spin default 0 min 0 max 9")
             say("option name Resigns type check default false")
+            say("option name Nerve type spin default 50 min 0 max 100")
             say(f"{protocol}ok")
         elif command == "isready" and settings.fault != "never-ready":
             say("readyok")
@@ -142,6 +147,8 @@ class UsiPlayer(Player):
             self.variant = variants[words[-1]]
         elif command == "setoption" and words[1] == "Resigns":
             self.resigns = words[-1] == "true"
+        elif command == "setoption" and words[1] == "Nerve":
+            self.nerve = int(words[-1])
         elif command == "position":
             self.set_position(words)
         elif command == "go":
@@ -190,9 +197,11 @@ class XBoardPlayer(Player):
         if command == "protover":
             say(f'feature done=0 myname="{settings.identity}" variants="{",".join(variants)}"')
             say('feature ping=1 setboard=1 usermove=1 san=1 memory=1 option="Resigns -check 0"')
-            say("feature nps=1 done=1")
+            say('feature option="Nerve -spin 50 0 100" nps=1 done=1')
         elif command == "ping" and settings.fault != "never-ready":
             say(f"pong {words[0]}")
+        elif command == "option" and words[0].startswith("Nerve="):
+            self.nerve = int(words[0].removeprefix("Nerve="))
         elif command == "option":
             self.resigns = words == ["Resigns=1"]
         elif command == "variant":

@@ -1,14 +1,12 @@
-import json
 
 import pytest
 from click.testing import CliRunner
 
 from notation import Board, get_variant
-from usi_engine.search import Searcher, tunable_parameters
+from usi_engine.search import Searcher
 from yokai_tools.cli import main
 from yokai_tools.training.material import material_network
 from yokai_tools.training.shards import SAMPLE_BYTES, TrainingError, read_shard
-from yokai_tools.training.tuning import Tuning
 
 GOROGORO = get_variant("gorogoro")
 
@@ -58,22 +56,3 @@ def test_the_first_network_counts_material(tmp_path):
     )
     assert kirin > kodama > level == 0
     assert behind == -kodama
-
-
-def test_tuning_moves_towards_the_winner_and_stays_in_range():
-    tuning = Tuning({"razor_margin": 300, "futility_base": 1})
-    tuning.learn({"razor_margin": -50, "futility_base": 500}, lead=-2)
-    assert tuning.values["razor_margin"] > 300
-    assert tuning.values["futility_base"] == tunable_parameters()["futility_base"].low
-
-
-def test_tuning_plays_real_games_and_resumes(tmp_path):
-    path = tmp_path / "tuning.json"
-    path.write_text('{"values": {"razor_margin": 777}, "pairs": 40, "version": 1}')
-    result = train("tune", "--out", path, "--pairs", 42, "--nodes", 200, "--concurrency", 1)
-    assert result.exit_code == 0, result.output
-    saved = json.loads(path.read_text())
-    assert saved["pairs"] == 42
-    assert saved["values"] == {"razor_margin": pytest.approx(777, abs=20)}
-    assert "other constants" in train("tune", "futility_base", "--out", path).output
-    assert "no constant is called" in train("tune", "nonsense", "--out", path).output

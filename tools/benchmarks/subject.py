@@ -29,7 +29,12 @@ class Subject:
         try:
             greeting = self._ask("uci", "uciok")
             self._introduce(greeting, variant)
-            options = {"Hash": HASH_MEGABYTES, "Use Table": "false", **spec.options}
+            options = {
+                "Hash": HASH_MEGABYTES,
+                "Use Table": "false",
+                "OwnBook": "false",
+                **spec.options,
+            }
             for name, value in options.items():
                 self._set(name, value)
             self._ask("isready", "readyok")

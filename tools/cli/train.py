@@ -12,8 +12,8 @@ from notation.files import write_bytes
 
 from ._signals import orderly_exit
 from ._terminal import progress_bar
-from ._train_tune import tune
 from ._variant import VARIANT_NAME
+from .tune import tune_constants
 
 TRAINING_PACKAGES = ("torch", "numpy", "matplotlib")
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -235,4 +235,4 @@ def export(fitted: Path, out: Path | None) -> None:
     click.echo(path)
 
 
-command.add_command(tune)
+command.add_command(tune_constants)

@@ -11,6 +11,7 @@ from notation.variants import DEFAULT_VARIANT
 from . import client
 from .client import EngineClient
 from .errors import EngineError, ForfeitError
+from .options import option_key
 from .pipes import Pipes
 from .quirks import quirks_of
 from .spec import EngineSpec
@@ -26,6 +27,7 @@ _GREETINGS = ("usi", "uci", "xboard\nprotover 2")
 _ANSWERS = {"usiok": "usi", "uciok": "uci", "feature": "xboard"}
 _REFUSAL = re.compile("unknown|error|illegal", re.IGNORECASE)
 _GREETING_SECONDS = 1
+_OWN_BOOK = option_key("OwnBook")
 
 
 def open_engine(
@@ -38,6 +40,12 @@ def open_engine(
     opened = new_client(as_spec(engine), get_variant(variant), log)
     opened._start()
     return opened
+
+
+def leave_book(engine: EngineClient) -> None:
+    """Makes an engine that is to be measured search, unless its spec says otherwise."""
+    if engine.has_option(_OWN_BOOK) and _OWN_BOOK not in map(option_key, engine.spec.options):
+        engine.configure({_OWN_BOOK: False})
 
 
 def as_spec(engine: EngineSpec | str | None) -> EngineSpec:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from notation import Board, Side, Variant
 
-from .connect import new_client
+from .connect import leave_book, new_client
 from .pipes import Pipes, logged_exchange
 from .quirks import Quirks
 from .replies import Reply
@@ -37,6 +37,7 @@ class EngineDriver:
         """Makes sure that it runs and is set up."""
         self._client._start()
         self._client._quirks = Quirks()
+        leave_book(self._client)
 
     def stop(self) -> None:
         self._client._stop()

@@ -5,7 +5,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 from typing import TypeVar
 
-from ..executors import Workers
+from .executors import Workers
 
 Label = TypeVar("Label")
 Result = TypeVar("Result")

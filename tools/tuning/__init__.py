@@ -1,0 +1,1 @@
+"""The logic of `yokai tune`: SPSA over any engine's options."""
