@@ -1,16 +1,20 @@
 """The engine as a command uses it: any variant, Ctrl-C at any time, and word of what is exact."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
 from functools import partial
 from time import monotonic
 from typing import TypeVar
 
 from notation import Board, Move
 from usi_engine import Control, Engine, Limit, Line
-from usi_engine.mate import MateResult
+
+from .. import engines
+from .twins import mirror_twins
 
 Progress = Callable[[float], None]
+AnyLine = Line | engines.Line
 _Answer = TypeVar("_Answer")
 # On Windows, only a wait with a limit hears Ctrl-C.
 _WAIT_SECONDS = 0.2
@@ -33,22 +37,26 @@ class Analyst:
         limit: Limit,
         count: int = 1,
         *,
-        only: Move | None = None,
         progress: Progress | None = None,
-    ) -> list[Line]:
-        search = partial(self.engine.analyse, multipv=count, root_moves=[only] if only else None)
-        return self._run(search, board, limit, progress)
+    ) -> Sequence[AnyLine]:
+        """Of two mirror twins, only one is searched."""
+        twins = mirror_twins(board) if count > 1 else {}
+        moves = [move for move in board.legal_moves if move.usi() >= twins.get(move, move).usi()]
+        search = partial(self.engine.analyse, multipv=count, root_moves=moves if twins else None)
+        return self.run(search, board, limit, progress)
+
+    def line_of(self, board: Board, move: Move, limit: Limit, depth: int | None) -> AnyLine | None:
+        """The line that starts with `move`. Scores compare best at one depth."""
+        search = partial(self.engine.analyse, root_moves=[move])
+        return self.run(search, board, replace(limit, depth=depth or 1), None)[0]
 
     def move(self, board: Board, limit: Limit) -> Move:
         """The engine's choice at its level, in a game that is not over."""
-        move = self._run(self.engine.play, board, limit, None).move
+        move = self.run(self.engine.play, board, limit, None).move
         assert move
         return move
 
-    def mate(self, board: Board, limit: Limit, progress: Progress | None = None) -> MateResult:
-        return self._run(self.engine.find_mate, board, limit, progress)
-
-    def _run(
+    def run(
         self, search: Callable[..., _Answer], board: Board, limit: Limit, progress: Progress | None
     ) -> _Answer:
         """A compiled search hears no signal, so it runs in a thread while this one listens."""

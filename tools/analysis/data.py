@@ -3,48 +3,85 @@
 import json
 from collections.abc import Sequence
 
-from notation import Board, Game
-from usi_engine import Line
-from usi_engine.mate import MateResult
+from notation import Board, Game, Move
 
-from .review import MoveReview
+from .analyst import AnyLine
+from .problems import Answer
+from .review import JUDGEMENTS, MoveReview, Summary, summarise
+from .twins import mirror_twins
 
 VERSION = 1
 
 
-def position_json(board: Board, lines: Sequence[Line], exact: bool) -> str:
-    return _dump("position", board, result=board.result(), exact=exact, lines=[*map(_line, lines)])
+def position_json(board: Board, lines: Sequence[AnyLine], exact: bool) -> str:
+    twins = {move: twin.usi() for move, twin in mirror_twins(board).items()}
+    rows = [{**_line(line), "twin": twins.get(line.pv[0])} for line in lines]
+    return _dump("position", board, result=board.result(), exact=exact, lines=rows)
 
 
-def mate_json(board: Board, result: MateResult) -> str:
-    return _dump("mate", board, status=result.status, moves=[move.usi() for move in result.moves])
+def mate_json(board: Board, answer: Answer) -> str:
+    fields: dict[str, object] = {
+        "status": answer.result.status,
+        "moves": _usi(answer.result.moves),
+        "attacker": answer.attacker.name.lower(),
+    }
+    if answer.solutions:
+        sign = 1 if answer.attacker is board.turn else -1
+        fields["lines"] = [
+            {"mate": sign * len(line), "moves": _usi(line), "pv": _usi(line)}
+            for line in answer.solutions.lines
+        ]
+        fields["undecided"] = _usi(answer.solutions.undecided)
+    return _dump("mate", board, **fields)
 
 
 def review_json(game: Game, reviews: Sequence[MoveReview]) -> str:
-    moves = [
-        {
-            "ply": review.board.ply() + 1,
-            "side": review.side.name.lower(),
-            "move": review.move.usi(),
-            "judgement": review.judgement.name if review.judgement else None,
-            "loss": round(review.loss, 4),
-            "exact": review.exact,
-            "played": _line(review.played),
-            "best": _line(review.best),
-        }
-        for review in reviews
-    ]
-    return _dump("game", game.board(), result=game.result, headers=game.headers, moves=moves)
+    return _dump(
+        "game",
+        game.board(),
+        result=game.result,
+        headers=game.headers,
+        moves=[*map(_review, reviews)],
+        summary={each.side.name.lower(): _summary(each) for each in summarise(reviews)},
+    )
 
 
-def _line(line: Line) -> dict[str, object]:
+def _review(review: MoveReview) -> dict[str, object]:
+    return {
+        "ply": review.ply,
+        "side": review.side.name.lower(),
+        "move": review.move.usi(),
+        "judgement": review.judgement.name if review.judgement else None,
+        "loss": round(review.loss, 4),
+        "missed_mate": review.missed_mate,
+        "allowed_mate": review.allowed_mate,
+        "exact": review.exact,
+        "played": _line(review.played),
+        "best": _line(review.best),
+    }
+
+
+def _summary(summary: Summary) -> dict[str, object]:
+    return {
+        **{kind.plural: summary.count_of(kind) for kind in JUDGEMENTS},
+        "plies": [fault.ply for fault in summary.faults],
+        "turning_point": _review(summary.turning_point) if summary.turning_point else None,
+    }
+
+
+def _line(line: AnyLine) -> dict[str, object]:
     return {
         "centipawns": line.score.centipawns,
         "mate": line.score.mate,
         "depth": line.depth,
         "nodes": line.nodes,
-        "moves": [move.usi() for move in line.pv],
+        "moves": _usi(line.pv),
+        "pv": _usi(line.pv),
     }
+
+
+def _usi(moves: Sequence[Move]) -> list[str]:
+    return [move.usi() for move in moves]
 
 
 def _dump(kind: str, board: Board, **fields: object) -> str:
