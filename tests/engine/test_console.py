@@ -93,3 +93,8 @@ def test_start_up_imports_nothing_heavy():
     code = "import sys, usi_engine.protocols.console, usi_engine.protocols.usi; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"click", "rich", "numpy", "torch", "yokai_tools"} & set(modules)
+
+
+def test_the_pipes_are_utf_8_whatever_python_is_told(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert "どうぶつ" in run("setoption name どうぶつ value 1\n".encode()).stdout.decode()

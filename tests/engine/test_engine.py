@@ -12,6 +12,7 @@ import usi_engine
 from notation import VARIANTS, Board, IllegalMoveError, Move, Side
 from usi_engine import Control, Engine, Limit, OptionError, skill
 from usi_engine.search import Searcher
+from yokai_tools.match import TimeControl
 
 DEPTH = Limit(depth=4)
 
@@ -157,3 +158,16 @@ def test_a_much_higher_level_wins(variant):
             board.push(players[board.turn].play(board, Limit(time=60)).move)
         wins += board.outcome().winner is side
     assert wins >= 5
+
+
+def test_the_runners_kind_of_limit_is_taken_too(deadlines):
+    engine = Engine(options={"OwnBook": False})
+    assert engine.play(Board(), TimeControl(depth=2)).lines[0].depth == 2
+    assert engine.analyse(Board(), TimeControl(nodes=90))[0].nodes < 2000
+    for control in (TimeControl(movetime=2), TimeControl(byoyomi=2), TimeControl(increment=2)):
+        engine.play(Board(), control)
+    assert [0.5 < ceiling < 2 for _, ceiling in deadlines] == [True] * 3
+    mate = engine.find_mate(Board(sfen="4k/5/4P/5/5/K4 b G 1"), Limit(mate=1))
+    assert isinstance(mate, usi_engine.MateResult)
+    with pytest.raises(TypeError, match="Limit"):
+        engine.play(Board(), 0.1)

@@ -153,3 +153,10 @@ def test_the_mouse_is_shown_legal_moves_and_forced_promotions(xboard):
     assert xboard.ping("lift b3", "put b4") == ["highlight 1B1/3/3/3", "choice +"]
     xboard.ping("setboard l2/2E/3/2L[-] w 0 1")
     assert xboard.ping("lift c3", "put b4") == ["highlight 1B1/3/1Y1/3", "choice ="]
+
+
+def test_comments_stop_once_they_are_rejected(xboard):
+    [note] = xboard.ping("option Skill Level=99")
+    assert note.startswith("# Skill_Level")
+    assert xboard.ping("rejected debug", "option Skill Level=99", "option Use Table=1") == []
+    assert not [line for line in xboard.ping("variant dobutsu", "go") if line.startswith("#")]
