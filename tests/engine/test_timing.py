@@ -1,15 +1,12 @@
 """What may and may not take a move's time. Budgets and work are checked, never the wall clock."""
 
-import time
 
 import pytest
-from support.conversation import field
 
 import usi_engine.engine
 from notation import Board
 from usi_engine import Control, Engine, Limit
 from usi_engine.resources import Resources
-from usi_engine.search import Searcher
 
 SET_UP = ("setoption name USI_Variant value gorogoro", "setoption name USI_OwnBook value false")
 FORCED = "4k/5/5/5/g4/K4 b - 1"

@@ -22,6 +22,8 @@ OPTIONS = {
     "Table Path": ("no such table", os.environ.get("YOKAI_TEST_HOME", "")),
     "Eval File": ("", "no such network"),
     "UCI_ShowWDL": ("true", "false"),
+    "OwnBook": ("true", "false"),
+    "Book File": ("", "no such book"),
 }
 
 
