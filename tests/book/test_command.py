@@ -83,6 +83,15 @@ def test_a_time_budget_ends_the_run_and_the_main_line_is_finished(built, tmp_pat
     assert len(json.loads(book("show", "--book", path, "--json"))["moves"][0]["pv"]) >= 7
 
 
+def test_a_cluster_builds_the_same_book(built, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    local = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=1, processes=False, **local) as cluster:
+        words = ["build", tmp_path / "a.db", *SMALL, "--positions", 40, "--scheduler"]
+        result = CliRunner().invoke(main, ["book", *map(str, words), cluster.scheduler_address])
+    assert (tmp_path / "a.db").read_text() == built.read_text(), result.output
+
+
 def test_what_is_not_built_upon(built, tmp_path):
     assert "built for gorogoro" in book("build", built, "--variant", "yokai5x6", status=1)
     with FileLock(f"{built}.lock"):
@@ -134,5 +143,6 @@ def test_openings_are_distinct_and_level(built, tmp_path):
 def test_a_page_and_what_is_not_exported(built, tmp_path):
     book("export", "--book", built, "--out", tmp_path / "book.html")
     assert "40 positions" in (tmp_path / "book.html").read_text("utf-8")
+    assert "--format" in book("export", "--book", built, "--out", tmp_path / "a.doc", status=2)
     assert "itself" in book("export", "--book", built, "--out", built, status=2)
     assert "no line" in book("export", "--book", built, "--format=openings", "--plies=99", status=1)

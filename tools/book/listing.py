@@ -60,7 +60,7 @@ def summary(rules: Variant, entries: dict[str, Entry]) -> str:
     book, start = Book(entries), Board(rules)
     if moves := book.moves(start):
         line = book.line(start, moves[0])
-        text += f"; the main line has {len(line.pv)} plies and scores {line.score}"
+        text += f"; the main line scores {line.score} and ends at ply {len(line.pv)}"
     return text
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -10,7 +9,6 @@ import click
 
 import notation
 from notation import VARIANTS, Board, Variant, get_variant
-from notation.files import atomic_writer
 from notation.variants import DEFAULT_VARIANT
 from usi_engine.book import SHIPPED_BOOK, Book
 from usi_engine.book_file import GAME, Entry, read_book
@@ -25,7 +23,7 @@ DEFAULT_NODES = 3_000_000
 DEFAULT_POSITIONS = 3000
 OPENING_PLIES = 6
 OPENING_MARGIN = 100
-_FORMATS_BY_SUFFIX = {".pgn": "pgn", ".html": "html", ".txt": "openings", ".usi": "openings"}
+_FORMATS_BY_SUFFIX = {"": "pgn", ".pgn": "pgn", ".kif": "kif", ".html": "html", ".txt": "openings"}
 
 moves_argument = click.argument("words", metavar="[MOVES | POSITION]", nargs=-1)
 book_option = click.option(
@@ -167,8 +165,8 @@ def show(words: tuple[str, ...], path: Path, move_notation: str, as_json: bool) 
 @click.option(
     "--format",
     "kind",
-    type=click.Choice(["pgn", "html", "openings"], case_sensitive=False),
-    help="[default: by --out's suffix, .pgn, .html or .txt; else pgn]",
+    type=click.Choice(["pgn", "kif", "html", "openings"], case_sensitive=False),
+    help="[default: pgn, or by --out's suffix: .pgn, .kif, .html or .txt]",
 )
 @click.option(
     "--plies",
@@ -193,10 +191,12 @@ def export(
     margin: int | None,
     out: str,
 ) -> None:
-    """Write the book, or its part after MOVES, as PGN, a page, or openings for matches."""
-    kind = kind or _FORMATS_BY_SUFFIX.get(Path(out).suffix.lower(), "pgn")
+    """Write the book, or its part after MOVES, as a record, a page or openings for matches."""
     if Path(out).exists() and path.exists() and path.samefile(out):
         raise click.UsageError("--out would replace the book itself.")
+    kind = kind or _FORMATS_BY_SUFFIX.get(Path(out).suffix.lower())
+    if kind is None:
+        raise click.UsageError(f"The name {out} does not tell the format: give --format.")
     if kind == "html" and out == "-":
         raise click.UsageError("A page needs --out.")
     rules, entries, board = _open(path, words)
@@ -215,9 +215,11 @@ def export(
 
         write_games_page(out, games, title="Opening book", summary=[summary(rules, entries)])
         return
-    with contextlib.nullcontext(sys.stdout) if out == "-" else atomic_writer(out) as stream:
-        for game in games:
-            stream.write(notation.format_game(game, "pgn" if kind == "pgn" else "usi"))
+    record_format = "usi" if kind == "openings" else kind
+    if out == "-":
+        click.echo("".join(notation.format_game(game, record_format) for game in games), nl=False)
+    else:
+        notation.write_games(out, games, record_format)
 
 
 @contextlib.contextmanager
