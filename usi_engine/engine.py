@@ -6,11 +6,11 @@ from random import Random
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
-from notation import Board, IllegalMoveError, Move, Variant, get_variant
+from notation import Board, Move, Variant, get_variant
 from notation.variants import DEFAULT_VARIANT
 
 from . import options as known
-from . import skill
+from .choice import OnLines, Request, best_lines, checked_moves, lines_to_play
 from .clock import FORCED, Budget, allot, is_forced
 from .limits import Limit, TimeControl, as_limit
 from .options import Value
@@ -21,12 +21,6 @@ if TYPE_CHECKING:
     from .mate import MateResult
 
 __all__ = ["Engine", "PlayResult"]
-
-OnLines = Callable[[list[Line]], None]
-
-# Reductions can hide a quiet mate from a search of just its length.
-MATE_DEPTH_FACTOR = 2
-MATE_DEPTH_MARGIN = 10
 
 
 class PlayResult(NamedTuple):
@@ -163,8 +157,9 @@ class Engine:
         limit = as_limit(limit)
         with self._alone:
             control = self._begin(board, limit, control)
-            moves = _checked_request(board, multipv, root_moves)
-            return self._best(board, limit, multipv, moves, control, on_lines)
+            moves = checked_moves(board, root_moves)
+            request = Request(board, limit, _checked_multipv(multipv), moves, control, on_lines)
+            return best_lines(self._resources, request)
 
     def play(
         self,
@@ -183,8 +178,10 @@ class Engine:
         limit = as_limit(limit)
         with self._alone:
             control = self._begin(board, limit, control, playing=True)
-            moves = _checked_request(board, multipv, root_moves)
-            lines = self._choose(board, limit, multipv, moves, control, on_lines)
+            moves = checked_moves(board, root_moves)
+            request = Request(board, limit, _checked_multipv(multipv), moves, control, on_lines)
+            level, varied = self._number(known.SKILL_LEVEL), bool(self._number(known.SEED))
+            lines = lines_to_play(self._resources, request, level, self._random, varied=varied)
         move, ponder, *_ = (*(lines[0].pv if lines else ()), None, None)
         return PlayResult(move, ponder, lines)
 
@@ -226,109 +223,11 @@ class Engine:
         ponders = bool(self._number(known.PONDER))
         return allot(limit, board.turn, overhead, self._resources.parameters, ponders=ponders)
 
-    def _choose(
-        self,
-        board: Board,
-        limit: Limit,
-        multipv: int,
-        moves: list[Move] | None,
-        control: Control,
-        on_lines: OnLines | None,
-    ) -> list[Line]:
-        """The lines, with the one to play first."""
-        level = self._number(known.SKILL_LEVEL)
-        if level < skill.FULL_STRENGTH and not limit.mate:
-            return self._weakened(board, limit, multipv, moves, control, skill.handicap(level))
-        seeded = self._number(known.SEED)
-        book = None if moves or limit.is_counted() else self._resources.book()
-        if book and (lines := book.choose(board, multipv, self._random if seeded else None)):
-            if on_lines:
-                on_lines(lines)
-            return lines
-        if seeded and len(board.move_stack) < skill.VARIED_PLIES:
-            lines = self._best(board, limit, max(multipv, skill.CANDIDATES), moves, control, None)
-            return skill.vary(lines, skill.VARIED_MARGIN, self._random)[:multipv]
-        return self._best(board, limit, multipv, moves, control, on_lines)
 
-    def _best(
-        self,
-        board: Board,
-        limit: Limit,
-        multipv: int,
-        moves: list[Move] | None,
-        control: Control,
-        on_lines: OnLines | None,
-    ) -> list[Line]:
-        """Look the position up if it is solved, and search it otherwise."""
-        lines = self._resources.solved_lines(board, multipv, moves, control)
-        if lines is not None:
-            if on_lines and lines:
-                on_lines(lines)
-            return lines
-        depth = limit.depth or MAX_DEPTH
-        if limit.mate:
-            depth = min(depth, MATE_DEPTH_FACTOR * limit.mate + MATE_DEPTH_MARGIN)
-            on_lines = _stopping_at_mate(limit.mate, control, on_lines)
-        return self._resources.searcher.search(
-            board,
-            control,
-            depth=min(depth, MAX_DEPTH),
-            nodes=limit.nodes,
-            multipv=multipv,
-            root_moves=moves,
-            on_lines=on_lines,
-        )
-
-    def _weakened(
-        self,
-        board: Board,
-        limit: Limit,
-        multipv: int,
-        moves: list[Move] | None,
-        control: Control,
-        handicap: skill.Handicap,
-    ) -> list[Line]:
-        search = self._resources.searcher.search
-        # Every level takes a win on the spot, or a beginner's game might never end.
-        glance = search(board, Control(), depth=1, root_moves=moves)
-        if not glance or glance[0].score.mate == 1:
-            return glance
-        lines = search(
-            board,
-            control,
-            depth=min(limit.depth or MAX_DEPTH, MAX_DEPTH),
-            nodes=min(limit.nodes or handicap.nodes, handicap.nodes),
-            multipv=max(multipv, skill.CANDIDATES),
-            root_moves=handicap.notice(moves or board.legal_moves, self._random),
-        )
-        return skill.vary(lines, handicap.margin, self._random)[:multipv]
-
-
-def _checked_request(
-    board: Board, multipv: int, root_moves: Iterable[Move] | None
-) -> list[Move] | None:
-    """The root moves, once they and `multipv` are known to make sense."""
+def _checked_multipv(multipv: int) -> int:
     if multipv < 1:
         raise ValueError(f"multipv must be at least 1, not {multipv}")
-    if root_moves is None:
-        return None
-    moves = list(dict.fromkeys(root_moves))
-    if not moves:
-        raise ValueError("root_moves is empty")
-    for move in moves:
-        if not board.is_legal(move):
-            raise IllegalMoveError(f"illegal move {move} in root_moves")
-    return moves
-
-
-def _stopping_at_mate(plies: int, control: Control, on_lines: OnLines | None) -> OnLines:
-    def watch(lines: list[Line]) -> None:
-        if on_lines:
-            on_lines(lines)
-        if 0 < (lines[0].score.mate or 0) <= plies:
-            control.stop()
-
-    return watch
+    return multipv
 
 
 def _log(message: str) -> None:

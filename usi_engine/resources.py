@@ -98,10 +98,11 @@ class Resources:
             path = _path(self._values[known.TABLE_PATH.name]) or evident_table_path()
             if quickly and not path:
                 return None
-            self._solved_table_sought = True
+            # It counts as sought only afterwards, since `is_solved` may ask from another thread.
             try:
-                self._solved_table = Table.open(path)
+                self._solved_table, self._solved_table_sought = Table.open(path), True
             except TableError as error:
+                self._solved_table_sought = True
                 self._tell(str(error))
         return self._solved_table
 

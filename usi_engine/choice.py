@@ -1,0 +1,112 @@
+"""Where lines come from: the book, the solved 3x4 table, or a search at some level."""
+
+from collections.abc import Callable, Iterable
+from random import Random
+from typing import NamedTuple
+
+from notation import Board, IllegalMoveError, Move
+
+from . import skill
+from .limits import Limit
+from .resources import Resources
+from .search import MAX_DEPTH, Control, Line
+
+OnLines = Callable[[list[Line]], None]
+
+# Reductions can hide a quiet mate from a search of just its length.
+MATE_DEPTH_FACTOR = 2
+MATE_DEPTH_MARGIN = 10
+
+
+class Request(NamedTuple):
+    """What is asked. The times in `limit` have already been given to `control`."""
+
+    board: Board
+    limit: Limit
+    multipv: int
+    moves: list[Move] | None
+    control: Control
+    on_lines: OnLines | None
+
+
+def checked_moves(board: Board, root_moves: Iterable[Move] | None) -> list[Move] | None:
+    if root_moves is None:
+        return None
+    moves = list(dict.fromkeys(root_moves))
+    if not moves:
+        raise ValueError("root_moves is empty")
+    for move in moves:
+        if not board.is_legal(move):
+            raise IllegalMoveError(f"illegal move {move} in root_moves")
+    return moves
+
+
+def lines_to_play(
+    resources: Resources, request: Request, level: int, random: Random, *, varied: bool
+) -> list[Line]:
+    """The lines, with the one to play first. At full strength only `varied` play is random."""
+    board, limit, multipv, moves, _, on_lines = request
+    if level < skill.FULL_STRENGTH and not limit.mate:
+        return _weakened(resources, request, skill.handicap(level), random)
+    book = None if moves or limit.is_counted() else resources.book()
+    if book and (lines := book.choose(board, multipv, random if varied else None)):
+        if on_lines:
+            on_lines(lines)
+        return lines
+    if varied and len(board.move_stack) < skill.VARIED_PLIES:
+        wider = request._replace(multipv=max(multipv, skill.CANDIDATES), on_lines=None)
+        return skill.vary(best_lines(resources, wider), skill.VARIED_MARGIN, random)[:multipv]
+    return best_lines(resources, request)
+
+
+def best_lines(resources: Resources, request: Request) -> list[Line]:
+    """Look the position up if it is solved, and search it otherwise."""
+    board, limit, multipv, moves, control, on_lines = request
+    lines = resources.solved_lines(board, multipv, moves, control)
+    if lines is not None:
+        if on_lines and lines:
+            on_lines(lines)
+        return lines
+    depth = limit.depth or MAX_DEPTH
+    if limit.mate:
+        depth = min(depth, MATE_DEPTH_FACTOR * limit.mate + MATE_DEPTH_MARGIN)
+        on_lines = _stopping_at_mate(limit.mate, control, on_lines)
+    return resources.searcher.search(
+        board,
+        control,
+        depth=min(depth, MAX_DEPTH),
+        nodes=limit.nodes,
+        multipv=multipv,
+        root_moves=moves,
+        on_lines=on_lines,
+    )
+
+
+def _weakened(
+    resources: Resources, request: Request, handicap: skill.Handicap, random: Random
+) -> list[Line]:
+    board, limit, multipv, moves, control, _ = request
+    search = resources.searcher.search
+    # Every level takes a win on the spot, or a beginner's game might never end.
+    glance = search(board, Control(), depth=1, root_moves=moves)
+    if not glance or glance[0].score.mate == 1:
+        return glance
+    lines = search(
+        board,
+        control,
+        depth=min(limit.depth or MAX_DEPTH, MAX_DEPTH),
+        nodes=min(limit.nodes or handicap.nodes, handicap.nodes),
+        multipv=max(multipv, skill.CANDIDATES),
+        root_moves=handicap.notice(moves or board.legal_moves, random),
+    )
+    return skill.vary(lines, handicap.margin, random)[:multipv]
+
+
+def _stopping_at_mate(plies: int, control: Control, on_lines: OnLines | None) -> OnLines:
+    def watch(lines: list[Line]) -> None:
+        if on_lines:
+            on_lines(lines)
+        if 0 < (lines[0].score.mate or 0) <= plies:
+            control.stop()
+
+    return watch
