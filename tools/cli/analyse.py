@@ -19,6 +19,7 @@ from ._records import (
     games_in_argument,
     names_files,
     protect_other_games,
+    reading_options,
 )
 from ._signals import orderly_exit
 from ._terminal import Seconds, notation_option, open_console, progress_bar
@@ -42,6 +43,7 @@ _MOST_LINES = 256
     "--engine", metavar="ENGINE", help="Any engine, as in `yokai match`.  [default: ours]"
 )
 @record_variant_option
+@reading_options
 @game_option
 @click.option(
     "--ply",
@@ -95,8 +97,8 @@ def command(
 ) -> None:
     """Find a position's best lines, or a game's mistakes.
 
-    A POSITION is an SFEN, a FEN, a list of moves, or a whole `position` command. A FILE is PGN,
-    KIF or USI lines; - is standard input. Each game in it is gone through move by move.
+    A POSITION is an SFEN, a FEN, a list of moves, or a whole `position` command. A FILE is any
+    that `yokai convert` reads; - is standard input. Each game in it is reviewed move by move.
     On 3x4 the answers are exact once `yokai solve` has built its table.
     """
     from usi_engine import Limit

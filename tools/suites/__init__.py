@@ -1,0 +1,1 @@
+"""The logic of `yokai suite`, and the suites that come with it."""
