@@ -32,6 +32,15 @@ def test_an_analysis_is_streamed_and_stopped(protocol):
         engine.analysis(board)
 
 
+def test_a_book_is_closed_only_for_analysis():
+    limit = TimeControl(movetime=0.01)
+    with open_engine() as engine:
+        assert [bool(line.nodes) for line in engine.analyse(Board(), limit, multipv=2)] == [
+            True
+        ] * 2
+        assert not engine.play(Board(), limit).nodes
+
+
 def test_a_finished_game_has_nothing_to_stream():
     board = Board(sfen="4k/5/4P/5/5/K4 b G 1")
     board.push_usi("G*1b")
@@ -65,7 +74,7 @@ def test_asyncio_streams_cancels_and_takes_turns():
             assert (await analysis.wait()).depth >= 3
             for seconds in (0, 0.05):
                 with pytest.raises(TimeoutError):
-                    await asyncio.wait_for(engine.play(Board(), DAY), seconds)
+                    await asyncio.wait_for(engine.analyse(Board(), DAY), seconds)
             reply, lines = await asyncio.gather(
                 engine.play(Board(), TimeControl(depth=5)),
                 engine.analyse(Board(), TimeControl(depth=3), multipv=2),

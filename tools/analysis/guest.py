@@ -7,7 +7,6 @@ from notation import Board, Move
 from usi_engine import Limit
 
 from ..engines import EngineClient, EngineError, EngineSpec, Line, open_engine
-from ..engines.connect import leave_book
 from .analyst import Progress
 from .twins import mirror_twins
 
@@ -61,5 +60,4 @@ class GuestAnalyst:
         if not self._engine or self._engine.variant is not board.variant:
             self.close()
             self._engine = open_engine(self._spec, board.variant)
-            leave_book(self._engine)
         return self._engine

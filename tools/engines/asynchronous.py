@@ -54,7 +54,7 @@ class AsyncEngineClient:
             await self._call(lambda: self._client.configure(options))
 
     async def play(self, board: Board, limit: AnyLimit) -> Reply:
-        async with self._turn, await self._begin(board, limit, 1) as analysis:
+        async with self._turn, await self._begin(board, limit, None) as analysis:
             return await analysis.wait()
 
     async def analyse(self, board: Board, limit: AnyLimit, *, multipv: int = 1) -> list[Line]:
@@ -81,10 +81,15 @@ class AsyncEngineClient:
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
-    async def _begin(self, board: Board, limit: AnyLimit | None, multipv: int) -> "AsyncAnalysis":
-        board = board.copy()
+    async def _begin(
+        self, board: Board, limit: AnyLimit | None, multipv: int | None
+    ) -> "AsyncAnalysis":
+        """Without `multipv` it is a search for a move to play, which may come from a book."""
+        client, board = self._client, board.copy()
+        search = client._play if multipv is None else client._analyse
+        count = 1 if multipv is None else multipv
         try:
-            begun = await self._call(lambda: self._client.analysis(board, limit, multipv=multipv))
+            begun = await self._call(lambda: client._follow(search, board, limit, count))
         except asyncio.CancelledError:
             if not self._closed:
                 self._thread.submit(self._client._end_analysis)

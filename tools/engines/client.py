@@ -14,7 +14,7 @@ from notation import Board, Move, NotationError, Score, Side, Variant
 
 from .analysis import Analysis
 from .errors import EngineError, ForfeitError, MatchError
-from .options import Option, option_key
+from .options import Option, analysis_options, option_key
 from .pipes import Pipes
 from .quirks import Quirks, koropokkuru_capture, quirks_of
 from .replies import Identity, Line, MoveParser, Reply, UnreadLine
@@ -28,6 +28,7 @@ _LONGEST_DECLARATIONS = 1 << 20
 _VERSION = re.compile(r"(?<=[ _-])v?(\d[\w.+-]*)")
 # What stands in for a limit where the protocol wants one.
 _ENDLESS = TimeControl(movetime=86_400)
+_Search = Callable[[Board, Sequence[Clock], Watch], Reply]
 
 
 class EngineClient(ABC):
@@ -79,24 +80,19 @@ class EngineClient(ABC):
 
     def play(self, board: Board, limit: AnyLimit) -> Reply:
         """Asks for a move. The board is left as it is."""
-        clocks = self._begin_lone_search(board, limit, 1)
-        with self._ending_on_fault():
-            return self._think(board, clocks) if clocks else Reply(None, None, None, 0)
+        return self._play(board, self._begin_lone_search(board, limit), None)
 
     def analyse(self, board: Board, limit: AnyLimit, *, multipv: int = 1) -> list[Line]:
         """The engine's best lines, best first."""
         watch = Watch(multipv)
-        self._analyse(board, self._begin_lone_search(board, limit, multipv), watch)
+        self._analyse(board, self._begin_lone_search(board, limit), watch)
         return watch.lines()
 
     def analysis(
         self, board: Board, limit: AnyLimit | None = None, *, multipv: int = 1
     ) -> Analysis:
         """Starts a search to follow, endless if it has no limit. The next call stops it."""
-        clocks = self._begin_lone_search(board, limit or _ENDLESS, multipv)
-        search = partial(self._analyse, board.copy(), clocks)
-        self._analysis = Analysis(search, multipv, endless=limit is None)
-        return self._analysis
+        return self._follow(self._analyse, board, limit, multipv)
 
     def close(self) -> None:
         try:
@@ -217,29 +213,37 @@ class EngineClient(ABC):
         self._synchronise()
         self._root = root.sfen()
 
-    def _begin_lone_search(self, board: Board, limit: AnyLimit, multipv: int) -> list[Clock]:
+    def _begin_lone_search(self, board: Board, limit: AnyLimit) -> list[Clock]:
         """The clocks, or none if there is no move to search."""
         if board.variant is not self.variant:
             raise MatchError(f"{self.name} was opened for {self.variant}, not {board.variant}")
-        if multipv < 1:
-            raise MatchError(f"multipv must be 1 or more, not {multipv}")
         if not board.legal_moves:
             return []
         control = as_time_control(limit, board.turn)
         with self._ending_on_fault():
             self._new_game(board, control)
-            if multipv > 1:
-                self._set_options({"MultiPV": multipv})
         return [Clock(control, _LONE_SEARCH_MARGIN)] * 2
+
+    def _play(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Reply:
+        with self._ending_on_fault():
+            return self._think(board, clocks, watch) if clocks else Reply(None, None, None, 0)
 
     def _analyse(self, board: Board, clocks: Sequence[Clock], watch: Watch) -> Reply:
         if not clocks:
-            return Reply(None, None, None, 0)
+            return self._play(board, clocks, watch)
+        before, after = analysis_options(self._find_option, self.spec.options, watch.count)
         with self._ending_on_fault():
+            self._set_options(before)
             reply = self._think(board, clocks, watch)
-            if watch.count > 1:
-                self._set_options({"MultiPV": 1})
+            self._set_options(after)
         return reply
+
+    def _follow(
+        self, search: _Search, board: Board, limit: AnyLimit | None, count: int
+    ) -> Analysis:
+        clocks = self._begin_lone_search(board, limit or _ENDLESS)
+        self._analysis = Analysis(partial(search, board.copy(), clocks), count, endless=not limit)
+        return self._analysis
 
     def _unread_line(self, board: Board, text: str, parse: MoveParser) -> UnreadLine:
         return UnreadLine(self.variant, self._root, tuple(board.move_stack), text, parse)

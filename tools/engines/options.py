@@ -1,6 +1,7 @@
 """The options that an engine declares, and the check of a value against them."""
 
 import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from .errors import MatchError
@@ -17,6 +18,8 @@ class Option:
     kind: str
     choices: tuple[str, ...] = ()
     bounds: tuple[int, int] | None = None
+    is_on: bool = False
+    """Whether it is a switch that starts on."""
 
     def spell(self, value: object) -> str | None:
         """The value as the engine knows it, or None for a button."""
@@ -42,6 +45,20 @@ def option_key(name: str) -> str:
     return re.sub("^u[sc]i_", "", name.lower().replace(" ", "_"))
 
 
+def analysis_options(
+    find: Callable[[str], Option | None], given: Mapping[str, object], multipv: int
+) -> tuple[dict[str, object], dict[str, object]]:
+    """What to set before an analysis, and after it. A book that was not asked for is closed."""
+    chosen = {option_key(name): value for name, value in given.items()}
+    before: dict[str, object] = {}
+    after: dict[str, object] = {}
+    if multipv > 1 or "multipv" in chosen:
+        before["MultiPV"], after["MultiPV"] = multipv, chosen.get("multipv", 1)
+    if "ownbook" not in chosen and (book := find("OwnBook")) and book.is_on:
+        before["OwnBook"], after["OwnBook"] = False, True
+    return before, after
+
+
 def read_usi_option(line: str) -> Option | None:
     """USI and UCI declare options alike."""
     if not (found := _USI_OPTION.match(line)):
@@ -50,7 +67,7 @@ def read_usi_option(line: str) -> Option | None:
     choices = re.split(r"\s+var\s+", rest)[1:] if kind == "combo" else []
     low, high = (re.search(rf"\b{word}\s+(-?\d{{1,20}})\b", rest) for word in ("min", "max"))
     bounds = (int(low[1]), int(high[1])) if kind == "spin" and low and high else None
-    return Option(name, kind, tuple(choices), bounds)
+    return Option(name, kind, tuple(choices), bounds, rest.lower().split() == ["default", "true"])
 
 
 def read_xboard_option(feature: str) -> Option | None:
@@ -60,4 +77,4 @@ def read_xboard_option(feature: str) -> Option | None:
     choices = [word.strip().lstrip("*") for word in rest.split("///")] if kind == "combo" else []
     numbers = re.findall(r"-?\d{1,20}", rest) if kind in ("spin", "slider") else []
     bounds = (int(numbers[1]), int(numbers[2])) if len(numbers) == 3 else None
-    return Option(name, kind, tuple(choices), bounds)
+    return Option(name, kind, tuple(choices), bounds, kind == "check" and rest.strip() == "1")

@@ -6,7 +6,7 @@ from time import perf_counter
 
 from notation import Move
 
-from .errors import ForfeitError
+from .errors import ForfeitError, MatchError
 from .pipes import Pipes
 from .replies import Line
 from .spec import EngineSpec
@@ -27,6 +27,8 @@ class Watch:
     def __init__(
         self, count: int, *, endless: bool = False, on_line: Callable[[Line], None] | None = None
     ) -> None:
+        if count < 1:
+            raise MatchError(f"multipv must be 1 or more, not {count}")
         self.count, self.endless = count, endless
         self.stop = threading.Event()
         self._on_line = on_line

@@ -8,7 +8,6 @@ from time import perf_counter
 from typing import NamedTuple
 
 from ..engines import EngineClient, EngineError, EngineSpec, Reply
-from ..engines.connect import leave_book
 from ..engines.pool import EnginePool
 from ..executors import Workers
 from ..tasks import completed
@@ -43,9 +42,7 @@ def run_suite(
     faults: list[Attempt] = []
     with ThreadPoolExecutor(concurrency) as threads, closing(EnginePool()) as pool:
         for variant in dict.fromkeys(problem.board.variant for problem in problems):
-            with pool.borrow(spec, variant, None, attempts=1) as engine:
-                leave_book(engine)
-                spec = engine.spec
+            spec = pool.identify(spec, variant, None)[0]
 
         def tasks() -> Iterator[tuple[None, Callable[[], Attempt]]]:
             for problem in problems:
