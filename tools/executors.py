@@ -2,19 +2,25 @@
 
 import importlib
 import logging
-import multiprocessing
 import os
+import pickle
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import CancelledError, Executor, ProcessPoolExecutor
-from contextlib import contextmanager
-from typing import NamedTuple
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Any, NamedTuple
 
-__all__ = ["ClusterError", "Workers", "open_workers"]
+__all__ = ["Channel", "ClusterError", "Send", "Workers", "open_channel", "open_workers"]
 
-_CONNECT_SECONDS = 15
+_log = logging.getLogger(__name__)
+_CONNECT_SECONDS = 5
 _FIRST_WORKER_SECONDS = 60
+_PATIENCE_SECONDS = 4
+
+Send = Callable[[Any], object]
 
 
 class ClusterError(Exception):
@@ -38,8 +44,46 @@ def open_workers(concurrency: int | None = None, scheduler: str | None = None) -
         yield workers
 
 
+class Channel(NamedTuple):
+    """A way for running tasks to send messages to whoever submitted them."""
+
+    connect: Callable[[], Send | None]
+    """To be called on a task's own thread. It gives None where the executor has no such way."""
+    is_local: bool = False
+
+
+@contextmanager
+def open_channel(executor: Executor, receive: Send) -> Iterator[Channel]:
+    """Threads and Dask workers can send. `receive` runs on another thread, and must be quick."""
+    if isinstance(executor, ThreadPoolExecutor):
+        yield Channel(lambda: receive, is_local=True)
+    elif hasattr(client := getattr(executor, "_client", None), "subscribe_topic"):
+        assert client
+        topic = f"yokai-{os.urandom(8).hex()}"
+        client.subscribe_topic(topic, lambda event: receive(pickle.loads(event[1])))
+        try:
+            yield Channel(partial(_connect_worker, topic))
+        finally:
+            with suppress(Exception):  # The scheduler may be what has failed.
+                client.unsubscribe_topic(topic)
+    else:
+        yield Channel(_connect_nowhere)
+
+
+def _connect_worker(topic: str) -> Send:
+    worker = importlib.import_module("distributed").get_worker()
+    return lambda message: worker.log_event(topic, pickle.dumps(message))
+
+
+def _connect_nowhere() -> None:
+    return None
+
+
 @contextmanager
 def _processes(concurrency: int | None) -> Iterator[Workers]:
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
     slots = concurrency or os.cpu_count() or 1
     executor = ProcessPoolExecutor(slots, multiprocessing.get_context("spawn"), _follow_parent)
     try:
@@ -50,6 +94,8 @@ def _processes(concurrency: int | None) -> Iterator[Workers]:
 
 def _follow_parent() -> None:
     """Leaves Ctrl-C to the parent, and ends with it even if it is killed."""
+    import multiprocessing
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
@@ -75,7 +121,7 @@ def _cluster(address: str, concurrency: int | None) -> Iterator[Workers]:
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise ClusterError(f"cannot reach the scheduler at {address}: {error}") from None
-    with client:
+    with client, _watching_workers(client, address):
         try:
             client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
         except TimeoutError:
@@ -92,3 +138,27 @@ def _cluster(address: str, concurrency: int | None) -> Iterator[Workers]:
             raise
         finally:
             executor.shutdown(wait=False)
+
+
+@contextmanager
+def _watching_workers(client: Any, address: str) -> Iterator[None]:
+    """Tasks wait for a worker in silence, which would look like a hang."""
+    over = threading.Event()
+
+    def watch() -> None:
+        seen, is_waiting = time.monotonic(), False
+        with suppress(Exception):  # A lost scheduler is reported by whoever waits for a task.
+            while not over.wait(1):
+                if client.nthreads():
+                    if is_waiting:
+                        _log.warning("A worker has joined, so the work goes on")
+                    seen, is_waiting = time.monotonic(), False
+                elif not is_waiting and time.monotonic() - seen > _PATIENCE_SECONDS:
+                    _log.warning("The scheduler at %s has no workers; waiting for one", address)
+                    is_waiting = True
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        over.set()

@@ -69,7 +69,7 @@ def test_an_unfit_engine_stops_the_match_before_it_starts(yokai, usual, out, eng
 @pytest.mark.parametrize(
     "words",
     [
-        ["--tc", "40/60"],
+        ["--tc", "0/60"],
         ["--rounds", "0"],
         ["--resign", "moves=3"],
         ["--time-margin", "-1"],

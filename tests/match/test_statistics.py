@@ -6,7 +6,7 @@ import math
 import pytest
 
 from yokai_tools.match import MatchError, Sprt, estimate_elo
-from yokai_tools.match.ratings import fit_ratings
+from yokai_tools.match.statistics import fit_ratings
 
 
 def printed(text):
@@ -51,9 +51,10 @@ def test_bounds_follow_alpha_and_beta():
     ("counts", "expected"),
     [
         ((0, 0, 0, 0, 0), (None, None, 0.5)),
-        ((0, 0, 9, 0, 0), (0, None, 0.5)),
-        ((0, 0, 0, 0, 9), (None, None, 1)),
-        ((9, 0, 0, 0, 0), (None, None, 0)),
+        ((0, 0, 9, 0, 0), (0, printed("107"), 0.5)),
+        ((0, 0, 0, 0, 1), (None, None, printed("0.68"))),
+        ((0, 0, 2), (None, None, printed("0.81"))),
+        ((9, 0, 0, 0, 0), (None, None, printed("0.0002"))),
     ],
 )
 def test_elo_without_scatter(counts, expected):
@@ -61,7 +62,7 @@ def test_elo_without_scatter(counts, expected):
 
 
 def test_a_nearly_perfect_score_still_has_an_error():
-    assert estimate_elo((0, 0, 0, 1, 9))[:2] == (printed("636.4"), printed("331"))
+    assert estimate_elo((0, 0, 0, 1, 9))[:2] == (printed("636.4"), printed("519"))
 
 
 @pytest.mark.parametrize("model", ["normalised", "logistic"])

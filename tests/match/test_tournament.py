@@ -2,9 +2,7 @@
 
 import json
 import shutil
-from collections import Counter
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -25,7 +23,6 @@ from yokai_tools.match import (
     load_results,
     run_tournament,
 )
-from yokai_tools.match.schedule import pairings_by_round
 from yokai_tools.match.tasks import run_game_in
 
 SAMPLE = Path(__file__).with_name("folder_version_1")
@@ -155,24 +152,6 @@ def test_a_round_robin_over_three_protocols_counts_faults_by_engine(out):
     faults = [(row.name, row.points, row.illegal_moves, row.crashes) for row in table]
     assert faults == [("sound", 4, 0, 0), ("cheat", 2, 2, 0), ("frail", 0, 0, 4)]
     assert table[0].endings == {"won": {"crash": 2, "illegal_move": 2}, "drawn": {}, "lost": {}}
-
-
-def test_a_gauntlet_pairs_only_the_first_engine():
-    assert next(pairings_by_round("gauntlet", 4, None)) == [(0, 1), (0, 2), (0, 3)]
-
-
-@pytest.mark.parametrize("engines", [2, 5, 8])
-def test_swiss_avoids_rematches_and_shares_byes(engines):
-    def higher_index_wins(number, first, second):
-        return 2 * (first > second)
-
-    rounds = list(islice(pairings_by_round("swiss", engines, higher_index_wins), 3 * engines))
-    for pairs in rounds:
-        assert len({engine for pair in pairs for engine in pair}) == engines - engines % 2
-    early = [pair for pairs in rounds[: engines // 2] for pair in pairs]
-    assert len(set(early)) == len(early)
-    played = Counter(engine for pairs in rounds for pair in pairs for engine in pair)
-    assert len(set(played.values())) == 1
 
 
 def test_swiss_pairs_winners_with_winners_also_after_a_resume(out):

@@ -1,21 +1,24 @@
 """`yokai match`: plays a match or a tournament."""
 
 import contextlib
-import json
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
+from ._records import encoding_option
 from ._signals import orderly_exit
+from ._summary import summarise
 from ._variant import variant_option
 
 if TYPE_CHECKING:
-    from ..match import EngineSpec, Results, Tournament
+    from ..match import EngineSpec, Results, Stage, Tournament
 
 _EXIT_FOR_DECISION = {"H1": 0, "H0": 3, None: 4}
+_TOURNAMENT_OPTIONS = ["variant", "rounds", "format", "opening_plies", "shuffle", "seed", "ponder"]
+_TOURNAMENT_OPTIONS += ["start", "swap", "event", "site"]
+_RUN_OPTIONS = ("log", "withdraw", "disqualify", "replay", "allow_changed", "keep_going")
 _EPILOG = """\b
 Examples:
   yokai match --tc 1+0.01
@@ -47,12 +50,17 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
 )
 @click.option(
     "--format",
-    type=click.Choice(["round-robin", "gauntlet", "swiss"], case_sensitive=False),
+    type=click.Choice(["round-robin", "gauntlet", "swiss", "knockout"], case_sensitive=False),
     default="round-robin",
     show_default=True,
-    help="A gauntlet pairs the first engine with each other.",
+    help="A gauntlet pairs the first engine with each other. A knockout is seeded in the order "
+    "given; a level tie gets up to two more rounds, and then goes to the higher seed.",
 )
-@click.option("--tc", metavar="TIME+INC", help="The clock, in seconds.  [default: 10+0.1]")
+@click.option(
+    "--tc",
+    metavar="[MOVES/]TIME+INC",
+    help="The clock, in seconds; with MOVES it is refilled after that many.  [default: 10+0.1]",
+)
 @click.option("--byoyomi", metavar="SECONDS", help="Time for each move once the clock is empty.")
 @click.option("--movetime", metavar="SECONDS", help="A fixed time for each move.")
 @click.option("--nodes", metavar="N", help="Nodes for each move.")
@@ -73,6 +81,14 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
     metavar="N",
     help="The length of random openings, or where to cut the file's.  [default: 4; a file's: all]",
 )
+@click.option(
+    "--start", metavar="POSITION", help="The SFEN or FEN that random openings start from."
+)
+@click.option(
+    "--swap/--no-swap",
+    default=True,
+    help="Without it a round has one game, with the engine given earlier as the first player.",
+)
 @click.option("--shuffle/--no-shuffle", help="Take the file's openings in a random order.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Chooses the openings.")
 @click.option(
@@ -85,6 +101,21 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
 @click.option("--draw", metavar="WORDS", help="As in 'movenumber=40 movecount=8 score=10'.")
 @click.option(
     "--max-plies", type=int, metavar="N", help="A game this long is drawn.  [default: 512]"
+)
+@click.option("--event", metavar="NAME", default="", help="For the PGN and the report.")
+@click.option("--site", metavar="NAME", default="", help="For the PGN and the report.")
+@click.option(
+    "--withdraw", metavar="NAME", multiple=True, help="Keep its results, and schedule no more."
+)
+@click.option(
+    "--disqualify", metavar="NAME", multiple=True, help="Keep its games on record, and count none."
+)
+@click.option("--replay", metavar="NAME", multiple=True, help="Play its games again.")
+@click.option(
+    "--allow-changed", is_flag=True, help="Count a changed program as one with its predecessor."
+)
+@click.option(
+    "--keep-going", is_flag=True, help="An engine that cannot start forfeits, and the rest play on."
 )
 @click.option(
     "--concurrency",
@@ -103,6 +134,7 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
     type=click.Path(dir_okay=False, path_type=Path),
     help="Append all engine traffic to this file.",
 )
+@encoding_option
 @click.option("--json", is_flag=True, help="Print the summary as JSON, and progress to stderr.")
 @click.pass_context
 @orderly_exit()
@@ -110,10 +142,10 @@ def command(context: click.Context, /, engines: tuple[str, ...], **options: Any)
     """Play a match or a tournament between engines.
 
     An ENGINE is a command line, or words in one argument: cmd= args= name= proto=usi|uci|xboard
-    dir= variant= tc= byoyomi= movetime= nodes= depth= ponder= timeout= option.NAME=. Without cmd=
-    it is our engine. With no ENGINE ours plays itself, and a single one plays ours.
+    dir= variant= tc= byoyomi= movetime= nodes= depth= ponder= timeout= option.NAME= env.NAME=.
+    Without cmd= it is our engine. With no ENGINE ours plays itself, and a single one plays ours.
 
-    The same command again resumes the match, and more rounds extend it.
+    The same command again resumes the match; more rounds extend it, and a new ENGINE joins it.
     """
     from ..engines.spec import parse_engines
     from ..executors import ClusterError
@@ -121,10 +153,8 @@ def command(context: click.Context, /, engines: tuple[str, ...], **options: Any)
 
     try:
         specs = parse_engines(engines)
-        if options["config"]:
-            from_file = _apply_config(context, options)
-            specs = specs or from_file
-        tournament = _tournament(specs, options)
+        from_file, stages = _apply_config(context, options) if options["config"] else ([], [])
+        tournament = _tournament(specs or from_file, stages, options)
     except MatchError as error:
         raise click.UsageError(str(error)) from None
     try:
@@ -135,14 +165,16 @@ def command(context: click.Context, /, engines: tuple[str, ...], **options: Any)
         context.exit(_EXIT_FOR_DECISION[results.decision])
 
 
-def _apply_config(context: click.Context, options: dict[str, Any]) -> "list[EngineSpec]":
-    """Fills in the options that the command line left out, and returns the file's engines."""
+def _apply_config(
+    context: click.Context, options: dict[str, Any]
+) -> "tuple[list[EngineSpec], list[Stage]]":
+    """Fills in what the command line left out, and returns the file's engines and stages."""
     from ..engines.time_control import LIMIT_KEYS
     from ..match import MatchError
     from ..match.config import read_config
 
     path = options["config"]
-    settings, engines = read_config(path, options.keys() - {"config"})
+    settings, engines, stages = read_config(path, options.keys() - {"config"}, options["encoding"])
     typed = {
         key for key in options if context.get_parameter_source(key) is ParameterSource.COMMANDLINE
     }
@@ -151,23 +183,27 @@ def _apply_config(context: click.Context, options: dict[str, Any]) -> "list[Engi
     for parameter in context.command.params:
         if parameter.name in settings.keys() - typed:
             try:
-                options[parameter.name] = parameter.type(
-                    settings[parameter.name], parameter, context
-                )
+                value = settings[parameter.name]
+                options[parameter.name] = parameter.type_cast_value(context, value)
             except click.BadParameter as error:
                 raise MatchError(f"{path}: {parameter.name}: {error.message}") from None
-    return engines
+    return engines, [] if "format" in typed else stages
 
 
-def _tournament(engines: "list[EngineSpec]", options: dict[str, Any]) -> "Tournament":
+def _tournament(
+    engines: "list[EngineSpec]", stages: "list[Stage]", options: dict[str, Any]
+) -> "Tournament":
     from ..engines.time_control import LIMIT_KEYS, parse_limit
     from ..engines.values import parse_seconds
-    from ..match import DrawRule, GameRules, ResignRule, Sprt, Tournament
+    from ..match import DrawRule, GameRules, ResignRule, Sprt, Tournament, read_openings
     from ..match.tournament import DEFAULT_LIMIT
 
     def given(**readers: Any) -> dict[str, Any]:
         return {key: readers[key](options[key]) for key in readers if options[key] is not None}
 
+    openings = options["openings"]
+    if openings and options["encoding"]:
+        openings = list(read_openings(openings, options["variant"], encoding=options["encoding"]))
     rules = given(
         max_plies=int, time_margin=parse_seconds, resign=ResignRule.parse, draw=DrawRule.parse
     )
@@ -175,11 +211,10 @@ def _tournament(engines: "list[EngineSpec]", options: dict[str, Any]) -> "Tourna
         engines,
         limit=parse_limit(given(**dict.fromkeys(LIMIT_KEYS, str))) or DEFAULT_LIMIT,
         rules=GameRules(**rules),
-        **given(sprt=Sprt.parse, timeout=parse_seconds, openings=Path),
-        **{
-            key: options[key]
-            for key in ("variant", "rounds", "format", "opening_plies", "shuffle", "seed", "ponder")
-        },
+        **given(sprt=Sprt.parse, timeout=parse_seconds),
+        openings=openings,
+        stages=stages,
+        **{key: options[key] for key in _TOURNAMENT_OPTIONS},
     )
 
 
@@ -189,9 +224,10 @@ def _run(tournament: "Tournament", options: dict[str, Any]) -> "Results":
     from ..executors import open_workers
     from ..match import load_results, run_tournament
     from ..match.display import Display
+    from ..match.store import REPORT
 
     folder, concurrency, executor = options["out"], options["concurrency"] or 1, None
-    display = Display(Console(stderr=options["json"]), tournament.total_games)
+    display = Display(Console(stderr=options["json"]))
     try:
         with display, contextlib.ExitStack() as stack:
             if options["scheduler"]:
@@ -202,31 +238,16 @@ def _run(tournament: "Tournament", options: dict[str, Any]) -> "Results":
                 folder,
                 concurrency=concurrency,
                 executor=executor,
-                log=options["log"],
                 on_start=display.start,
                 on_game=display.game,
+                **{key: options[key] for key in _RUN_OPTIONS},
             )
     except KeyboardInterrupt:
         # After a hang-up there is no terminal to write to.
         with contextlib.suppress(OSError):
             if display.started:
-                _summarise(load_results(folder), options)
+                summarise(load_results(folder), folder / REPORT, options["json"])
             click.echo("Stopped. The same command resumes the match.", err=True)
         raise
-    _summarise(results, options)
+    summarise(results, folder / REPORT, options["json"])
     return results
-
-
-def _summarise(results: "Results", options: dict[str, Any]) -> None:
-    from rich.console import Console
-
-    from ..match.display import print_summary, say
-    from ..match.store import REPORT
-
-    report = os.path.abspath(options["out"] / REPORT)
-    if options["json"]:
-        click.echo(json.dumps(results.summary() | {"report": report}, indent=2))
-    else:
-        console = Console()
-        print_summary(console, results)
-        say(console, f"Report: {report}")

@@ -29,6 +29,7 @@ from ._variant import variant_option
     metavar="N",
     help="Random moves in each; more where these run out.  [default: 4]",
 )
+@click.option("--start", metavar="POSITION", help="The SFEN or FEN that they start from.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Chooses the series.")
 @click.option("--judge", metavar="ENGINE", help="As for `yokai match`.  [default: ours]")
 @click.option("--nodes", type=int, metavar="N", help="The judge's nodes.  [default: 2000]")
@@ -45,6 +46,7 @@ def command(
     variant: str,
     count: int,
     plies: int | None,
+    start: str | None,
     seed: int,
     judge: str | None,
     nodes: int | None,
@@ -56,7 +58,7 @@ def command(
     from rich.console import Console
     from rich.progress import track
 
-    from ..match import Limit, MatchError, openings
+    from ..match import MatchError, TimeControl, openings
 
     console = Console(stderr=True)
     quiet = not console.is_terminal or (out == "-" and sys.stdout.isatty())
@@ -66,9 +68,10 @@ def command(
         boards = openings.generate_openings(
             variant,
             seed=seed,
+            start=start,
             plies=openings.DEFAULT_PLIES if plies is None else plies,
             judge=judge,
-            limit=openings.JUDGE_LIMIT if usual else Limit(nodes=nodes, depth=depth),
+            limit=openings.JUDGE_LIMIT if usual else TimeControl(nodes=nodes, depth=depth),
             margin=openings.DEFAULT_MARGIN if margin is None else margin,
         )
         with contextlib.closing(boards), output as stream:

@@ -32,9 +32,6 @@ class EnginePool:
         self._most_busy = 0
         self._closed = False
 
-    def check_engine(self, spec: EngineSpec, variant: Variant, log: str | None) -> EngineSpec:
-        return self.identify(spec, variant, log)[0]
-
     def identify(
         self, spec: EngineSpec, variant: Variant, log: str | None
     ) -> tuple[EngineSpec, Identity]:
@@ -135,13 +132,3 @@ def _pool_of(process: int) -> EnginePool:
     threading.Thread(target=tidy, daemon=True).start()
     atexit.register(lambda: pool.close() if os.getpid() == process else None)
     return pool
-
-
-def identify_engine(
-    spec: EngineSpec, variant: Variant, log: str | None
-) -> tuple[EngineSpec, Identity]:
-    return process_pool().identify(spec, variant, log)
-
-
-def check_engine(spec: EngineSpec, variant: Variant, log: str | None) -> EngineSpec:
-    return process_pool().check_engine(spec, variant, log)

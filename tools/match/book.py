@@ -1,6 +1,7 @@
 """Gives each round of a tournament its opening, the same one on every run."""
 
 import hashlib
+import logging
 import os
 import random
 from itertools import islice
@@ -8,11 +9,12 @@ from itertools import islice
 from notation import Board, NotationError, get_variant
 
 from ..engines.errors import MatchError, writing_to
-from .journal import Journal
 from .openings import DEFAULT_PLIES, format_opening, generate_openings, parse_opening, read_openings
+from .store.journal import Journal
 from .tournament import Tournament
 
-_BATCH = 16
+_log = logging.getLogger(__name__)
+_BATCH = 8
 
 
 class FixedBook:
@@ -20,16 +22,16 @@ class FixedBook:
 
     def __init__(self, tournament: Tournament) -> None:
         self._variant = get_variant(tournament.variant)
-        given = tournament.openings or ()
+        given = [tournament._start()] if tournament.openings is None else tournament.openings
         boards = (
             read_openings(given, self._variant) if isinstance(given, str | os.PathLike) else given
         )
-        self._lines = []
+        self._lines, positions = [], set()
         cut, cap = tournament.opening_plies, tournament.rules.max_plies
         for number, board in enumerate(boards, 1):
             if board.variant is not self._variant:
                 raise MatchError(f"opening {number} is for {board.variant}, not {self._variant}")
-            if cut and len(board.move_stack) > cut:
+            if cut is not None and len(board.move_stack) > cut:
                 board = board.copy()
                 while len(board.move_stack) > cut:
                     board.pop()
@@ -41,8 +43,10 @@ class FixedBook:
                 )
                 raise MatchError(f"opening {number} {fault}; remove it, or set the opening plies")
             self._lines.append(format_opening(board))
+            positions.add(board.sfen().rpartition(" ")[0])
         if not self._lines:
             raise MatchError("the list of openings is empty")
+        _warn_of_repeats(len(self._lines), len(positions), tournament)
         if tournament.shuffle:
             # Unlike `shuffle`, `random` gives the same numbers in every version of Python.
             chance = random.Random(tournament.seed)
@@ -64,7 +68,7 @@ class GeneratedBook:
     """
 
     def __init__(self, journal: Journal, tournament: Tournament) -> None:
-        self._journal, self._rounds = journal, tournament._rounds()
+        self._journal, self._rounds = journal, tournament._schedule().last_round
         self._variant = get_variant(tournament.variant)
         journal.mend()
         self._lines = [line.decode(errors="replace").strip() for _, line in journal.lines()]
@@ -73,6 +77,7 @@ class GeneratedBook:
             seed=tournament.seed,
             plies=tournament.opening_plies or DEFAULT_PLIES,
             after=map(self._stored, range(len(self._lines))),
+            start=tournament.start,
         )
 
     def opening(self, round_number: int) -> Board:
@@ -92,3 +97,12 @@ class GeneratedBook:
             return parse_opening(self._lines[index], self._variant)
         except NotationError as error:
             raise MatchError(f"{self._journal.path}, line {index + 1}: {error}") from None
+
+
+def _warn_of_repeats(openings: int, positions: int, tournament: Tournament) -> None:
+    """Games that repeat each other make the statistics look surer than they are."""
+    if repeats := openings - positions:
+        _log.warning("warning: %d of the %d openings repeat an earlier position", repeats, openings)
+    rounds = sum(stage.rounds or 0 for stage in tournament._stages())
+    if rounds > openings:
+        _log.info("There are %d rounds but only %d openings, so they will repeat", rounds, openings)

@@ -1,5 +1,6 @@
 """Shows a running match: live on a terminal, and as plain lines anywhere else."""
 
+import logging
 import time
 from collections import deque
 from datetime import timedelta
@@ -21,13 +22,15 @@ from .results import Results
 _REDRAW_SECONDS = 0.5
 _STATISTICS_EVERY = 20
 _RECENT_GAMES = 3
+_TOOLS = logging.getLogger(__name__.partition(".")[0])
 
 
-class Display:
-    """Give `start` and `game` to `run_tournament` as its callbacks."""
+class Display(logging.Handler):
+    """Give `start` and `game` to `run_tournament` as its callbacks. It shows what is logged."""
 
-    def __init__(self, console: Console, total_games: int) -> None:
-        self._console, self._total = console, total_games
+    def __init__(self, console: Console) -> None:
+        super().__init__()
+        self._console = console
         self._live: Live | None = None
         self._recent: deque[str] = deque(maxlen=_RECENT_GAMES)
         self._began = self._drawn = time.monotonic()
@@ -35,25 +38,39 @@ class Display:
         self.started = False
 
     def __enter__(self) -> Self:
+        _TOOLS.addHandler(self)
+        _TOOLS.setLevel(logging.INFO)
         return self
 
     def __exit__(self, *_: object) -> None:
+        _TOOLS.removeHandler(self)
+        _TOOLS.setLevel(logging.NOTSET)
         if self._live:
             self._live.stop()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if self._live:
+            self._console.print(Text(record.getMessage(), "yellow"))
+        else:
+            is_warning = record.levelno >= logging.WARNING
+            say(Console(stderr=True) if is_warning else self._console, record.getMessage())
 
     def start(self, results: Results) -> None:
         self.started, self._resumed, self._began = True, results.games, time.monotonic()
         resumed = f", {results.games} already played" if results.games else ""
         most = "at most " if results.sprt else ""
         engines = " vs ".join(results.names)
-        say(self._console, f"{engines}: {most}{self._total} games of {results.variant}{resumed}")
+        say(
+            self._console,
+            f"{engines}: {most}{results.total_games} games of {results.variant}{resumed}",
+        )
         if self._console.is_terminal and not self._console.is_dumb_terminal:
             self._live = Live(console=self._console, auto_refresh=False, transient=True)
             self._live.start()
             self._draw(results)
 
     def game(self, game: GameRecord, results: Results) -> None:
-        line = f"Game {results.games}/{self._total}, {wording.game_line(game)}"
+        line = f"Game {results.games}/{results.total_games}, {wording.game_line(game)}"
         if self._live is None:
             say(self._console, line)
             if results.games % _STATISTICS_EVERY == 0 and len(results.names) == 2:
@@ -69,13 +86,13 @@ class Display:
     def _draw(self, results: Results) -> None:
         assert self._live
         self._drawn = time.monotonic()
-        status = f"{results.games}/{self._total} games"
+        status = f"{results.games}/{results.total_games} games"
         if played := results.games - self._resumed:
             each = (self._drawn - self._began) / played
-            left = timedelta(seconds=round(each * max(0, self._total - results.games)))
+            left = timedelta(seconds=round(each * max(0, results.total_games - results.games)))
             status += f", {'at most' if results.sprt else 'about'} {left} left"
         progress = Table.grid(padding=(0, 1))
-        progress.add_row(ProgressBar(self._total, results.games, width=30), Text(status))
+        progress.add_row(ProgressBar(results.total_games, results.games, width=30), Text(status))
         parts: list[RenderableType] = [_rich_table(wording.standings_table(results.standings()))]
         parts += map(Text, _statistics(results) if len(results.names) == 2 else ())
         parts += (Text(line, "dim", no_wrap=True, overflow="ellipsis") for line in self._recent)
@@ -83,6 +100,8 @@ class Display:
 
 
 def print_summary(console: Console, results: Results) -> None:
+    if title := ", ".join(filter(None, (results.event, results.site))):
+        say(console, f"\n{title}")
     standings = results.standings()
     tables = [wording.standings_table(standings)]
     endings = [wording.endings_line(standing) for standing in standings]
@@ -96,13 +115,23 @@ def print_summary(console: Console, results: Results) -> None:
             console.print(_rich_table(table))
         else:
             say(console, _plain_table(table))
-    say(console, "\n".join(["", *endings, "", wording.totals_line(results), *_statistics(results)]))
+    blocks = [_stages(results), endings, list(map(wording.decision_line, results.decisions))]
+    for lines in filter(None, [*blocks, [wording.totals_line(results), *_statistics(results)]]):
+        say(console, "\n".join(["", *lines]))
 
 
 def say(console: Console, text: str) -> None:
     """Writes text as it is: never wrapped, and never read as markup."""
     encoding = console.encoding
     print(text.encode(encoding, "replace").decode(encoding), file=console.file, flush=True)
+
+
+def _stages(results: Results) -> list[str]:
+    """Nothing for one table, which the standings have shown."""
+    stages = results._stages()
+    if len(stages) == 1 and len(stages[0]["tables"]) == 1:
+        return []
+    return [line for stage in stages for line in wording.stage_lines(stage)]
 
 
 def _statistics(results: Results) -> list[str]:

@@ -7,15 +7,15 @@ import re
 from collections.abc import Generator, Iterable, Iterator
 from itertools import count
 
-from notation import Board, NotationError, Variant, get_variant, read_games
+from notation import Board, NotationError, Variant, read_games
 from notation.variants import DEFAULT_VARIANT
 
 from ..engines.client import EngineClient
-from ..engines.connect import open_engine
+from ..engines.connect import leave_book, open_engine
 from ..engines.errors import MatchError
 from ..engines.quirks import koropokkuru_capture
 from ..engines.spec import EngineSpec
-from ..engines.time_control import TimeControl
+from ..engines.time_control import AnyLimit, TimeControl
 
 DEFAULT_PLIES = 4
 DEFAULT_MARGIN = 150
@@ -43,12 +43,15 @@ def parse_opening(line: str, variant: Variant) -> Board:
 
 
 def read_openings(
-    path: str | os.PathLike[str], variant: str | Variant = DEFAULT_VARIANT
+    path: str | os.PathLike[str],
+    variant: str | Variant = DEFAULT_VARIANT,
+    *,
+    encoding: str | None = None,
 ) -> Iterator[Board]:
     """The main line of each game in a PGN or KIF file, or each line of SFEN, FEN or moves."""
     found = False
     try:
-        for game in read_games(path, variant=variant):
+        for game in read_games(path, variant, encoding=encoding):
             found = True
             for warning in game.warnings:
                 logging.getLogger(__name__).warning("%s", warning)
@@ -67,44 +70,54 @@ def generate_openings(
     seed: int = 0,
     plies: int = DEFAULT_PLIES,
     judge: EngineSpec | str | None = None,
-    limit: TimeControl = JUDGE_LIMIT,
+    limit: AnyLimit = JUDGE_LIMIT,
     margin: int = DEFAULT_MARGIN,
     after: Iterable[Board] = (),
+    start: str | None = None,
 ) -> Generator[Board, None, None]:
     """Endless lines of `plies` or more random moves that the judge scores within `margin`.
 
     No two end in the same position or in mirror images, nor as one of `after`, whose series they
     continue. The judge, our engine by default, runs until the iterator is closed or dropped.
+    Lines from a `start` of the caller's, such as a handicap, are as far from level as that is.
     """
     check_plies(plies)
-    variant = get_variant(variant)
+    root = Board(variant, start)
     earlier = [_position_key(board) for board in after]
     seen = set(earlier)
-    with open_engine(judge, variant) as engine:
+    with open_engine(judge, root.variant) as engine:
+        leave_book(engine)
         wanted = {name: value for name, value in _JUDGE_OPTIONS.items() if engine.has_option(name)}
         engine.configure({**wanted, **engine.spec.options})
+        limit, level = engine.spec.limit or limit, 0
+        if start is not None:
+            if (odds := _judge(engine, root, limit)) is None:
+                raise MatchError("the start position is decided; play it with no opening plies")
+            # The larger the odds, the less sure the judge is of them.
+            level, margin = odds, margin + abs(odds) // 8
         for number in count(len(earlier)):
             # A generator for each opening, so that a resumed series goes on as it would have.
             chance = random.Random(f"{seed} {number}")
             for attempt in range(_MAX_TRIES):
-                board = _random_line(variant, plies + attempt // _TRIES_PER_PLY, chance)
+                board = _random_line(root, plies + attempt // _TRIES_PER_PLY, chance)
                 if board and (key := _position_key(board)) not in seen:
                     seen.add(key)
-                    if _is_level(engine, board, engine.spec.limit or limit, margin):
+                    score = _judge(engine, board, limit)
+                    if score is not None and abs(score - level) <= margin:
                         yield board
                         break
             else:
                 raise MatchError(f"{engine.name} scored no new opening within {margin}")
 
 
-def check_plies(plies: int) -> None:
-    if not 1 <= plies <= _MAX_PLIES:
-        raise MatchError(f"an opening must have from 1 to {_MAX_PLIES} plies")
+def check_plies(plies: int, least: int = 1) -> None:
+    if not least <= plies <= _MAX_PLIES:
+        raise MatchError(f"an opening must have from {least} to {_MAX_PLIES} plies")
 
 
-def _random_line(variant: Variant, plies: int, chance: random.Random) -> Board | None:
+def _random_line(root: Board, plies: int, chance: random.Random) -> Board | None:
     """No move ends the game or gives the koropokkuru away, which some engines cannot read."""
-    board = Board(variant)
+    board = root.copy()
     for _ in range(plies):
         moves = board.legal_moves
         while moves:
@@ -117,9 +130,12 @@ def _random_line(variant: Variant, plies: int, chance: random.Random) -> Board |
     return board
 
 
-def _is_level(engine: EngineClient, board: Board, limit: TimeControl, margin: int) -> bool:
+def _judge(engine: EngineClient, board: Board, limit: AnyLimit) -> int | None:
+    """The first player's centipawns, unless the game is decided."""
     score = engine.play(board, limit).score
-    return score is not None and score.mate is None and abs(score.value()) <= margin
+    if score is None or score.mate is not None:
+        return None
+    return -score.value() if board.turn else score.value()
 
 
 def _position_key(board: Board) -> str:

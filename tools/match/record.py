@@ -9,6 +9,8 @@ from notation import Board, Evaluation, Game, Score
 RECORD_VERSION = 1
 RESULTS = ("0-1", "1/2-1/2", "1-0")
 """By the first player's half points."""
+FORFEIT = "forfeit"
+"""The reason of a game that was not played, because an engine could not start."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,6 +18,7 @@ class GameRecord:
     """`scores`, `depths` and `times` run beside `moves`, with None for the opening's moves.
 
     A score is from the view of the side that made the move, and a time is in seconds.
+    `limits`, `authors`, `versions` and `fingerprints` are the first player's and the second's.
     """
 
     variant: str
@@ -33,6 +36,10 @@ class GameRecord:
     times: tuple[float | None, ...] = ()
     limits: tuple[str, ...] = ()
     finished: str = ""
+    stage: str = ""
+    authors: tuple[str, ...] = ()
+    versions: tuple[str, ...] = ()
+    fingerprints: tuple[str, ...] = ()
 
     def points(self, name: str) -> float:
         """What the engine of this name scored: 0, 0.5 or 1."""
@@ -46,10 +53,10 @@ class GameRecord:
             board.push_usi(move)
         return board
 
-    def game(self) -> Game:
+    def game(self, *, event: str = "", site: str = "") -> Game:
         """The game with its headers, scores and times, ready to write in any record format."""
         headers = {
-            "Event": "yokai match",
+            "Event": event or "yokai match",
             "Date": self.finished[:10].replace("-", ".") or "????.??.??",
             "Round": str(self.round),
             "White": self.first,
@@ -57,6 +64,10 @@ class GameRecord:
             "Result": self.result,
             "Termination": self.reason,
         }
+        known = {"Site": site, "Stage": self.stage}
+        for tag, values in (("Author", self.authors), ("Version", self.versions)):
+            known |= zip((f"White{tag}", f"Black{tag}"), values, strict=False)
+        headers |= {tag: value for tag, value in known.items() if value}
         game = Game.from_board(self.board(), headers=headers)
         notes = zip(game.mainline(), self.scores, self.depths, self.times, strict=False)
         for node, score, depth, seconds in notes:
@@ -71,11 +82,19 @@ _FIELDS = tuple(field.name for field in fields(GameRecord))
 
 def encode_record(record: GameRecord) -> bytes:
     data = {"version": RECORD_VERSION} | {name: getattr(record, name) for name in _FIELDS}
-    data["scores"] = [
-        score and (score.centipawns if score.mate is None else {"mate": score.mate})
-        for score in record.scores
-    ]
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
+    data["scores"] = list(map(encode_score, record.scores))
+    return encode_line(data)
+
+
+def encode_line(data: object) -> bytes:
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="replace") + b"\n"
+
+
+def encode_score(score: Score | None) -> int | dict[str, int] | None:
+    if score is None:
+        return None
+    return score.centipawns if score.mate is None else {"mate": score.mate}
 
 
 def decode_record(data: Any) -> GameRecord:
@@ -86,7 +105,7 @@ def decode_record(data: Any) -> GameRecord:
         raise ValueError(f"it has version {data['version']}, which needs a newer release")
     try:
         values = {name: data[name] for name in _FIELDS if name in data}
-        for name in ("moves", "depths", "times", "limits"):
+        for name in ("moves", "depths", "times", "limits", "authors", "versions", "fingerprints"):
             values[name] = tuple(values.get(name, ()))
         values["scores"] = tuple(map(_decode_score, data.get("scores", ())))
         record = GameRecord(**values)

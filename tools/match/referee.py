@@ -1,6 +1,6 @@
 """Plays one game between two engines."""
 
-from datetime import UTC, datetime
+from collections.abc import Callable, Sequence
 
 from notation import Board, Outcome, Score, Side
 
@@ -8,17 +8,21 @@ from ..engines.client import EngineClient
 from ..engines.errors import ForfeitError, MatchError
 from ..engines.replies import Reply
 from ..engines.spec import printable
-from ..engines.time_control import Clock, TimeControl
-from .record import GameRecord
+from ..engines.time_control import AnyLimit, Clock, as_time_control
+from .entrants import timestamp
+from .record import FORFEIT, GameRecord
 from .rules import GameRules
 
 _LONGEST_DETAIL = 300
+
+Observer = Callable[[Reply | None, Sequence[Clock]], object]
+"""Told of the start, with no reply, and then of each move."""
 
 
 def play_game(
     first: EngineClient,
     second: EngineClient,
-    limit: TimeControl | None = None,
+    limit: AnyLimit | None = None,
     *,
     opening: Board | None = None,
     rules: GameRules | None = None,
@@ -33,16 +37,35 @@ def play_game(
         raise MatchError("an engine needs two processes to play itself: open it twice")
     if not first.variant is second.variant is board.variant:
         raise MatchError("both engines and the opening must be for the same variant")
-    game = _Game((first, second), limit, board, rules or GameRules())
-    with first._ending_on_fault(), second._ending_on_fault():
-        return game.play()
+    return Referee((first, second), limit, board, rules or GameRules()).play()
 
 
-class _Game:
+def forfeited_game(names: Sequence[str], opening: Board, absent: Side, cause: str) -> GameRecord:
+    unplayed = (None,) * len(opening.move_stack)
+    return GameRecord(
+        variant=opening.variant.name,
+        first=names[0],
+        second=names[1],
+        result=Outcome(absent.opponent, FORFEIT).result(),
+        reason=FORFEIT,
+        detail=printable(cause)[:_LONGEST_DETAIL],
+        sfen=opening.root().sfen(),
+        opening_plies=len(unplayed),
+        moves=tuple(move.usi() for move in opening.move_stack),
+        scores=unplayed,
+        depths=unplayed,
+        times=unplayed,
+        finished=timestamp(),
+    )
+
+
+class Referee:
+    """Of one game, which it plays on the board that it is given."""
+
     def __init__(
         self,
         engines: tuple[EngineClient, ...],
-        limit: TimeControl | None,
+        limit: AnyLimit | None,
         board: Board,
         rules: GameRules,
     ) -> None:
@@ -51,17 +74,22 @@ class _Game:
         for engine in engines:
             if not (own_limit := engine.spec.limit or limit):
                 raise MatchError(f"{engine.name} has no limit of time, nodes or depth")
-            self.clocks.append(Clock(own_limit, rules.time_margin))
+            self.clocks.append(Clock(as_time_control(own_limit), rules.time_margin))
         self.opening_plies = len(board.move_stack)
         self.replies: list[Reply] = []
         self.scores: list[Score | None] = [None] * self.opening_plies
         self.side = Side.FIRST
         """Whose engine is being talked to, and so whose fault a forfeit is."""
 
-    def play(self) -> GameRecord:
+    def play(self, observer: Observer | None = None) -> GameRecord:
+        first, second = self.engines
+        with first._ending_on_fault(), second._ending_on_fault():
+            return self._play(observer)
+
+    def _play(self, observer: Observer | None) -> GameRecord:
         detail = ""
         try:
-            outcome = self._play_out()
+            outcome = self._play_out(observer)
         except ForfeitError as fault:
             outcome = Outcome(self.side.opponent, fault.reason)
             detail = printable(str(fault))[:_LONGEST_DETAIL]
@@ -74,10 +102,12 @@ class _Game:
                 engine._stop()  # The game is over, so this costs it only a restart.
         return self._record(outcome, detail)
 
-    def _play_out(self) -> Outcome:
+    def _play_out(self, observer: Observer | None) -> Outcome:
         board, clocks = self.board, self.clocks
         for self.side in Side:
             self.engines[self.side]._new_game(board, clocks[self.side].limit)
+        if observer:
+            observer(None, clocks)
         outcome = self._verdict()
         while outcome is None:
             self.side = side = board.turn
@@ -92,6 +122,8 @@ class _Game:
             board.push(reply.move)
             self.replies.append(reply)
             self.scores.append(reply.score)
+            if observer:
+                observer(reply, clocks)
             outcome = self._verdict()
             if engine.spec.ponder and outcome is None:
                 engine._ponder(board, clocks)
@@ -104,7 +136,7 @@ class _Game:
             return outcome
         if rules.resign and rules.resign.applies(self.scores):
             return Outcome(board.turn, "adjudication")
-        if rules.draw and rules.draw.applies(self.scores):
+        if rules.draw and rules.draw.applies(self.scores, board.ply()):
             return Outcome(None, "adjudication")
         return Outcome(None, "max_plies") if len(board.move_stack) >= rules.max_plies else None
 
@@ -124,5 +156,7 @@ class _Game:
             depths=(*unplayed, *(reply.depth for reply in self.replies)),
             times=(*unplayed, *(round(reply.seconds, 4) for reply in self.replies)),
             limits=tuple(str(clock.limit) for clock in self.clocks),
-            finished=datetime.now(UTC).isoformat(timespec="seconds"),
+            finished=timestamp(),
+            authors=tuple(engine.author for engine in self.engines),
+            versions=tuple(engine.version for engine in self.engines),
         )

@@ -56,11 +56,12 @@ class DrawRule:
         readers = dict.fromkeys(("movenumber", "movecount", "score"), parse_integer)
         return cls(**parse_words(text, readers))
 
-    def applies(self, scores: Sequence[Score | None]) -> bool:
-        plies = 2 * self.movecount
-        return len(scores) >= max(2 * self.movenumber, plies) and all(
-            score is not None and abs(score.value()) <= self.score for score in scores[-plies:]
-        )
+    def applies(self, scores: Sequence[Score | None], ply: int | None = None) -> bool:
+        """`ply` is the position's own count, where the scores do not begin with the game."""
+        plies, reached = 2 * self.movecount, len(scores) if ply is None else ply
+        if reached < 2 * self.movenumber or len(scores) < plies:
+            return False
+        return all(s is not None and abs(s.value()) <= self.score for s in scores[-plies:])
 
 
 @dataclass(frozen=True, kw_only=True)

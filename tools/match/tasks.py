@@ -1,15 +1,23 @@
-"""A game as a self-contained task."""
+"""A game as a self-contained task, and all else that runs where the engines are."""
 
+import contextlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from notation import Board
+from notation import Board, Side, Variant
 
+from ..engines.errors import EngineError
 from ..engines.pool import EnginePool, process_pool
+from ..engines.replies import Identity, Reply
 from ..engines.spec import EngineSpec
-from ..engines.time_control import TimeControl
+from ..engines.time_control import AnyLimit, Clock
+from .fingerprints import all_digests, program_digests
+from .notes import Note, Reporter
 from .record import GameRecord
-from .referee import play_game
+from .referee import Referee, forfeited_game
 from .rules import GameRules
+from .suspension import Vigil, keep_vigil
 
 
 @dataclass(frozen=True)
@@ -18,7 +26,7 @@ class GameTask:
 
     first: EngineSpec
     second: EngineSpec
-    limit: TimeControl | None = None
+    limit: AnyLimit | None = None
     opening: Board = field(default_factory=Board, kw_only=True)
     """It also says which variant is played."""
     rules: GameRules = field(default=GameRules(), kw_only=True)
@@ -30,17 +38,82 @@ def run_game(task: GameTask) -> GameRecord:
     """Plays the task; submit this to any executor.
 
     Each process keeps its engines for a few seconds, so a following task reuses them, also when
-    it gives their options other values.
+    it gives their options other values. If the process is suspended, the game starts over.
     """
     return run_game_in(process_pool(), task)
 
 
-def run_game_in(pool: EnginePool, task: GameTask) -> GameRecord:
-    variant = task.opening.variant
-    with (
-        pool.borrow(task.first, variant, task.log) as first,
-        pool.borrow(task.second, variant, task.log) as second,
-    ):
-        record = play_game(first, second, task.limit, opening=task.opening, rules=task.rules)
-        pool.check_open()  # Or our killing an engine would be recorded as its crash.
-    return replace(record, round=task.round)
+def run_game_in(
+    pool: EnginePool, task: GameTask, reporter: Reporter | None = None, *, forfeits: bool = False
+) -> GameRecord:
+    """With `forfeits`, an engine that cannot start loses the game, which is otherwise an error."""
+    while True:
+        with keep_vigil() as vigil, contextlib.suppress(_SuspendedError):
+            record = _attempt(pool, task, vigil, reporter, forfeits)
+            pool.check_open()  # Or our killing an engine would be recorded as its crash.
+            if not vigil.was_suspended(briefly=record.reason == "time"):
+                return replace(record, round=task.round)
+
+
+class Played(NamedTuple):
+    record: GameRecord
+    programs: Sequence[Mapping[str, str]]
+    """The digests of both, as they were at the end."""
+    notes: Sequence[Note]
+    """Those that may not have reached the runner yet."""
+
+
+def play_for_runner(
+    task: GameTask, reporter: Reporter, forfeits: bool, pool: EnginePool | None = None
+) -> Played:
+    record = run_game_in(pool or process_pool(), task, reporter, forfeits=forfeits)
+    programs = [program_digests(spec) for spec in (task.first, task.second)]
+    return Played(record, programs, reporter.finish())
+
+
+class Examination(NamedTuple):
+    spec: EngineSpec
+    """With its name and protocol filled in, if it started."""
+    identity: Identity = Identity()
+    files: Mapping[str, str] = {}
+    error: str = ""
+
+
+def examine(
+    spec: EngineSpec, variant: Variant, log: str | None, pool: EnginePool | None = None
+) -> Examination:
+    """Starts the engine to see that it can play."""
+    files = all_digests(spec)  # First, so that it leaves out what the engine writes.
+    try:
+        return Examination(*(pool or process_pool()).identify(spec, variant, log), files)
+    except EngineError as error:
+        return Examination(spec, files=files, error=str(error))
+
+
+class _SuspendedError(Exception):
+    pass
+
+
+def _attempt(
+    pool: EnginePool, task: GameTask, vigil: Vigil, reporter: Reporter | None, forfeits: bool
+) -> GameRecord:
+    def observe(reply: Reply | None, clocks: Sequence[Clock]) -> None:
+        if vigil.was_suspended():
+            raise _SuspendedError
+        if reporter:
+            reporter.note(reply, clocks)
+
+    vigil.on_tick = reporter.flush if reporter else None
+    specs, variant = (task.first, task.second), task.opening.variant
+    engines, referee = [], None
+    try:
+        with contextlib.ExitStack() as stack:
+            for spec in specs:
+                engines.append(stack.enter_context(pool.borrow(spec, variant, task.log)))
+            referee = Referee(tuple(engines), task.limit, task.opening.copy(), task.rules)
+            return referee.play(observe)
+    except EngineError as error:
+        if not forfeits:
+            raise
+        absent = referee.side if referee else Side(len(engines))
+        return forfeited_game([spec.label for spec in specs], task.opening, absent, str(error))

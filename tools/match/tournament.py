@@ -10,19 +10,17 @@ from notation.variants import DEFAULT_VARIANT
 
 from ..engines.connect import as_spec
 from ..engines.errors import MatchError
-from ..engines.spec import EngineSpec
-from ..engines.time_control import TimeControl
-from ..engines.values import option_text
+from ..engines.spec import EngineSpec, printable
+from ..engines.time_control import AnyLimit, TimeControl, as_time_control
+from .formats import Schedule, Stage, Tally
 from .openings import DEFAULT_PLIES, check_plies
-from .results import MAX_ROUNDS
 from .rules import GameRules
-from .schedule import FORMATS, games_per_round
 from .statistics import Sprt
 
 DEFAULT_LIMIT = TimeControl(time=10, increment=0.1)
 DEFAULT_ROUNDS = 10
 DEFAULT_SPRT_ROUNDS = 20_000
-_MAX_ENGINES = 200
+MAX_ENGINES = 200
 
 
 @dataclass(frozen=True)
@@ -33,14 +31,18 @@ class Tournament:
     `timeout` apply to each engine that has none of its own. A gauntlet pairs the first engine with
     each of the others. With an SPRT, `rounds` is the cap. Without `openings`, a list or a file,
     level ones are made from the seed. `opening_plies` is their length, or cuts the given ones.
+
+    `stages` stand in for `format`. `start` is the SFEN or FEN that the made openings start from,
+    such as a handicap. Without `swap` a round has one game, in which the engine that was entered
+    earlier is the first player.
     """
 
     engines: Sequence[EngineSpec | str] = ()
     _: KW_ONLY
     variant: str | Variant = DEFAULT_VARIANT.name
-    limit: TimeControl = DEFAULT_LIMIT
+    limit: AnyLimit = DEFAULT_LIMIT
     rounds: int | None = None
-    format: str = FORMATS[0]
+    format: str = Stage.format
     sprt: Sprt | None = None
     openings: Sequence[Board] | str | os.PathLike[str] | None = None
     opening_plies: int | None = None
@@ -49,28 +51,32 @@ class Tournament:
     rules: GameRules = GameRules()  # noqa: RUF009 (it is frozen)
     ponder: bool = False
     timeout: float | None = None
+    stages: Sequence[Stage] = ()
+    start: str | None = None
+    swap: bool = True
+    event: str = ""
+    site: str = ""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "limit", as_time_control(self.limit))
         try:
-            get_variant(self.variant)
+            start = self._start()
         except NotationError as error:
             raise MatchError(str(error)) from None
-        if isinstance(self.engines, str) or len(self.engines) > _MAX_ENGINES:
-            raise MatchError(f"a tournament takes a list of at most {_MAX_ENGINES} engines")
-        if self.format not in FORMATS:
-            raise MatchError(f"unknown format {self.format!r}: choose {', '.join(FORMATS)}")
-        if self.rounds is not None and not 1 <= self.rounds <= MAX_ROUNDS:
-            raise MatchError(f"rounds must be from 1 to {MAX_ROUNDS:,}")
+        if isinstance(self.engines, str) or len(self.engines) > MAX_ENGINES:
+            raise MatchError(f"a tournament takes a list of at most {MAX_ENGINES} engines")
+        Stage(self.format, rounds=self.rounds)
+        if self.stages and self.format != Stage.format:
+            raise MatchError("a tournament has a format or stages, not both")
+        self._schedule().check_sizes()
         if self.sprt and len(self.engines) > 2:
             raise MatchError("an SPRT compares exactly two engines")
-        if not isinstance(self.openings, Sequence | os.PathLike | None):
-            # An iterator might be endless, and would be empty for a second run.
-            raise MatchError("openings must be a list of boards or the path of a file")
-        if self.opening_plies is not None:
-            check_plies(self.opening_plies)
-        plies = self.opening_plies or DEFAULT_PLIES
-        if self.openings is None and self.rules.max_plies <= plies:
-            raise MatchError(f"the openings have {plies} plies, so the cap must be higher")
+        if self.sprt and (self.stages or self.format == "knockout" or not self.swap):
+            raise MatchError("an SPRT needs a plain match, in which the engines swap sides")
+        self._check_openings(start)
+        for text in (self.event, self.site):
+            if printable(text) != text:
+                raise MatchError(f"the event and the site must be one line of text, not {text!r}")
         names = [spec.name for spec in self._entrants() if spec.name]
         for name in names:
             if names.count(name) > 1:
@@ -78,44 +84,55 @@ class Tournament:
 
     @property
     def total_games(self) -> int:
-        return self._rounds() * games_per_round(self.format, max(2, len(self.engines)))
+        """As planned, without a knockout's tie-breaks."""
+        return self._schedule().remaining()
 
-    def _rounds(self) -> int:
-        return self.rounds or (DEFAULT_SPRT_ROUNDS if self.sprt else DEFAULT_ROUNDS)
+    def _check_openings(self, start: Board) -> None:
+        if not isinstance(self.openings, Sequence | os.PathLike | None):
+            # An iterator might be endless, and would be empty for a second run.
+            raise MatchError("openings must be a list of boards or the path of a file")
+        if self.start is not None and self.openings is not None:
+            raise MatchError("give a start position or openings, not both")
+        if start.is_game_over():
+            raise MatchError("the start position is a finished game")
+        if self.opening_plies is not None:
+            check_plies(self.opening_plies, least=0)
+        plies = DEFAULT_PLIES if self.opening_plies is None else self.opening_plies
+        if self.openings is None and self.rules.max_plies <= plies:
+            raise MatchError(f"the openings have {plies} plies, so the cap must be higher")
+
+    def _start(self) -> Board:
+        return Board(self.variant, self.start)
+
+    def _stages(self) -> list[Stage]:
+        rounds = self.rounds or (DEFAULT_SPRT_ROUNDS if self.sprt else DEFAULT_ROUNDS)
+        stages = self.stages or [Stage(self.format)]
+        return [replace(stage, rounds=stage.rounds or rounds) for stage in stages]
+
+    def _schedule(self) -> Schedule:
+        return Schedule(self._stages(), max(2, len(self.engines)), Tally(), self.swap)
 
     def _entrants(self) -> list[EngineSpec]:
         specs = [*map(as_spec, self.engines), *[EngineSpec()] * (2 - len(self.engines))]
         return [
             replace(
                 spec,
-                limit=spec.limit or self.limit,
+                limit=spec.limit or as_time_control(self.limit),
                 ponder=self.ponder if spec.ponder is None else spec.ponder,
                 timeout=spec.timeout or self.timeout,
             )
             for spec in specs
         ]
 
-    def _settings(self, fixed_openings: str | None) -> dict[str, Any]:
-        """All that must stay the same for further games to belong to the same match."""
-        engines = {
-            str(number): {
-                "command": spec.command,
-                "name": spec.name,
-                "protocol": spec.protocol,
-                "directory": spec.directory,
-                "options": {name: option_text(value) for name, value in spec.options.items()},
-                "limit": str(spec.limit),
-                "variant": spec.variant,
-                "ponder": spec.ponder,
-            }
-            for number, spec in enumerate(self._entrants(), 1)
-        }
+    def _conditions(self, fixed_openings: str | None) -> dict[str, Any]:
+        """All but the engines that must stay the same for further games to belong to the match."""
         return {
             "variant": get_variant(self.variant).name,
-            "format": self.format,
-            "engine": engines,
+            "format": self._stages()[0].format,
             "openings": fixed_openings or "generated",
             "opening_plies": self.opening_plies,
+            "start": None if self.start is None else self._start().sfen(),
+            "fixed_sides": not self.swap or None,
             "seed": self.seed,
             "sprt": self.sprt and asdict(self.sprt),
             **asdict(self.rules),

@@ -1,9 +1,27 @@
 """Results in words and rows of text, the same for the terminal and for the report."""
 
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from itertools import islice, pairwise
+from typing import Any, NamedTuple
 
+from .entrants import Decision
+from .formats import TIEBREAKS
 from .record import GameRecord
 from .results import Pairing, Results, Standing
+
+_DECIDED = {
+    "join": "joins",
+    "withdraw": "is withdrawn: its games count, and it plays no more",
+    "disqualify": "is disqualified: its games stay on record, and none counts",
+    "replay": "plays its games again: the earlier ones stay on record, and do not count",
+    "allow_changed": "has changed, and its earlier games still count",
+}
+_DECIDED_BY = {
+    "tiebreak": " after a tie-break",
+    "seed": " as the higher seed",
+    "walkover": " by walkover",
+}
+_RANKING_HEADINGS = dict(zip(("byes", *TIEBREAKS), ("Byes", "H2H", "SB", "Buchholz"), strict=True))
 
 
 class Table(NamedTuple):
@@ -16,13 +34,37 @@ class Table(NamedTuple):
 def standings_table(standings: list[Standing]) -> Table:
     """Two engines get no ratings here: their pairing's Elo says it better."""
     rated = len(standings) > 2
+    extras = _ranking_columns(standings) if rated else {}
     rows = []
     for row in standings:
         rating = [_signed(row.elo, 0), f"{row.error:.0f}"] if rated else []
         counts = map(str, (row.wins, row.draws, row.losses))
-        rows.append([row.name, *rating, str(row.games), points(row.points), *counts])
+        name = f"{row.rank:>{len(str(len(standings)))}}. {row.name}" if rated else row.name
+        more = (points(getattr(row, key)) for key in extras)
+        rows.append([name, *rating, str(row.games), points(row.points), *counts, *more])
     rating = ["Rating", "±"] if rated else []
-    return Table(["Engine", *rating, "Games", "Points", "Won", "Drawn", "Lost"], rows)
+    counted = ["Games", "Points", "Won", "Drawn", "Lost"]
+    return Table(["Engine", *rating, *counted, *extras.values()], rows)
+
+
+def stage_lines(stage: Mapping[str, Any]) -> Iterator[str]:
+    """A stage of the summary: a line for each group, and for each tie that is no bye."""
+    for table in stage["tables"]:
+        title = ", ".join(filter(None, (stage["name"], table["name"])))
+        places = (f"{p['rank']}. {p['name']} {points(p['points'])}" for p in table["places"])
+        yield f"{title}: {'; '.join(places)}"
+    for level in stage["bracket"]:
+        for tie in level["ties"]:
+            if all(tie["engines"]):
+                score = "-".join(map(points, tie["points"]))
+                won = f", won by {tie['winner']}" if tie["winner"] else ""
+                how = _DECIDED_BY.get(tie["decided_by"], "") if won else ""
+                yield f"{level['name']}: {' vs '.join(tie['engines'])} {score}{won}{how}"
+
+
+def decision_line(decision: Decision) -> str:
+    detail = f" ({decision.detail})" if decision.detail else ""
+    return f"{decision.engine} {_DECIDED[decision.decision]}{detail}"
 
 
 def faults_table(standings: list[Standing]) -> Table:
@@ -46,13 +88,15 @@ def pairing_line(pairing: Pairing) -> str:
     difference, error, los = pairing.elo
     score = f"+{pairing.wins} ={pairing.draws} -{pairing.losses}"
     head = f"{pairing.engine} vs {pairing.opponent}: {score}"
-    if not any(pairing.pairs):
+    if pairing._is_paired and not any(pairing.pairs):
         return f"{head}, no finished pair yet"
+    unit = "pair" if pairing._is_paired else "game"
     if difference is None:
-        elo = f"Elo unbounded (every pair {'won' if los > 0.5 else 'lost'})"
+        elo = f"Elo unbounded (every {unit} {'won' if los > 0.5 else 'lost'})"
     else:
-        elo = f"Elo {_signed(difference, 1)} ± {'?' if error is None else format(error, '.1f')}"
-    return f"{head}, {elo}, LOS {100 * los:.1f} %, pairs {list(pairing.pairs)}"
+        elo = f"Elo {_signed(difference, 1)} ± {error:.1f}"
+    basis = f"pairs {list(pairing.pairs)}" if pairing._is_paired else "by single games"
+    return f"{head}, {elo}, LOS {100 * los:.1f} %, {basis}"
 
 
 def sprt_line(results: Results) -> str:
@@ -75,11 +119,22 @@ def totals_line(results: Results) -> str:
 def game_line(game: GameRecord) -> str:
     ending = f"{game.reason}: {game.detail}" if game.detail else game.reason
     players = f"{game.first} vs {game.second}"
-    return f"round {game.round}, {players}: {game.result} in {len(game.moves)} plies ({ending})"
+    when = f"{game.stage}, round {game.round}" if game.stage else f"round {game.round}"
+    return f"{when}, {players}: {game.result} in {len(game.moves)} plies ({ending})"
 
 
 def points(value: float) -> str:
-    return f"{value:.1f}".removesuffix(".0")
+    return f"{value:.2f}".rstrip("0").removesuffix(".")
+
+
+def _ranking_columns(standings: list[Standing]) -> dict[str, str]:
+    """Byes where there are any, and the tie-breaks that part two engines with equal points."""
+    shown = {"byes"} if any(row.byes for row in standings) else set()
+    for row, below in pairwise(standings):
+        if (row.points, row.byes) == (below.points, below.byes) and row.rank != below.rank:
+            parting = (key for key in TIEBREAKS if getattr(row, key) != getattr(below, key))
+            shown.update(islice(parting, 1))
+    return {key: heading for key, heading in _RANKING_HEADINGS.items() if key in shown}
 
 
 def _signed(value: float, digits: int) -> str:

@@ -25,12 +25,16 @@ def write_report(folder: str | os.PathLike[str], results: Results | None = None)
     """
     folder = Path(folder)
     results = results or store.load_results(folder)
-    with atomic_writer(folder / store.REPORT) as stream:
-        stream.writelines(_page(results, store.read_settings(folder)["settings"]))
+    write_page(folder / store.REPORT, results)
     return folder / store.REPORT
 
 
-def _page(results: Results, settings: dict[str, Any]) -> Iterator[str]:
+def write_page(path: str | os.PathLike[str], results: Results) -> None:
+    with atomic_writer(path) as stream:
+        stream.writelines(_page(results))
+
+
+def _page(results: Results) -> Iterator[str]:
     title = (
         " vs ".join(results.names) if len(results.names) < 4 else f"{len(results.names)} engines"
     )
@@ -40,7 +44,7 @@ def _page(results: Results, settings: dict[str, Any]) -> Iterator[str]:
         f'<link rel="icon" href="data:,"><title>{escape(title)}</title>\n'
         f"<style>\n{_asset('page.css')}</style></head>\n<body><h1>{escape(title)}</h1>\n"
     )
-    yield from sections(results, settings)
+    yield from sections(results)
     yield _asset("replay.html")
     variant = get_variant(results.variant)
     shared = {"names": results.names, **_variant_data(variant)}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from html import escape
-from typing import Any
 
 from ...engines.spec import printable
 from .. import wording
@@ -11,7 +10,7 @@ from ..results import Results, Standing
 _CHART_POINTS = 600
 
 
-def sections(results: Results, settings: dict[str, Any]) -> Iterator[str]:
+def sections(results: Results) -> Iterator[str]:
     standings = results.standings()
     yield _paragraph(f"{wording.totals_line(results)}.")
     if len(results.names) == 2:
@@ -23,11 +22,11 @@ def sections(results: Results, settings: dict[str, Any]) -> Iterator[str]:
     yield _paragraph("The row's points against the column, and its wins, draws and losses.", "note")
     if results.sprt:
         yield "<h2>SPRT</h2>\n" + _paragraph(wording.sprt_line(results), "headline")
-        yield _sprt_chart(results._course, *results.sprt.bounds)
+        yield _sprt_chart(results.course, *results.sprt.bounds)
     yield "<h2>How games ended</h2>\n" + _table(_endings(results, standings))
     yield _paragraph("For each engine: won / drawn / lost.", "note")
     yield _table(wording.faults_table(standings))
-    yield "<h2>Engines</h2>\n" + _table(_engines(results, settings), "words")
+    yield "<h2>Engines</h2>\n" + _table(_engines(results), "words")
 
 
 def _paragraph(text: str, style: str = "") -> str:
@@ -64,7 +63,7 @@ def _endings(results: Results, standings: list[Standing]) -> wording.Table:
     return wording.Table(["Reason", "Games", "Share", *(row.name for row in standings)], rows)
 
 
-def _engines(results: Results, settings: dict[str, Any]) -> wording.Table:
+def _engines(results: Results) -> wording.Table:
     rows = [
         [
             name,
@@ -72,7 +71,9 @@ def _engines(results: Results, settings: dict[str, Any]) -> wording.Table:
             engine["limit"] + (", pondering" if engine["ponder"] else ""),
             printable(", ".join(f"{key}={value}" for key, value in engine["options"].items())),
         ]
-        for name, engine in zip(results.names, settings["engine"].values(), strict=True)
+        for name, engine in (
+            (e.name, e.settings) for e in results.entrants if "command" in e.settings
+        )
     ]
     return wording.Table(["Engine", "Command", "TimeControl", "Options"], rows)
 

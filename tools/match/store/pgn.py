@@ -5,19 +5,19 @@ from pathlib import Path
 from notation import NotationError, format_game
 from notation.files import atomic_writer
 
-from ..engines.errors import MatchError
-from .record import RESULTS, GameRecord
-from .results import Results
-from .store import GAMES
+from ...engines.errors import MatchError
+from ..record import RESULTS, GameRecord
+from ..results import Results
+from .folder import GAMES
 
 
-def append_pgn(path: Path, record: GameRecord) -> None:
+def append_pgn(path: Path, record: GameRecord, results: Results) -> None:
     with path.open("a", encoding="utf-8", newline="\n") as stream:
-        stream.write(_format(record))
+        stream.write(_format(record, results))
 
 
 def mend_pgn(path: Path, results: Results) -> None:
-    """Writes the file again unless it holds every game, the last one whole."""
+    """Writes the file again unless it holds every game that counts, the last one whole."""
     games, last = 0, b""
     if path.exists():
         with path.open("rb") as stream:
@@ -27,12 +27,12 @@ def mend_pgn(path: Path, results: Results) -> None:
     whole = not last or last.decode(errors="replace").endswith(tuple(f"{r}\n" for r in RESULTS))
     if games != results.games or not whole:
         with atomic_writer(path) as output:
-            output.writelines(map(_format, results.records()))
+            output.writelines(_format(record, results) for record in results.records())
 
 
-def _format(record: GameRecord) -> str:
+def _format(record: GameRecord, results: Results) -> str:
     try:
-        return format_game(record.game(), "pgn")
+        return format_game(record.game(event=results.event, site=results.site), "pgn")
     except NotationError as error:
         game = f"{record.first} vs {record.second} in round {record.round}"
         raise MatchError(f"{GAMES}: the game {game} is damaged: {error}") from None

@@ -1,51 +1,18 @@
-"""Elo and the sequential test, as pure functions of counts.
-
-Three counts are losses, draws and wins. Five are game pairs by points scored, from 0 to 2; the two
-games of a pair share an opening and so are not independent, which only the five take into account.
-"""
+"""The sequential probability ratio test, over three or five counts."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
-from typing import NamedTuple
 
-from ..engines.errors import MatchError
-from ..engines.values import parse_number, parse_words
+from ...engines.errors import MatchError
+from ...engines.values import parse_number, parse_words
+from .elo import ELO_PER_LOGIT, moments, scores_of
 
-Z_95 = NormalDist().inv_cdf(0.975)
-ELO_PER_LOGIT = 400 / math.log(10)
 MODELS = ("normalised", "logistic")
 # Stands in for a count of zero, so that every mean and variance stays possible.
 _EMPTY_COUNT = 1e-3
 _WIDEST_BOUND = 200
 _TOLERANCE = 1e-12
-
-
-class Elo(NamedTuple):
-    """A difference with its 95 % error, each None where the games put no bound on it."""
-
-    difference: float | None
-    error: float | None
-    los: float
-    """The likelihood of superiority, from 0 to 1."""
-
-
-def estimate_elo(counts: Sequence[int]) -> Elo:
-    total = sum(counts)
-    if not total:
-        return Elo(None, None, 0.5)
-    mean, deviation = _moments([count / total for count in counts])
-    spread = deviation / math.sqrt(total)
-    if max(counts) == total:
-        return Elo(_elo(mean), None, 0.5 if mean == 0.5 else float(mean > 0.5))
-    low, high = _elo(mean - Z_95 * spread), _elo(mean + Z_95 * spread)
-    if low is None or high is None:
-        # The interval passes a score of 0 or 1, so its width comes from the slope at the mean.
-        error = Z_95 * spread * ELO_PER_LOGIT / (mean * (1 - mean))
-    else:
-        error = (high - low) / 2
-    return Elo(_elo(mean), error, NormalDist().cdf((mean - 0.5) / spread))
 
 
 @dataclass(frozen=True)
@@ -97,24 +64,9 @@ class Sprt:
         return sum(count * math.log(p1 / p0) for count, p0, p1 in under)
 
 
-def _elo(score: float) -> float | None:
-    return ELO_PER_LOGIT * math.log(score / (1 - score)) if 0 < score < 1 else None
-
-
-def _scores(shares: Sequence[float]) -> list[float]:
-    return [index / (len(shares) - 1) for index in range(len(shares))]
-
-
-def _moments(shares: Sequence[float]) -> tuple[float, float]:
-    """The mean score and its standard deviation."""
-    both = list(zip(shares, _scores(shares), strict=True))
-    mean = sum(share * score for share, score in both)
-    return mean, math.sqrt(sum(share * (score - mean) ** 2 for share, score in both))
-
-
 def _fit_logistic(seen: Sequence[float], elo: float) -> list[float]:
     mean = 1 / (1 + math.exp(-elo / ELO_PER_LOGIT))
-    return _likeliest(seen, [score - mean for score in _scores(seen)])
+    return _likeliest(seen, [score - mean for score in scores_of(seen)])
 
 
 def _fit_normalised(seen: Sequence[float], elo: float) -> list[float]:
@@ -126,10 +78,10 @@ def _fit_normalised(seen: Sequence[float], elo: float) -> list[float]:
     ratio = elo / (2 * ELO_PER_LOGIT) * math.sqrt(games_per_count)
     fit = [1 / len(seen)] * len(seen)
     for _ in range(20):
-        mean, deviation = _moments(fit)
+        mean, deviation = moments(fit)
         terms = [
             score - 0.5 - ratio * deviation * (1 + ((score - mean) / deviation) ** 2) / 2
-            for score in _scores(seen)
+            for score in scores_of(seen)
         ]
         if not min(terms) < 0 < max(terms):
             break

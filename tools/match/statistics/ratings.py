@@ -1,10 +1,11 @@
 """One rating for each engine, fitted to all the games at once."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from .statistics import ELO_PER_LOGIT, Z_95
+from .elo import ELO_PER_LOGIT, Z_95, padding
 
 Matrix = list[list[float]]
 Samples = Mapping[tuple[int, int], Sequence[tuple[int, float, int]]]
@@ -26,8 +27,12 @@ def fit_ratings(engines: int, samples: Samples) -> list[Rating]:
     """The likeliest Bradley-Terry ratings, with a draw as half a win.
 
     The errors come from the samples' own scatter (the sandwich estimate), so they allow for draws
-    and for the likeness of a pair's two games.
+    and for the likeness of a pair's two games. Few samples understate it, so for an engine with
+    few it is blended with the widest scatter that they could have had.
     """
+    if engines < 2:
+        return [Rating(0, 0)] * engines
+    doubt = _doubt(engines, samples)
     prior = _PRIOR_GAMES / (engines - 1)
     everyone = [(a, b) for a in range(engines) for b in range(a + 1, engines)]
     logits = [0.0] * engines
@@ -38,6 +43,7 @@ def fit_ratings(engines: int, samples: Samples) -> list[Rating]:
         scatter = [[0.0] * engines for _ in range(engines)]
         for a, b in everyone:
             expected = 1 / (1 + math.exp(logits[b] - logits[a]))
+            variance, blend = expected * (1 - expected), max(doubt[a], doubt[b])
             for games, points, count in (
                 *samples.get((a, b), ()),
                 (1, 0, prior / 2),
@@ -46,8 +52,9 @@ def fit_ratings(engines: int, samples: Samples) -> list[Rating]:
                 residual = points - games * expected
                 surplus[a] += count * residual
                 surplus[b] -= count * residual
-                _link(curvature, a, b, count * games * expected * (1 - expected))
-                _link(scatter, a, b, count * residual**2)
+                _link(curvature, a, b, count * games * variance)
+                spread = (1 - blend) * residual**2 + blend * games**2 * variance
+                _link(scatter, a, b, count * spread)
         inverse = _invert(curvature)
         steps = [_dot(row, surplus) for row in inverse]
         longest = max(map(abs, steps))
@@ -59,6 +66,17 @@ def fit_ratings(engines: int, samples: Samples) -> list[Rating]:
         Rating(ELO_PER_LOGIT * logit, Z_95 * ELO_PER_LOGIT * math.sqrt(max(variance, 0)))
         for logit, variance in zip(logits, variances, strict=True)
     ]
+
+
+def _doubt(engines: int, samples: Samples) -> list[float]:
+    """For each engine, the share of its padded samples that is padding."""
+    shares: list[dict[float, int]] = [defaultdict(int) for _ in range(engines)]
+    for (a, b), found in samples.items():
+        for games, points, count in found:
+            shares[a][points / games] += count
+            shares[b][1 - points / games] += count
+    counts = [[0, *own.values()] for own in shares]
+    return [padding(own) / (padding(own) + sum(own)) for own in counts]
 
 
 def _link(matrix: Matrix, a: int, b: int, weight: float) -> None:

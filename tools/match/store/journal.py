@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 from pathlib import Path
 
 _BLOCK = 1 << 16
@@ -14,14 +15,23 @@ class Journal:
         self.path = path
         self._is_whole = is_whole
 
-    def lines(self) -> Iterator[tuple[int, bytes]]:
-        """Each line with its number, leaving out blank ones and a torn last one."""
+    def lines(self, start: int = 0) -> Iterator[tuple[int, bytes]]:
+        """Each line from an offset on, with its own, leaving out blank ones and a torn last one."""
         if not self.path.exists():
             return
         with self.path.open("rb") as stream:
-            for number, line in enumerate(stream, 1):
-                if line.strip() and (line.endswith(b"\n") or self._is_whole(line)):
-                    yield number, line
+            offset = stream.seek(start)
+            for line in stream:
+                if not (line.endswith(b"\n") or self._is_whole(line)):
+                    return  # Or the rest of a line that is being written would pass for another.
+                if line.strip():
+                    yield offset, line
+                offset += len(line)
+
+    def line_number(self, offset: int) -> int:
+        with self.path.open("rb") as stream:
+            starts = accumulate(map(len, stream), initial=0)
+            return next(number for number, start in enumerate(starts, 1) if start >= offset)
 
     def mend(self) -> None:
         """Ends or cuts off the last line, where a kill or a full disk left it unfinished."""

@@ -1,0 +1,24 @@
+"""What `match` and `results` print at the end."""
+
+import json
+import os
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from ..match import Results
+
+
+def summarise(results: "Results", report: os.PathLike[str], as_json: bool) -> None:
+    from rich.console import Console
+
+    from ..match.display import print_summary, say
+
+    path = os.path.abspath(report)
+    if as_json:
+        click.echo(json.dumps(results.summary() | {"report": path}, indent=2))
+    else:
+        console = Console()
+        print_summary(console, results)
+        say(console, f"Report: {path}")

@@ -1,0 +1,57 @@
+"""How a game in progress tells the runner of its moves, from any thread or machine."""
+
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..engines.replies import Reply
+from ..engines.time_control import Clock
+from ..executors import Channel, Send
+
+
+class Note(NamedTuple):
+    game: int
+    began: float
+    """Tells a game from a second attempt at it."""
+    played: int
+    """Moves since the opening. The note of the start has none, and no reply."""
+    reply: Reply | None
+    clocks: tuple[float | None, ...]
+    """The seconds that each side has left, if it has a clock."""
+
+
+class Reporter:
+    """Travels with a task. From another process it sends its notes in batches, at each `flush`.
+
+    Reading a reply's line costs more than refereeing its move, so without `every_line` only the
+    last two of a batch carry theirs.
+    """
+
+    def __init__(self, game: int, channel: Channel, every_line: bool) -> None:
+        self._game, self._channel, self._every_line = game, channel, every_line
+        self._send: Send | None = None
+        self._notes: list[Note] = []
+        self._sent = 0
+
+    def note(self, reply: Reply | None, clocks: Sequence[Clock]) -> None:
+        if reply is None:
+            self._send, self._notes, self._sent = self._channel.connect(), [], 0
+        began = self._notes[0].began if self._notes else time.time()
+        left = tuple([clock.remaining if clock.limit.has_clock else None for clock in clocks])
+        self._notes.append(Note(self._game, began, len(self._notes), reply, left))
+        if self._channel.is_local and self._send:
+            self._send(self._notes[-1:])
+
+    def flush(self) -> None:
+        if not self._channel.is_local and self._send and (batch := self._notes[self._sent :]):
+            self._sent += len(batch)
+            bare = 0 if self._every_line else max(0, len(batch) - 2)
+            self._send([*map(_without_line, batch[:bare]), *batch[bare:]])
+
+    def finish(self) -> Sequence[Note]:
+        """A batch may be overtaken by the game's result, so that carries them all."""
+        return self._notes if self._every_line and not self._channel.is_local else ()
+
+
+def _without_line(note: Note) -> Note:
+    return note._replace(reply=note.reply and Reply(*note.reply))

@@ -1,0 +1,119 @@
+"""Reads a match's folder without changing it, once or while the match runs."""
+
+import json
+import math
+import os
+import time
+from array import array
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..entrants import Decision
+from ..record import GameRecord
+from ..results import Results
+from .folder import PLAYING, Setup, read_setup
+from .ledger import Ledger
+
+PLAYING_VERSION = 1
+STALE_SECONDS = 5
+"""A runner writes playing.json far more often than this, for as long as it lives."""
+
+
+def load_results(folder: str | os.PathLike[str]) -> Results:
+    """Reads a match's folder without changing it; the match may still be running."""
+    follower = Follower(folder)
+    follower._catch_up(lambda game: None)
+    return follower.results
+
+
+class Follower:
+    """Keeps up with a match's folder from any process. It reads no games before `poll`."""
+
+    def __init__(self, folder: str | os.PathLike[str]) -> None:
+        self._folder = Path(folder)
+        self._ledger = Ledger(self._folder)
+        self._playing: tuple[bytes, Any] = b"", None
+        self.generation = 0
+        """Goes up whenever the event has changed, so that all games are counted anew."""
+        self._start_over(read_setup(self._folder))
+
+    def poll(self, keep: Callable[[GameRecord], Any] = lambda game: game) -> list[Any]:
+        """Adds the new games to `results`, and returns what `keep` makes of each.
+
+        In a new generation all games are new.
+        """
+        games = []
+        self._catch_up(lambda game: games.append((self.generation, keep(game))))
+        return [game for generation, game in games if generation == self.generation]
+
+    def game(self, index: int) -> GameRecord:
+        """That item of `results.records()`, without reading those before it."""
+        _, game = next(self._ledger.entries(self._offsets[index]))
+        assert isinstance(game, GameRecord)
+        return game
+
+    def playing(self) -> dict[str, Any] | None:
+        """What playing.json says of the games in progress, or None if no runner is at work.
+
+        It is the same object for as long as the file is unchanged.
+        """
+        with suppress(OSError, ValueError), (self._folder / PLAYING).open("rb") as stream:
+            if time.time() - os.fstat(stream.fileno()).st_mtime < STALE_SECONDS:
+                if (text := stream.read()) != self._playing[0]:
+                    self._playing = text, json.loads(text)
+                state = self._playing[1]
+                if isinstance(state, dict) and state.get("version") == PLAYING_VERSION:
+                    return state
+        return None
+
+    def _start_over(self, setup: Setup) -> None:
+        ledger, names = self._ledger, [entrant.name for entrant in setup.event.entrants]
+        self._setup, self._decisions = setup, ledger.decisions()
+        self._offsets, self._read = array("q"), 0
+        decisions = {at: entry for at, entry in self._decisions.items() if entry.engine in names}
+        event = replace(setup.event, decisions=list(decisions.values()))
+        # The offset from which an engine's games count.
+        since: dict[str, float] = {
+            entry.engine: at for at, entry in decisions.items() if entry.decision == "replay"
+        }
+        since |= {name: math.inf for name in names if event.status(name) == "disqualified"}
+
+        def counts(offset: int, game: GameRecord) -> bool:
+            return not since or offset >= max(since.get(game.first, 0), since.get(game.second, 0))
+
+        def records() -> Iterator[GameRecord]:
+            for span, entry in ledger.entries():
+                if isinstance(entry, GameRecord) and counts(span.start, entry):
+                    yield entry
+
+        self._counts = counts
+        self.results = Results(setup.conditions["variant"], names, setup.sprt, records, event)
+
+    def _catch_up(self, on_game: Callable[[GameRecord], object]) -> None:
+        while not (read_setup(self._folder) == self._setup and self._read_on(on_game)):
+            self.generation += 1
+            self._start_over(read_setup(self._folder))
+
+    def _read_on(self, on_game: Callable[[GameRecord], object]) -> bool:
+        """False on meeting a change in the event."""
+        for span, entry in self._ledger.entries(self._read):
+            try:
+                if isinstance(entry, Decision):
+                    if span.start not in self._decisions:
+                        return False
+                    self.results._reach(entry)
+                elif self._counts(span.start, entry):
+                    self.results._add(entry)
+                    self._offsets.append(span.start)
+                    on_game(entry)
+                else:
+                    self.results._add_annulled(entry)
+            except (ValueError, TypeError) as error:
+                if read_setup(self._folder) != self._setup:
+                    return False  # The game is a new entrant's.
+                raise self._ledger.damaged(span.start, error) from None
+            self._read = span.stop
+        return True
