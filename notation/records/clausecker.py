@@ -21,7 +21,8 @@ from ..spelling.pattern import (
 from ..tree import GameTree
 from .algebraic import PYCHESS, XBOARD
 from .draft import Draft
-from .sheet import Sheet, check_board, ending, steps_of, tidy
+from .free_text import steps_of, tidy
+from .sheet import Sheet, check_board, ending
 
 # His program calls the hen C in moves and R, for rooster, in positions.
 _TYPES = {
@@ -34,7 +35,9 @@ _TYPES = {
 _MOVE = r"(?i:[CEGLR](?: {0,2}\*|[a-c][1-4] ?[-x]? ?)[a-c][1-4])(?:\+(?![=/-]))?(?!\w)"
 _MOVE_AS_WRITTEN = re.compile(r"[CEGLR](?:\*|[a-c][1-4][-x])[a-c][1-4]\+?")
 _FIRST_MOVE = re.compile(r"Cb3|Ea4|Gc4|Lb4", re.I)
-_POSITION = re.compile(r"(?:setup\s+)?([SG])((?:/[-CEGLRceglr]{3}){4})/(-|[CEGLceglRr]*)(?!\S)")
+_POSITION = re.compile(
+    r"(?:setup\s+)?([SG])((?:/[-CEGLRceglr]{3}){4})/(-|[CEGLceglRr]*)(?:\s+moves)?(?!\S)"
+)
 _DAMAGED_POSITION = re.compile(r"(?:setup\s+)?[A-Za-z]/\S{0,5}/\S*-")
 _PROMPT = re.compile(r"My [0-9]+\. move is\s*:\s*")
 

@@ -13,14 +13,14 @@ from .draft import Draft, NumberedLines
 from .headers import rules_header, settle_variant, usual_spelling, wrap
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
-_STRINGS = re.compile(f"({_STRING})")
+_STRINGS = re.compile(f"({_STRING}?)")
 _OPCODE = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _OPERANDS = re.compile(f'(?:{_STRING}|[^";])*+')
 _OPERATION = re.compile(rf"[\s;]*+({_OPCODE.pattern})(?![^\s;])({_OPERANDS.pattern})(?:;|$)")
 _OPERAND = re.compile(rf"{_STRING}|[^\s,]+")
 _FEN_OR_SFEN = re.compile(
-    r"\s*[^\s;]*/[^\s;]*\s+[bwBW]"
-    r"(?:(?<!\]\s.)\s+(?:[1-9]?[KRBPLGECSkrbplgecs])++(?![^\s;]))?(?:\s+(?:-|[0-9]+)(?![^\s;]))*+"
+    r"\s*(?:position\s+)?(?:s?fen\s+)?([^\s;/]*/[^\s;]*\s+[bwBW]"
+    r"(?:(?<!\]\s.)\s+(?:[1-9]?[KRBPLGECSkrbplgecs])++(?![^\s;]))?(?:\s+(?:-|[0-9]+)(?![^\s;]))*+)"
 )
 _USUAL_OPCODE = re.compile(r'\s+(?:[abdps]m|id|pv|ce|hmvc|fmvn|variant|[cv][0-9](?=\s+"))\s')
 _TAKES_TEXT = re.compile(r"id|eco|nic|[cv][0-9]|[A-Z].*")
@@ -33,13 +33,13 @@ _NOT_HEADERS = ("hmvc", "fmvn", _START, _PLAYED)
 def operations(game: GameTree) -> dict[str, tuple[str, ...]]:
     found = {}
     for name, value in game.headers.items():
-        operands = [value] if _TAKES_TEXT.fullmatch(name) else _OPERAND.findall(value)
-        found[name] = tuple(operands if _TAKES_TEXT.fullmatch(name) else map(_unquoted, operands))
+        is_text = _TAKES_TEXT.fullmatch(name)
+        found[name] = (value,) if is_text else tuple(map(_unquoted, _OPERAND.findall(value)))
     return found | {"variant": (game.variant.name,)}
 
 
 def _unquoted(text: str) -> str:
-    return re.sub(r'\\(["\\])', r"\1", text[1:-1]) if _STRINGS.fullmatch(text) else text
+    return re.sub(r'\\(["\\])', r"\1", text[1:-1]) if re.fullmatch(_STRING, text) else text
 
 
 def _quoted(text: str) -> str:
@@ -80,7 +80,7 @@ def _operands(opcode: str, value: str) -> str:
 
 def _plain(text: str) -> str:
     """At ASCII's width, but for what stands in quotes."""
-    parts = _STRINGS.split(text if '"' in text else re.sub("[“”＂]", '"', text))
+    parts = _STRINGS.split(text if '"' in text else re.sub("[“”]", '"', text))
     parts[::2] = (unicodedata.normalize("NFKC", part) for part in parts[::2])
     return "".join(parts)
 
@@ -104,7 +104,7 @@ def read_line(draft: Draft, text: str) -> None:
         draft.add_header(
             draft.line, name, _unquoted(value) if _TAKES_TEXT.fullmatch(name) else value
         )
-    _settle(draft, position[0].split())
+    _settle(draft, position[1].split())
 
 
 def _settle(draft: Draft, fields: list[str]) -> None:

@@ -8,9 +8,11 @@ import re
 from ..spelling import japanese
 from ..tree import GameTree
 from .draft import comment_lines
+from .free_text import steps_of, tidy
 from .headers import usual_spelling
 from .kif_diagram import Diagram, write_diagram
 from .kif_words import (
+    BOARD_NAMES,
     BRANCH,
     CLOSINGS,
     ENGLISH_HEADER_NAMES,
@@ -22,7 +24,7 @@ from .kif_words import (
     sum_up,
 )
 from .kif_writer import closing_word, header_lines, verdict
-from .sheet import Sheet, check_board, steps_of, tidy
+from .sheet import Sheet, check_board
 
 _MOVES_A_LINE = 6
 _MARK = "[▲△☗☖▽▼]"
@@ -40,6 +42,7 @@ _MOVE = (
 _LEAD = re.compile(
     rf"(?:初手|初期局面|以下|手順|棋譜)(?:から|より)?[\s:、,は]*(?={_MARK}|{_SQUARE})"
 )
+_OPENING = re.compile(rf"【?(?![ -~]+:)([^:【】]{{1,30}})[:】]\s*(?={_MARK})")
 
 
 def write(game: GameTree) -> str:
@@ -60,17 +63,28 @@ def write(game: GameTree) -> str:
     if game.result != "*":
         lines += [word] if word else []
         summary += f"で{verdict(game.result, word)}"
-    return "\n".join([*header_lines(game, word), *diagram, *lines, summary]) + "\n\n"
+    if headers := header_lines(game, word):
+        headers.insert(0, f"{SET_UP}：{BOARD_NAMES['dobutsu']}")
+    return "\n".join([*headers, *diagram, *lines, summary]) + "\n\n"
 
 
 def _comment(comment: str) -> list[str]:
     return [f"*{line}" for line in comment_lines(comment)]
 
 
+def _opening(plain: str) -> re.Match[str] | None:
+    """The name that heads a whole opening, as in ゾウ冠：▲B2ひよこ△同ぞう."""
+    name = _OPENING.match(plain)
+    if not name or name[1] in ENGLISH_HEADER_NAMES or JapaneseSheet.STEP.search(name[1]):
+        return None
+    step = JapaneseSheet.STEP.match(plain, name.end())
+    return name if step and JapaneseSheet.is_a_first_move(step) else None
+
+
 def begins(text: str) -> bool:
     """Whether the line begins with a move on a lettered square."""
     plain = tidy(text[:200])[1]
-    lead = _LEAD.match(plain)
+    lead = _LEAD.match(plain) or _opening(plain)
     step = JapaneseSheet.STEP.match(plain, lead.end() if lead else 0)
     return bool(step and re.search(_SQUARE, step["move"] or ""))
 
@@ -91,6 +105,11 @@ class JapaneseSheet(Sheet):
     def read_own_line(self, number: int, text: str, plain: str) -> int | None:
         if lead := _LEAD.match(plain):
             return lead.end()
+        if opening := _opening(plain):
+            if self.draft.moves:
+                self.end_game()
+            self.draft.add_header(number, "Opening", opening[1])
+            return opening.end()
         if Diagram.holds(plain):
             self._read_diagram(number, plain)
         elif branch := BRANCH.fullmatch(plain):
@@ -109,7 +128,7 @@ class JapaneseSheet(Sheet):
 
     def _is_header(self, plain: str) -> bool:
         """Among the moves, a line with a colon is more often a remark."""
-        if plain[0] in "*#;" or self.STEP.match(plain) or self.DAMAGED_MOVE.match(plain):
+        if self.STEP.match(plain) or self.DAMAGED_MOVE.match(plain):
             return False
         name, _, value = plain.partition(":")
         if self.STEP.match(value) and name.strip() not in ENGLISH_HEADER_NAMES:
@@ -132,9 +151,9 @@ class JapaneseSheet(Sheet):
     def read_ending(self, number: int, plain: str) -> bool:
         word = re.sub(f"^(?:[0-9]+[.\\s]*)?{_MARK}?|。$", "", plain)
         if word in CLOSINGS:
-            close(self.closing_draft(), CLOSINGS[word])
+            close(self.closing_draft(number), CLOSINGS[word])
         elif SUMMARY.match(plain) or (plain.startswith("まで") and len(plain) < 20):
-            sum_up(self.closing_draft(), plain)
+            sum_up(self.closing_draft(number), plain)
         else:
             return super().read_ending(number, plain)
         return True

@@ -35,8 +35,8 @@ def begins(text: str) -> bool:
 def read(lines: NumberedLines, source: str) -> Iterator[Draft]:
     draft, above_first_game = Draft(source), True
     for number, text in lines:
-        # The server sends empty objects to keep a connection open.
-        if text.strip() in ("", "{}"):
+        # The server sends empty objects to keep a connection open, and tools gather an array.
+        if text.strip() in ("", "{}", "[", "]"):
             continue
         if above_first_game and not text.lstrip().startswith(("{", "｛")):
             draft.pass_over(number, text)
@@ -57,9 +57,9 @@ def _read_object(draft: Draft, first_line: str, lines: NumberedLines) -> dict[st
         for number, text in lines:
             draft.count(number, text)
             parts.append(text)
-            if text.rstrip() == first_line.rstrip().replace("{", "}"):
+            if text.rstrip(", ") == first_line.rstrip().replace("{", "}"):
                 break
-    text = "\n".join(parts).strip()
+    text = "\n".join(parts).strip().removesuffix(",")
     try:
         found = json.loads(unicodedata.normalize("NFKC", text) if text[0] == "｛" else text)
     except (ValueError, RecursionError) as error:

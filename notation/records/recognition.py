@@ -1,6 +1,7 @@
 """Telling a file's format from its first lines."""
 
 from ..errors import MalformedError, located, quoted
+from ..variants import SMALL
 from . import clausecker, epd, japanese, kif_reader, lishogi, pgn_reader, tanaka, usi
 from .draft import MAX_GAME_LENGTH, DraftReader, NumberedLines
 
@@ -60,6 +61,8 @@ class _Clues:
         if not self._after_moves and (reader := self._read_own_forms(text)):
             return reader
         self._after_brace = text.strip() == "{"
+        if self.likeliest is kif_reader.read or text.startswith("*"):
+            return None  # A move here is in a header or a comment.
         if kif_reader.is_header(text):
             self.likeliest = kif_reader.read
         # With no header to go by, numbered moves are PGN and bare ones are USI lines.
@@ -68,8 +71,9 @@ class _Clues:
         elif usi.is_game(text):
             self.likeliest = self.likeliest or epd.read_among_usi_lines
             words = usi.words_of(text[:500])
-            self._after_position = bool(usi.take_position(words)) and not words
-            self._after_moves = not self._after_position
+            ranks = (usi.take_position(words) or "").count("/") + 1
+            self._after_position = ranks == SMALL.ranks
+            self._after_moves = self._after_moves or bool(words)
         return None
 
     def _read_own_forms(self, text: str) -> DraftReader | None:

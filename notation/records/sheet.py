@@ -4,7 +4,6 @@ All three call the files A to C from the left, and the ranks 1 to 4 from the top
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from typing import ClassVar
 
@@ -15,37 +14,10 @@ from ..tree import RESULTS, GameTree
 from ..variants import SMALL
 from . import usi
 from .draft import Draft, NumberedLines
-from .glyphs import NULL_MOVES
+from .free_text import ASIDE, COMMENT_MARK, RULE, SKIP_GAP, tidy
 
-# One character for one, so that a comment can be cut from the line as it was written.
-_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
-    "\u3000\xa0−–‐", "  ---"
-)
-_HALF_WIDTH_KANA = re.compile("[\uff61-\uff9f]+")
-_GAP = r"[\s,、。・→⇒~〜①-⑳]*+"
-_NUMBER = r"(?:\(?(?P<number>[0-9]{1,6})(?:手目)?(?P<dots>\.\.\.)?[.):,]?\s*)?"
-_GLYPH = r"(?P<glyph>[!?]{1,2}|\s*(?:[+-]/[-+=]|=/\+|\+=|=\+|[±∓∞⩲⩱]|\+-(?!\w)|-\+(?!\w)))?"
-_NULL_MOVE = rf"[▲△☗☖▽]?(?P<null>{'|'.join(sorted(NULL_MOVES))})(?![\w-])"
-_SKIP_GAP = re.compile(_GAP)
-_ASIDE = re.compile(_GAP + r"(?:\(([^()]*)\)|\{([^{}]*)\}|【([^【】]*)】)")
-_COMMENT_MARK = re.compile(r"[#;*'※]|//")
-_RULE = re.compile(r"[-=_─━]{3,}")
 _NUMBERED = re.compile(r"[0-9]{1,3}\s*[.)]")
-
-
-def steps_of(move: str) -> re.Pattern[str]:
-    """A pattern for a move in running text, with its number and its glyph."""
-    return re.compile(f"{_GAP}{_NUMBER}(?:(?P<move>{move})|{_NULL_MOVE}){_GLYPH}")
-
-
-def tidy(text: str) -> tuple[str, str]:
-    """The line, and the same at ASCII's width."""
-    text = text.strip()
-    if text.isascii():
-        return text, text
-    text = _HALF_WIDTH_KANA.sub(lambda kana: unicodedata.normalize("NFKC", kana[0]), text)
-    text = unicodedata.normalize("NFC", text)
-    return text, text.translate(_NARROW)
+_START = BaseBoard(SMALL)
 
 
 def check_board(game: GameTree, form: str) -> None:
@@ -134,7 +106,7 @@ class Sheet:
             self.finish()
         except NotationError as error:
             self._refuse(error)
-        self._ended = None if self.draft.failure else self.draft
+        self._ended = self.draft
         self.begin()
 
     def resume(self) -> None:
@@ -153,20 +125,18 @@ class Sheet:
         self.mark_as_game(number)
         self.draft.position, self.draft.position_line = position, number
 
-    def closing_draft(self) -> Draft:
+    def closing_draft(self, number: int) -> Draft:
         """End the game, and return it so that the line can say how. Two lines may do so."""
-        if not self.is_a_game and self._ended:
-            draft = self._ended
-        else:
-            draft = self.draft
-            self.end_game()
+        self.end_game()
+        if not self._ended:
+            self.draft.warn(number, "ignored an ending that follows no game")
         # A side line's end is not the game's.
-        return Draft(self._source) if draft.has_branches else draft
+        return self._ended if self._ended and not self._ended.has_branches else Draft(self._source)
 
     def _release(self) -> None:
-        if self._ended:
+        if self._ended and not self._ended.failure:  # A bad game went out at its first fault.
             self._ready.append(self._ended)
-            self._ended = None
+        self._ended = None
 
     def _refuse(self, error: NotationError) -> None:
         self.mark_as_game(error.line or 0)
@@ -191,9 +161,14 @@ class Sheet:
         self._steps_played = len(draft.steps)
         return board
 
-    def _is_legal(self, board: BaseBoard | None, text: str) -> bool:
+    @classmethod
+    def is_a_first_move(cls, step: re.Match[str]) -> bool:
+        return bool(step["move"]) and cls._is_legal(_START, step["move"])
+
+    @classmethod
+    def _is_legal(cls, board: BaseBoard | None, text: str) -> bool:
         try:
-            return bool(board and self.read_move(board, text))
+            return bool(board and cls.read_move(board, text))
         except NotationError:
             return False
 
@@ -205,10 +180,10 @@ class Sheet:
 
     def read_ending(self, number: int, plain: str) -> bool:
         """Whether the text ends a game."""
-        if plain in RESULTS:
-            self.closing_draft().result = plain
+        if plain in RESULTS and plain != "*":  # That one begins a comment.
+            self.closing_draft(number).result = plain
         elif plain.lower() in ("resign", "resigns"):
-            draft = self.closing_draft()
+            draft = self.closing_draft(number)
             draft.presumed_result, draft.headers["Termination"] = "loss", "resign"
         elif plain == "/":
             self.end_game()
@@ -219,15 +194,19 @@ class Sheet:
     def _read_line(self, number: int, line: str) -> None:
         self.draft.count(number, line)
         text, plain = tidy(line)
-        if not text or _RULE.fullmatch(plain):
+        if not text or RULE.fullmatch(plain):
             self._after_break = True
             return
-        start = self.read_own_line(number, text, plain)
+        if mark := COMMENT_MARK.match(plain):
+            self.add_comment(number, line.strip()[mark.end() :])
+            self._after_break = True
+            return
+        start = self.read_own_line(number, line.strip(), plain)
         if start is None and usi.BOARD.match(plain.removeprefix("position sfen ")):
             start = self._read_sfen(number, plain)
         end, moves = self._read_moves(number, text, plain, start or 0)
         self._after_break, self._moves_on_last_line = not moves, moves or self._moves_on_last_line
-        gap = _SKIP_GAP.match(plain, end)
+        gap = SKIP_GAP.match(plain, end)
         assert gap
         if rest := plain[gap.end() :]:
             self._read_rest(number, text[gap.end() :], rest, is_whole_line=not end)
@@ -254,7 +233,7 @@ class Sheet:
                 self.draft.add_move(number, step["move"] or step["null"])
                 self.draft.add_move(number, (step["glyph"] or "").strip())
                 start, moves = step.end(), moves + 1
-            elif self.draft.moves and (aside := _ASIDE.match(plain, start)):
+            elif self.draft.moves and (aside := ASIDE.match(plain, start)):
                 self.add_comment(number, text[slice(*aside.span(aside.lastindex or 0))])
                 start = aside.end()
             else:
@@ -264,7 +243,7 @@ class Sheet:
         """Begin one at move 1, or below a break where the move can do nothing else."""
         is_first = step["number"] == "1" and not step["dots"]
         is_apart = is_first_on_line and (self._after_break or self._moves_on_last_line > 1)
-        if not (is_first or is_apart) or not self._is_legal(_START, step["move"] or ""):
+        if not (is_first or is_apart) or not self.is_a_first_move(step):
             return
         if is_first:
             self.end_game()
@@ -286,9 +265,10 @@ class Sheet:
         if self.read_ending(number, plain):
             return
         draft = self.draft
-        if mark := _COMMENT_MARK.match(plain):
+        if mark := COMMENT_MARK.match(plain):
             self.add_comment(number, text[mark.end() :])
         elif self.DAMAGED_MOVE.match(plain) or (draft.moves and _NUMBERED.match(plain)):
+            draft.moves += 1  # So that the next game's first move is not taken for this one's.
             cause = f"malformed move {quoted(text)}: expected a move such as {self.EXAMPLE}"
             raise draft.error(number, cause)
         elif is_whole_line and not self.is_a_game:
@@ -300,6 +280,3 @@ class Sheet:
 
     def add_comment(self, number: int, text: str) -> None:
         self.draft.steps.append(("comment", number, text))
-
-
-_START = BaseBoard(SMALL)

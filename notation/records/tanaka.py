@@ -9,8 +9,9 @@ from ..moves import Move
 from ..pieces import SIDES, Piece
 from ..spelling.pattern import Pattern, lettered_name, lettered_square, resolve, type_moved
 from ..tree import GameTree
+from .free_text import steps_of, tidy
 from .kif_words import CLOSINGS, close
-from .sheet import Sheet, check_board, ending, steps_of, tidy
+from .sheet import Sheet, check_board, ending
 
 SEPARATOR = "/\n"
 _TYPES = {
@@ -24,8 +25,8 @@ _NAMES = {kind: name for name, kind in _TYPES.items()}
 _HELD = (pieces.CHICK, pieces.ELEPHANT, pieces.GIRAFFE)
 _PIECE = f"(?i:{'|'.join(_TYPES)})"
 _MOVE = rf"[+-](?:00|[A-Ca-c][1-4])[A-Ca-c][1-4]{_PIECE}(?![A-Za-z0-9])"
-_CELL = re.compile(rf"([+-])({_PIECE})|[.*]")
-_ROW = re.compile(rf"(?!\.\.\.|\*\*\*)(?:\s*(?:{_CELL.pattern})){{3}}")
+_CELL = re.compile(rf"([+-])({_PIECE})|\.")
+_ROW = re.compile(rf"(?!\.\.\.)(?:\s*(?:{_CELL.pattern})){{3}}")
 _DAMAGED_ROW = re.compile(r"(?:\s*(?:[+-][A-Za-z]{2}|\.(?!\.))){2,}")
 _RESERVES = re.compile(r"[0-9]{6}")
 _TIME = re.compile(r"T([0-9]{1,6})")
@@ -117,7 +118,7 @@ class TanakaSheet(Sheet):
 
     def read_ending(self, number: int, plain: str) -> bool:
         if word := _CLOSING_WORDS.get(plain.upper()):
-            close(self.closing_draft(), CLOSINGS[word])
+            close(self.closing_draft(number), CLOSINGS[word])
         elif (time := _TIME.fullmatch(plain)) and self.draft.moves:
             self.draft.steps.append(("seconds", number, float(time[1])))
         elif _VALUE.fullmatch(plain):

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from click.testing import CliRunner
 from rich.console import Console
+from support import forms
 from support.record_reading import SAMPLES
 
 from notation import Board, read_games
@@ -130,3 +131,56 @@ def test_japanese_text_passes_under_an_ascii_locale(command):
     program = [sys.executable, "-c", "from yokai_tools.cli import main; main()"]
     output = subprocess.check_output([*program, *command, KIF], env=os.environ | settings)
     assert "花子".encode() in output
+
+
+def test_pipes_are_utf8_where_the_system_has_a_code_page():
+    # This is how Windows opens a pipe.
+    program = (
+        "import sys; sys.stdout.reconfigure(encoding='cp1252'); "
+        "sys.stderr.reconfigure(encoding='cp1252'); from yokai_tools.cli import main; main()"
+    )
+    settings = {name: value for name, value in os.environ.items() if name != "PYTHONIOENCODING"}
+    command = [sys.executable, "-c", program, "show", "-"]
+    record = "大会\n".encode() + KIF.read_bytes()
+    result = subprocess.run(command, input=record, env=settings, capture_output=True, check=True)
+    assert "花子".encode() in result.stdout and "大会".encode() in result.stderr
+
+
+@pytest.mark.parametrize("name", forms.SAMPLES)
+def test_every_form_may_be_typed_or_in_a_file(name, tmp_path):
+    _, text, expected = forms.SAMPLES[name]
+    (tmp_path / "game").write_text(text, "utf-8")
+    for source in (tmp_path / "game", text.strip("\n")):
+        assert yokai("convert", "--to", "usi", "--", source).stdout == f"position sfen {expected}\n"
+
+
+def test_play_takes_up_a_game_in_another_form():
+    result = yokai("play", "--side", "both", "+B3B2HI -C1B2ZO", input="▲B3ひよこ\n")
+    assert "(C*2c)" in result.stdout
+
+
+def test_from_settles_what_the_content_cannot():
+    line = "l2/3/3/2L b G 1 moves G*b3"
+    assert "ambiguous move" in yokai("convert", line, "--to", "usi").stderr
+    assert yokai("convert", line, "--to", "usi", "--from", "clausecker").stdout.endswith("G*2c\n")
+    assert yokai("convert", line, "--to", "usi", "--from", "usi").stdout.endswith("G*2b\n")
+
+
+def test_encoding_names_what_is_not_detected():
+    record = '[White "Иван"]\n1. Cxb3 *'.encode("koi8-r")
+    assert "White: Иван" in yokai("show", "-", "--encoding", "koi8-r", input=record).stdout
+    assert yokai("show", "-", "--encoding", "klingon", input=record).exit_code == 2
+
+
+def test_skip_bad_goes_on_and_keeps_the_games_numbers(tmp_path):
+    path = tmp_path / "games.usi"
+    path.write_text("2c2b\n2c2a\n1d1c\n")
+    convert = ("convert", path, "--to", "usi")
+    assert "game 2; --skip-bad" in yokai(*convert).stderr
+    result = yokai(*convert, "--skip-bad")
+    assert (result.exit_code, result.stdout.count("\n")) == (0, 2)
+    assert f"skipped game 2: {path}, line 2: illegal move" in result.stderr
+    assert yokai(*convert, "--skip-bad", "--game", 3).stdout.endswith("1d1c\n")
+    assert "game 2 could not be read" in yokai(*convert, "--skip-bad", "--game", 2).stderr
+    assert "would be lost" in yokai(*convert, "--skip-bad", "--out", path).stderr
+    assert yokai("convert", "-", "--to", "usi", "--skip-bad", input="2c2a").exit_code == 1

@@ -1,5 +1,9 @@
 """Building a game by hand, and drawing it."""
 
+import copy
+import pickle
+import random
+from itertools import cycle, islice
 from xml.etree import ElementTree
 
 import pytest
@@ -25,6 +29,41 @@ def test_a_line_with_an_illegal_move_adds_nothing():
     with pytest.raises(IllegalMoveError):
         game.add_line(["2c2b", "1a1b"])
     assert game.variations == []
+
+
+def long_line(plies):
+    node = Game("dobutsu")
+    for move in islice(cycle(["1d1c", "3a3b", "1c1d", "3b3a"]), plies):
+        node = node.add_variation(move)
+    return node
+
+
+def test_each_added_move_is_played_once(monkeypatch):
+    played, play = [], Board._play
+    monkeypatch.setattr(Board, "_play", lambda board, move: played.append(0) or play(board, move))
+    assert long_line(3000).move.usi() == "3b3a"
+    assert len(played) == 3000
+
+
+def test_moves_may_be_added_anywhere_in_any_order_and_after_an_error():
+    generator, nodes = random.Random(1), [Game("gorogoro")]
+    for _ in range(300):
+        node = generator.choice(nodes[-5:] + nodes[::20])
+        if moves := node.board().legal_moves:
+            nodes.append(node.add_variation(generator.choice(moves).usi()))
+        if generator.random() < 0.1:
+            with pytest.raises(IllegalMoveError):
+                node.add_line([*moves[:1], "1a5f"])
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda node: pickle.loads(pickle.dumps(node))])
+def test_the_last_node_of_a_long_game_is_copied_with_its_game(clone):
+    node = long_line(3000).parent.add_variation("3b3c", comment="aside")
+    twin = clone(node)
+    assert (twin.comment, twin.board()) == ("aside", node.board())
+    assert [child.move.usi() for child in twin.parent.variations] == ["3b3a", "3b3c"]
+    twin.add_variation("2d3c")
+    assert node.variations == []
 
 
 @pytest.mark.parametrize("variant", VARIANTS.values())

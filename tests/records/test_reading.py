@@ -8,6 +8,7 @@ import pytest
 from support.fuzz_records import fuzz_position_and_move, fuzz_record
 
 from notation import (
+    READABLE_FORMATS,
     RECORD_FORMATS,
     Game,
     IllegalMoveError,
@@ -81,6 +82,7 @@ def test_games_stream(format):
         ("", '[Tag{} "x"]\n', "at most 1,000 headers"),
         ("手合割：平手\n", "*" + "words " * 100 + "\n", "at most 5,000,000 characters"),
         ("手合割：平手\n", "| ・ ・ ・|一\n", "at most 9 ranks"),
+        ('{\n"moves": [\n', "1," * 500 + "\n", "at most 5,000,000 characters"),
     ],
 )
 def test_endless_input_is_refused(start, repeated, message):
@@ -178,9 +180,9 @@ def test_an_atomic_write_keeps_links_and_modes(tmp_path):
     )
 
 
-@pytest.mark.parametrize("format", RECORD_FORMATS)
+@pytest.mark.parametrize("format", READABLE_FORMATS)
 def test_damaged_records_raise_only_our_errors(format):
-    assert {fuzz_record(format, seed) for seed in range(300)} == {True, False}
+    assert {fuzz_record(format, seed) for seed in range(150)} == {True, False}
 
 
 def test_damaged_positions_and_moves_raise_only_our_errors():

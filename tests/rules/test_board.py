@@ -1,6 +1,7 @@
 """Positions and moves as text, and Board as an object."""
 
 import copy
+import dataclasses
 import pickle
 import random
 import subprocess
@@ -17,6 +18,7 @@ from notation import (
     ImpossiblePositionError,
     MalformedError,
     Move,
+    PieceType,
     Side,
     has_lishogi_letters,
     variant_for_position,
@@ -209,3 +211,10 @@ def test_a_mirror_has_the_mirrored_moves_and_history():
     assert set(twin.legal_moves) == {move.mirror() for move in board.legal_moves}
     assert twin.move_stack[0].usi() == "3d3c"
     assert twin.mirror() == board
+
+
+def test_a_variant_with_a_knight_is_refused():
+    variant = VARIANTS["gorogoro"]
+    knight = PieceType("N", "knight", "knight", ((-1, -2), (1, -2)))
+    with pytest.raises(MalformedError, match=r"knight .* next to its own"):
+        dataclasses.replace(variant, piece_types=(*variant.piece_types, knight))

@@ -14,25 +14,47 @@ from collections import Counter
 from contextlib import suppress
 from functools import cache
 
+from support import forms
 from support.random_games import all_nodes, random_board, random_game
 from support.record_reading import SAMPLES
 
 import notation
-from notation import MOVE_NOTATIONS, RECORD_FORMATS, VARIANTS, Board, NotationError
+from notation import (
+    MOVE_NOTATIONS,
+    READABLE_FORMATS,
+    RECORD_FORMATS,
+    VARIANTS,
+    Board,
+    NotationError,
+)
 
 ENCODINGS = ("utf-8",) * 8 + ("utf-8-sig", "cp932", "utf-16", "utf-16-be", "latin-1")
 SPLINTERS = (
     *'{}()[];"\\$%#*+=-/:.@x!?|v \t\n\r\0\ufeff\ud800²٣９一十同打成▲△：０ßİ',
     *("0", "99", "9" * 5000, "1-0", "\n\n", "[%eval #0]", "{+M0/0}", "(00)", "手数＝7\n"),
     *("\n変化：1手\n", "\n変化：3手\n", "\n投了\n", "\n後手番\n", " moves ", "startpos", " resign"),
+    *(" -- ", " += ", "!?", "\n/\n", "\n反則勝ち\n", "\n%ILLEGAL_MOVE\n", "{illegal}", "\nMove : "),
+    *(
+        "\n1. ",
+        "; sm a1a2",
+        " bm Gc2;",
+        " fmvn 0;",
+        "null",
+        "1e999",
+        '"createdAt":',
+        "\n{\n",
+        ",T9",
+    ),
 )
 _TOKEN = re.compile(r"\s+|\w+|.", re.S)
 
 
 @cache
 def _seeds(format):
-    games = [random_game(seed, variant) for variant in VARIANTS for seed in range(25)]
-    texts = [notation.format_game(game, format) for game in games]
+    variants = ["dobutsu"] if format in forms.SMALL_BOARD_FORMATS else VARIANTS
+    games = [random_game(seed, variant) for variant in variants for seed in range(25)]
+    texts = [forms.as_text([game], format) for game in games]
+    texts += [text for name, text, _ in forms.SAMPLES.values() if name == format] * 10
     texts += [path.read_text("utf-8") for path in sorted(SAMPLES.glob(f"*.{format}"))] * 10
     if format == "usi":
         texts += [f"position fen {game.end().board().fen()}\n" for game in games]
@@ -73,19 +95,25 @@ def fuzz_record(format, seed):
     if data and generator.random() < 0.1:
         data[generator.randrange(len(data))] = generator.randrange(256)
     variant = generator.choice((*VARIANTS, *[None] * 20))
+    options = {
+        "format": generator.choice((None, None, format)),
+        "on_error": generator.choice((None, None, lambda error: None)),
+    }
     try:
-        games = list(notation.read_games(io.BytesIO(data), variant))
+        games = list(notation.read_games(io.BytesIO(data), variant, **options))
     except NotationError:
         return False
     for game in games:
-        output = generator.choice(RECORD_FORMATS)
+        is_small = game.variant.common_name == "dobutsu"
+        output = generator.choice((*RECORD_FORMATS, "epd", *forms.SMALL_BOARD_FORMATS * is_small))
         (again,) = notation.parse_games(notation.format_game(game, output).encode().decode())
-        assert again.board().sfen() == game.board().sfen()
+        fields = 3 if output in ("tanaka", "clausecker") else 4  # These have no move number.
+        assert again.board().sfen().split()[:fields] == game.board().sfen().split()[:fields]
         assert again.mainline_moves() == game.mainline_moves()
-        if output != "usi":
+        if output in ("pgn", "kif"):
             assert again.result == game.result
             assert [node.move for node in all_nodes(again)] == [n.move for n in all_nodes(game)]
-    return True
+    return bool(games)
 
 
 def fuzz_position_and_move(seed):
@@ -108,7 +136,7 @@ def fuzz_position_and_move(seed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("format", choices=RECORD_FORMATS)
+    parser.add_argument("format", choices=READABLE_FORMATS)
     parser.add_argument("--seconds", type=float, default=600)
     parser.add_argument("--seed", type=int, default=0, help="the first case")
     options = parser.parse_args()
