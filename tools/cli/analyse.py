@@ -115,10 +115,7 @@ def command(
     if out and not out.lower().endswith((".pgn", ".kif", ".kifu", ".html")):
         raise click.UsageError("--out needs a format with comments: .pgn, .kif, .kifu or .html.")
     protect_other_games(source, game_number, out)
-    context = click.get_current_context()
-    lines_given = context.get_parameter_source("lines") is not ParameterSource.DEFAULT
-    analyst = context.with_resource(_open_analyst(engine, threads))
-    printer = _Printer(analyst, move_notation, as_json)
+    every = click.get_current_context().get_parameter_source("lines") is not ParameterSource.DEFAULT
     failures: list[MatchError] = []
 
     def limit(usual_seconds: float) -> Limit:
@@ -129,7 +126,7 @@ def command(
         if len(game.mainline_moves()[:ply]) > MAX_GAME_PLIES:
             raise click.ClickException(f"a game may have at most {MAX_GAME_PLIES} plies")
         if mate:
-            printer.mate(board_at(game, ply), limit(MATE_SECONDS), every=lines_given)
+            printer.mate(board_at(game, ply), limit(MATE_SECONDS), every=every)
         elif game.variations and ply is None and (out or _is_record(game, source)):
             printer.review(game, limit(MOVE_SECONDS), annotated=bool(out))
         else:
@@ -147,7 +144,9 @@ def command(
                 failures.append(error)
             yield game
 
-    _write(out, analysed(), printer)
+    with _open_analyst(engine, threads) as analyst:
+        printer = _Printer(analyst, move_notation, as_json)
+        _write(out, analysed(), printer)
     if failures:
         raise click.ClickException(f"{failures[0]}. {out} has the reviews that were finished.")
 

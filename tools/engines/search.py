@@ -60,9 +60,17 @@ class Watch:
 
 
 def lines_of_search(
-    pipes: Pipes, spec: EngineSpec, clock: Clock, began: float, watch: Watch | None
+    pipes: Pipes,
+    spec: EngineSpec,
+    clock: Clock,
+    began: float,
+    watch: Watch | None,
+    stop: str | None,
 ) -> Iterator[str]:
-    """What a thinking engine says. It ends when the watch is stopped, and forfeits when late."""
+    """What a thinking engine says; it forfeits when late.
+
+    Once the watch is stopped the command `stop` is sent or, if there is none, the lines end.
+    """
     allowance = clock.allowance
     silence = allowance if allowance is not None else spec.timeout or _allowed_silence(clock.limit)
     end = began + (silence if allowance is not None else _LONGEST_SEARCH * silence)
@@ -80,6 +88,9 @@ def lines_of_search(
             deadline = min(perf_counter() + silence, end)
         if line is not None:
             yield line
+    if stop:
+        pipes.send(stop)
+        yield from lines_after_stop(pipes, spec)
 
 
 def lines_after_stop(pipes: Pipes, spec: EngineSpec) -> Iterator[str]:

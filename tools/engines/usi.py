@@ -1,7 +1,7 @@
 """The client's side of USI, and of UCI, which differs in its words, squares and clocks."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from time import perf_counter
 
 from notation import Board, Move, NotationError, Score, Side
@@ -9,15 +9,19 @@ from notation import Board, Move, NotationError, Score, Side
 from .client import EngineClient
 from .options import Option, read_usi_option
 from .replies import Identity, Line, Reply, legal_start
-from .search import Watch, lines_after_stop, lines_of_search
+from .search import Watch, lines_of_search
 from .spec import printable
 from .time_control import Clock, TimeControl, byoyomi_as_movetime
 from .variant_names import variant_among
 
-_SCORE = re.compile(r"\sscore\s+(cp(?=\s+[-+]?\d)|mate)\s+([-+]?)(\d{0,9})(?!\S)")
-_PV = re.compile(r"\spv\s")
+# Each starts with its word and then looks back for the blank, which is much the faster search.
+_SCORE = re.compile(r"score(?<=\sscore)\s+(cp(?=\s+[-+]?\d)|mate)\s+([-+]?)(\d{0,9})(?!\S)")
+_PV = re.compile(r"pv(?<=\spv)\s")
 _BOUND = re.compile(r"\s(?:lower|upper)bound\b")
-_NUMBERS = {word: re.compile(rf"\s{word}\s+(\d{{1,18}})") for word in ("depth", "nodes", "multipv")}
+_NUMBERS = {
+    word: re.compile(rf"{word}(?<=\s{word})\s+(\d{{1,18}})")
+    for word in ("depth", "nodes", "multipv")
+}
 _NO_MOVE = ("resign", "(none)", "none", "0000")
 # USI lets an engine say `mate +` without the distance.
 UNKNOWN_MATE_PLIES = 999
@@ -81,7 +85,9 @@ class UsiClient(EngineClient):
         began = perf_counter()
         self._pipes.send(command)
         best = ""
-        for line in self._lines_while_thinking(clocks[board.turn], began, watch):
+        for line in lines_of_search(
+            self._pipes, self.spec, clocks[board.turn], began, watch, "stop"
+        ):
             if "score" in line and _has_score(line):
                 place = (_number("multipv", line) or 1) if "multipv" in line else 1
                 best = line if place == 1 else best
@@ -101,13 +107,6 @@ class UsiClient(EngineClient):
         reply.nodes = _number("nodes", best)
         reply._line = self._unread_line(board, _PV.split(best, 1)[-1], self._parse)
         return reply
-
-    def _lines_while_thinking(
-        self, clock: Clock, began: float, watch: Watch | None
-    ) -> Iterator[str]:
-        yield from lines_of_search(self._pipes, self.spec, clock, began, watch)
-        self._pipes.send("stop")
-        yield from lines_after_stop(self._pipes, self.spec)
 
     def _read_line(self, board: Board, report: str) -> Line:
         moves = legal_start(board, _PV.split(report, 1)[-1], self._parse)
@@ -231,7 +230,7 @@ class UciClient(UsiClient):
 
 def _has_score(line: str) -> bool:
     """A bound is none: it only says that the search fell outside its window."""
-    report = line.partition("string")[0]
+    report = line.partition("string")[0] if "string" in line else line
     if "bound" in report and _BOUND.search(report):
         return False
     return report.startswith("info") and bool(_SCORE.search(report))

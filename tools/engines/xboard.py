@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from time import perf_counter
 
 from notation import Board, Move, Score, Side, parse_move
@@ -147,7 +147,7 @@ class XBoardClient(EngineClient):
     ) -> tuple[str | None, re.Match[str] | None]:
         """The move's text, or None if the engine resigns, and its last line with a score."""
         claim, pong, best = "", None, None
-        for line in self._lines_while_thinking(clock, began, watch):
+        for line in lines_of_search(self._pipes, self.spec, clock, began, watch, "?"):
             words = line.split()
             if words[:1] == ["move"]:
                 return " ".join(words[1:2]), best
@@ -164,20 +164,13 @@ class XBoardClient(EngineClient):
                 raise ForfeitError("illegal_move", f"{self.name} made a false claim: {claim}")
         raise AssertionError("waiting ends with a move or a forfeit")
 
-    def _lines_while_thinking(
-        self, clock: Clock, began: float, watch: Watch | None
-    ) -> Iterator[str]:
-        yield from lines_of_search(self._pipes, self.spec, clock, began, watch)
-        self._pipes.send("?")
-        yield from lines_after_stop(self._pipes, self.spec)
-
     def _analyse_until_stopped(self, board: Board, clock: Clock, watch: Watch) -> Reply:
         """Analysis mode ends with no move, so the best line's stands for it."""
         if self._features.get("analyze") == "0":
             raise EngineError(f"{self.name} needs a limit over xboard: it lacks analyze")
         began = perf_counter()
         self._pipes.send("analyze")
-        for line in lines_of_search(self._pipes, self.spec, clock, began, watch):
+        for line in lines_of_search(self._pipes, self.spec, clock, began, watch, None):
             self._hear(board, line, watch)
         self._pipes.send("exit")
         if pong := self._ping():

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -84,6 +84,8 @@ def claim_run_file(path: Path) -> Iterator[RunFile]:
     try:
         yield RunFile(path)
     finally:
+        with suppress(OSError):  # Windows removes it on release, and not before.
+            Path(lock.lock_file).unlink()
         lock.release()
 
 
