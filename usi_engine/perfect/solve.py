@@ -108,6 +108,7 @@ def _analyse(threads: int, progress: Progress) -> Retrograde:
             # The busiest blocks go first, so that the threads finish a ply together.
             blocks.sort(key=counts.__getitem__, reverse=True)
             progress(0.97 * (1 - 0.5 ** (ply / _HALFWAY_PLY)))
+        list(pool.map(analysis.finish, blocks))
     return analysis
 
 

@@ -1,41 +1,40 @@
-from usi_engine.core.solver.index cimport Frame, locate
+from usi_engine.core.solver.index cimport Frame
+from usi_engine.core.solver.predecessors cimport MOST_PREDECESSORS, Positions
 from usi_engine.core.solver.types cimport *
-from usi_engine.core.solver.words cimport swap_pairs
 
-# The positions of one layout that were decided at one ply, as the other side sees them.
-cdef struct Decided:
-    Layout layout
-    Word word
+cdef enum:
+    PLANES = 8
+    COUNT_PLANES = 6  # enough for any position's moves
+    BATCH = 512       # predecessors that are marked together
+    AHEAD = 24        # how many layouts ahead the planes are prefetched
+    GROUP = 8         # marks that are skipped together
+
+# A byte for each of a layout's positions, as a word for each of its bits: while the position is
+# undecided, how many of its moves are not known to lose; then the plies to the end.
+cdef struct Planes:
+    Word bits[PLANES]
+
+# Predecessors, with room for those of the position that fills the batch.
+cdef struct Batch:
+    Positions found[BATCH + MOST_PREDECESSORS + 1]
+    int numbers[BATCH + MOST_PREDECESSORS + 1]
 
 cdef struct Block:
     Word undecided[BLOCK_LAYOUTS]
-    Word won[BLOCK_LAYOUTS]
-    Decided decided[2][BLOCK_LAYOUTS]  # by the parity of the ply
-    int decided_count[2]
+    # What a ply passes on to the next, as the other side sees it; by the parity of the ply.
+    Positions passed_on[2][BLOCK_LAYOUTS]
+    int passed_count[2]
 
 cdef class Retrograde:
     cdef Block* blocks
-    cdef unsigned char* plies
+    cdef Planes* planes
 
-    cdef long long _settle(self, int block, int ply, Word* marks) noexcept nogil
-    cdef void _mark_predecessors(self, int block, int ply, Word* marks) noexcept nogil
-    cdef Word _losses(self, Layout layout, Word candidates) noexcept nogil
+    cdef long long _decide_first_ply(self, int block) noexcept nogil
+    cdef void _take_back(self, int block, int ply, Word* marks) noexcept nogil
+    cdef void _count_moves(
+        self, const Frame* frame, int ply, Batch* batch, int size, Word* marks
+    ) noexcept nogil
+    cdef long long _decide_marked(self, int block, int ply, Word* marks) noexcept nogil
 
-cdef Word _wins_at_once(Layout layout) noexcept nogil
-cdef Word _attacked(Layout layout, int square, bint by_mover) noexcept nogil
-cdef void _unmove_pieces(Frame* frame, Layout layout, Word word, Word* marks) noexcept nogil
-cdef void _unstep(
-    Frame* frame, Layout before, int square, Word word, int reserve, Word* marks
-) noexcept nogil
-cdef int _reserve(Layout layout) noexcept nogil
-cdef Word _with_twins_swapped(Layout layout, Word word) noexcept nogil
-
-
-cdef inline void mark(const Frame* frame, Layout layout, Word word, Word* marks) noexcept nogil:
-    cdef Slot slot = locate(frame, layout)
-    marks[slot.word] |= swap_pairs(word, slot.swaps)
-
-
-cdef inline Word won_at(const Block* blocks, const Frame* frame, Layout layout) noexcept nogil:
-    cdef Slot slot = locate(frame, layout)
-    return swap_pairs(blocks[frame.block].won[slot.word], slot.swaps)
+cdef void _mark_wins(const Frame* frame, const Batch* batch, int size, Word* marks) noexcept nogil
+cdef void _to_bytes(Planes* planes, Word decided) noexcept nogil
