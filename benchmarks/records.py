@@ -7,6 +7,7 @@ Python's allocator holds between games, beyond what it held before the file was 
 """
 
 import argparse
+import gc
 import json
 import random
 import sys
@@ -39,13 +40,17 @@ def text_of(game: Game, format: str) -> str:
 def measure(path: Path, texts: list[str], count: int) -> tuple[float, int]:
     """Microseconds a game, and the most blocks of memory."""
     path.write_text("".join(islice(cycle(texts), count)), encoding="utf-8")
-    before, most, found = sys.getallocatedblocks(), 0, 0
+    gc.collect()
+    before, most, found, seconds = sys.getallocatedblocks(), 0, 0, 0.0
     began = time.process_time()
     for found, _ in enumerate(notation.read_games(path), 1):
-        if found % 10 == 0:
+        if found % max(1, count // 20) == 0:
+            seconds += time.process_time() - began
+            gc.collect()  # A game's nodes point at each other, so only this frees them.
             most = max(most, sys.getallocatedblocks() - before)
+            began = time.process_time()
     assert found == count
-    return 1e6 * (time.process_time() - began) / count, most
+    return 1e6 * (seconds + time.process_time() - began) / count, most
 
 
 def main() -> None:
