@@ -35,6 +35,10 @@ def test_ponderhit_keeps_the_depth_limit(usi):
     assert len(usi.answer(f"ponderhit byoyomi {HOUR}")) == 1
 
 
+def test_under_byoyomi_every_depth_is_reported(usi):
+    assert len(usi.answer(f"go byoyomi {HOUR} depth 4")) == 5
+
+
 def test_byoyomi_earns_no_increment(usi, deadlines):
     usi.best("go btime 0 wtime 0 binc 9000 winc 9000 byoyomi 1000")
     assert deadlines[0].ceiling < 0.99

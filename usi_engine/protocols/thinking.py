@@ -12,6 +12,7 @@ from .session import Session
 from .worker import Job
 
 # On a game clock the first depths pass faster than anyone reads them, and printing costs time.
+# Byoyomi cannot be saved, and is how USI clients ask for a timed analysis.
 QUIET_SECONDS = 0.05
 
 
@@ -91,7 +92,8 @@ class Thinking(Job):
         self.lines = lines
         if isinstance(lines[0], BookLine):
             self._session.tell(f"book move, score {lines[0].score}")
-        if self.held or not self._limit.has_clock() or self.seconds > QUIET_SECONDS:
+        saves_time = self._limit.has_clock() and not self._limit.byoyomi and not self.held
+        if not saves_time or self.seconds > QUIET_SECONDS:
             self.shown = lines
             self.show(lines)
 
