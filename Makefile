@@ -1,11 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-CORE := $(wildcard $(foreach kind,py pxd h,usi_engine/core/*.$(kind) usi_engine/core/*/*.$(kind)))
-# $(call need,PROGRAM,DEBIAN'S PACKAGE)
-need = command -v $(1) > /dev/null || { echo "$@ needs $(1), from Debian's $(2)" >&2; exit 1; }
+CORE := $(wildcard building/*.py $(foreach kind,py pxd h,usi_engine/core/*.$(kind) usi_engine/core/*/*.$(kind)))
 
-.PHONY: setup demo test test-browser lint wheel sanitize clean
+.PHONY: setup demo test test-browser test-windows test-arm lint wheel sanitize clean
 
 setup: $(VENV)/built
 
@@ -25,15 +23,25 @@ $(VENV)/%.extra: pyproject.toml | $(BIN)/python
 
 demo: setup
 	$(BIN)/python examples/demo.py
-	$(BIN)/yokai match --variant gorogoro --rounds 2 --nodes 50000 --out "$$(mktemp -d)/demo"
+	$(BIN)/yokai match "name=deep nodes=3000" "name=quick nodes=1000" \
+		--variant gorogoro --rounds 12 --out "$$(mktemp -d)/demo"
 
 # A file's tests stay on one worker, so that the fixtures that they share are made once.
 test: setup $(VENV)/test.extra $(VENV)/live.extra
 	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile --ignore=tests/browser
 
 test-browser: setup $(VENV)/test.extra $(VENV)/live.extra $(VENV)/browser.extra
-	@$(call need,chromium,chromium)
+	@command -v chromium > /dev/null || { echo "chromium is missing: install Debian's" >&2; exit 1; }
 	$(BIN)/python -m pytest tests/browser
+
+# docs/systems.md says what these two need. Each builds only what has changed since its last run.
+WINDOWS_TESTS ?= $(addprefix tests/,core engine engines match promises records rules solver)
+test-windows: $(BIN)/python
+	tests/systems/windows.sh $(BIN)/python $(WINDOWS_TESTS)
+
+ARM_TESTS ?= tests/core tests/promises/test_stored_files.py::test_a_network_gives_the_same_evaluations
+test-arm: $(BIN)/python
+	tests/systems/arm.sh $(BIN)/python $(ARM_TESTS)
 
 lint: setup $(VENV)/lint.extra $(VENV)/train.extra $(VENV)/cluster.extra $(VENV)/live.extra
 	$(BIN)/ruff check .
