@@ -127,6 +127,6 @@ function scoreText(node) {
   return ["−", "", "+"][scoreSign(node) + 1] + size;
 }
 
-const secondsText = (seconds) => (seconds < 1 ? `${+(1000 * seconds).toPrecision(2)} ms` : `${+seconds.toFixed(1)} s`);
+const secondsText = (seconds) => (seconds < 1 ? `${Math.round(1000 * seconds) || "<1"} ms` : `${+seconds.toFixed(1)} s`);
 const resultText = (result) => result.replaceAll("1/2", "½").replace("-", "–");
 const reasonText = (reason) => reason.replaceAll("_", " ");

@@ -59,7 +59,9 @@ class ScoreGraph {
       return [svg("polyline", { class: `line side${side}`, points: own.map(point).join(" ") }),
         marked && svg("rect", { class: `point side${side}`, x: -4, y: -4, width: 8, height: 8, rx: side ? 0 : 4, transform: `translate(${point(marked)}) rotate(45)` })];
     });
-    const judgements = scored.filter((node) => node.judgement).map((node) =>
+    // Blunders last, so that no lesser mark covers them.
+    const isBlunder = (node) => node.judgement.name === "blunder";
+    const judgements = scored.filter((node) => node.judgement).sort((a, b) => isBlunder(a) - isBlunder(b)).map((node) =>
       svg("g", { class: `judgement ${node.judgement.name}`, transform: `translate(${point(node)})` }, svg("circle", { r: 8 }), svg("text", {}, node.judgement.mark)));
     const cursor = this.current && svg("line", { class: "cursor", x1: x(this.current.ply), x2: x(this.current.ply), y1: GRAPH.top, y2: bottom });
     fill(this.picture, levels, ticks, cursor,

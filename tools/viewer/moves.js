@@ -19,12 +19,13 @@ class MoveList {
     this.buttons = new Map();
   }
 
-  /** Side lines of side lines are listed only along the way to `current`, as a book has thousands. */
-  show(root, current) {
+  /** Side lines of side lines are listed only along the way to `current`. `bare` lists its own line alone. */
+  show(root, current, bare) {
     const forks = current.path().filter((node) => !node.onMainLine && node.parent.children.length > 1);
     if (root !== this.root || forks.at(-1) !== this.forks.at(-1)) {
       Object.assign(this, { root, forks, buttons: new Map() });
-      fill(this.element, root.line().slice(1).map((node) => this.mainMove(node)));
+      fill(this.element, bare ? [...current.path(), ...current.line().slice(1)].map((node) => this.button(node, `column${node.side}`))
+        : root.line().slice(1).map((node) => this.mainMove(node)));
     }
     this.element.querySelector("[aria-current]")?.removeAttribute("aria-current");
     const button = this.buttons.get(current);

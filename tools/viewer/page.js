@@ -12,6 +12,11 @@ function fill(element, ...children) {
   return element;
 }
 
+/** It leaves the same text alone, which spares a layout and keeps a reader's selection. */
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element[name] = value;

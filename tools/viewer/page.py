@@ -32,7 +32,7 @@ def page(
 ) -> Iterator[str]:
     """`body` is HTML. `script` and `style` follow the viewer's own.
 
-    Each of `views` gets a tab, which shows the element whose id is its name in lower case.
+    Each of `views` gets a tab, whose address is its name in lower case.
     """
     variants = list(dict.fromkeys(variants))
     script = '"use strict";\n' + "".join(map(asset, _SCRIPTS)) + script

@@ -62,6 +62,8 @@ class Replay {
     this.link = html("a", {}, "Link to this position");
     fill(links, this.link, Object.entries(game.downloads ?? {}).map(([name, href]) => html("a", { href, download: href.split("/").at(-1) }, name)));
     const forked = this.mainLine.some((each) => each.children.length > 1);
+    // A tree without scores, such as a book, is explored by each position's choices.
+    this.explored = forked && this.scores.hidden;
     const used = [...KEYS, forked && ["↑ ↓", "other line"], this.faults.length && ["M", "next mistake"], game.others && ["[ ]", "other game"]];
     fill(keys, used.filter(Boolean).map(([names, act]) => html("span", {}, names.split(" ").map((name) => html("kbd", {}, name)), act)));
     if (!this.layout.isConnected) this.element.append(this.layout);
@@ -119,11 +121,10 @@ class Replay {
     fill(note, html("p", {}, node.parent ? html("span", { class: "move" }, moveNumber(node), moveLabel(node)) : html("b", {}, "Start position"),
       html("b", { class: "score" }, scoreText(node)), html("span", { class: "faint" }, facts.filter(Boolean).join(" · ")),
       better && html("button", { class: "move better", onclick: () => this.go(better) }, "Better:", moveLabel(better))),
-      !(node.parent && node.onMainLine) && node.comment && html("p", { class: "comment" }, node.comment));
-    // Beside a graph the list shows the same, and the page would jump at each fork.
-    fill(choices, this.scores.hidden && node.children.length > 1 && node.children.map((child) =>
+      (this.explored || !node.parent || !node.onMainLine) && node.comment && html("p", { class: "comment" }, node.comment));
+    fill(choices, this.explored && node.children.map((child) =>
       html("button", { class: "move", onclick: () => this.go(child) }, moveLabel(child), html("i", {}, scoreText(child), " ", child.comment))));
-    this.moves.show(this.game.root, node);
+    this.moves.show(this.game.root, node, this.explored);
     sfen.textContent = node.position.sfen();
     this.link.href = `#game=${this.game.number}&ply=${fork.ply}` + (aside.length ? `&line=${aside.map((each) => encodeURIComponent(each.move))}` : "");
   }
@@ -135,7 +136,7 @@ class Replay {
       html("span", { class: "who" }, sideMark(side), html("span", { class: "name" }, this.game.players[side])),
       [6, 2, 4].map((nag) => {
         const { name, mark } = JUDGEMENTS[nag], found = this.faults.filter((node) => node.side === side && node.judgement.name === name);
-        return html("button", { disabled: !found.length, onclick: () => this.go(found.find((node) => node.ply > this.node.ply) ?? found[0]) },
+        return html("button", { disabled: !found.length, title: plurals[name], onclick: () => this.go(found.find((node) => node.ply > this.node.ply) ?? found[0]) },
           html("b", { class: name }, mark), ` ${found.length} `, html("span", {}, found.length === 1 ? name : plurals[name]));
       })]));
   }

@@ -1,120 +1,207 @@
-"""The report's tables and charts, which are plain HTML and SVG and so need no script."""
+"""The results as cards of plain HTML and SVG, for the report and the live page alike.
 
-from collections.abc import Iterator, Sequence
-from html import escape
+The live page also shows the cards of class `beside` next to the games in progress.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from ...engines.spec import printable
 from .. import wording
-from ..results import Results, Standing
+from ..results import Results
+from ..wording import points
+from . import charts
+from .markup import Markup, card, joined, note, table, tag
 
-_CHART_POINTS = 600
+_Data = Mapping[str, Any]
+_MOST_PUBLIC_CROSSED = 32
+"""A larger crosstable is too much to send to each spectator after each game."""
+_RANKING = {
+    "byes": "Byes",
+    "head_to_head": "Head to head",
+    "sonneborn_berger": "Sonneborn-Berger",
+    "buchholz": "Buchholz",
+}
 
 
-def sections(results: Results) -> Iterator[str]:
-    standings = results.standings()
-    yield _paragraph(f"{wording.totals_line(results)}.")
-    if len(results.names) == 2:
-        yield from (_paragraph(wording.pairing_line(p), "headline") for p in results.pairings())
-    yield "<h2>Standings</h2>\n" + _table(wording.standings_table(standings))
-    yield "<h2>Ratings</h2>\n" + _rating_bars(standings)
-    yield _paragraph("Elo above the average of the field, with 95 % error bars.", "note")
-    yield "<h2>Crosstable</h2>\n" + _table(_crosstable(results, standings))
-    yield _paragraph("The row's points against the column, and its wins, draws and losses.", "note")
+def title(results: Results) -> str:
+    names = results.names
+    return results.event or (" vs ".join(names) if len(names) < 4 else f"{len(names)} engines")
+
+
+def subtitle(results: Results) -> str:
+    return " · ".join(filter(None, (results.variant, results.site)))
+
+
+def sections(results: Results, *, public: bool) -> Iterator[Markup]:
+    """`public` leaves out how the engines are started and set up."""
+    summary = results.summary()
+    yield _overview(summary)
     if results.sprt:
-        yield "<h2>SPRT</h2>\n" + _paragraph(wording.sprt_line(results), "headline")
-        yield _sprt_chart(results.course, *results.sprt.bounds)
-    yield "<h2>How games ended</h2>\n" + _table(_endings(results, standings))
-    yield _paragraph("For each engine: won / drawn / lost.", "note")
-    yield _table(wording.faults_table(standings))
-    yield "<h2>Engines</h2>\n" + _table(_engines(results), "words")
-
-
-def _paragraph(text: str, style: str = "") -> str:
-    return f'<p class="{style}">{escape(text)}</p>\n'
-
-
-def _table(table: wording.Table, style: str = "") -> str:
-    head = "".join(f"<th>{escape(heading)}</th>" for heading in table.headings)
-    rows = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in table.rows)
-    body = "".join(f"<tr>{row}</tr>\n" for row in rows)
-    return f'<div class="wide"><table class="{style}"><tr>{head}</tr>\n{body}</table></div>\n'
-
-
-def _crosstable(results: Results, standings: list[Standing]) -> wording.Table:
-    def cell(engine: str, opponent: str) -> str:
-        pairing = results.pairing(engine, opponent)
-        score = f"{wording.points(pairing.points)}/{pairing.games}"
-        detail = f"+{pairing.wins} ={pairing.draws} -{pairing.losses}"
-        return f"{score} ({detail})" if pairing.games else "·"
-
-    names = [standing.name for standing in standings]
-    rows = [
-        [f"{n}. {name}", *(cell(name, other) for other in names)] for n, name in enumerate(names, 1)
-    ]
-    return wording.Table(["Engine", *(str(n + 1) for n in range(len(names)))], rows)
-
-
-def _endings(results: Results, standings: list[Standing]) -> wording.Table:
-    rows = [
-        [reason, str(count), f"{100 * count / results.games:.1f} %"]
-        + [" / ".join(str(by.get(reason, 0)) for by in row.endings.values()) for row in standings]
-        for reason, count in results._reasons.most_common()
-    ]
-    return wording.Table(["Reason", "Games", "Share", *(row.name for row in standings)], rows)
-
-
-def _engines(results: Results) -> wording.Table:
-    rows = [
-        [
-            name,
-            printable(" ".join(engine["command"])) or "yokai-engine",
-            engine["limit"] + (", pondering" if engine["ponder"] else ""),
-            printable(", ".join(f"{key}={value}" for key, value in engine["options"].items())),
-        ]
-        for name, engine in (
-            (e.name, e.settings) for e in results.entrants if "command" in e.settings
+        course = charts.sprt_course(results.course, *results.sprt.bounds)
+        yield card("SPRT", course, note(wording.sprt_line(results)), style="broad beside")
+    # A single table is the standings.
+    stages = summary["stages"]
+    stages = stages if len(stages) > 1 or any(len(s["tables"]) != 1 for s in stages) else []
+    drawn = [stage for stage in stages if stage["tables"] or stage["bracket"]]
+    yield from (_stage(stage, "beside" if stage in drawn[-1:] else "") for stage in stages)
+    yield _standings(results, summary, "" if stages else "beside")
+    crossed = summary["standings"][: _MOST_PUBLIC_CROSSED if public else None]
+    yield _crosstable(results, crossed, "beside" if len(crossed) > 2 and not stages else "")
+    yield from _endings(summary)
+    yield _engines(results, summary, public)
+    if results.decisions:
+        decisions = (each._replace(detail="") if public else each for each in results.decisions)
+        rows = (
+            [each.time[:16].replace("T", " "), wording.decision_line(each)] for each in decisions
         )
-    ]
-    return wording.Table(["Engine", "Command", "TimeControl", "Options"], rows)
+        yield card("Decisions", table(["Time (UTC)", "Decision"], rows, "words"), style="broad")
 
 
-def _rating_bars(standings: list[Standing]) -> str:
-    reach = 1.05 * max(abs(row.elo) + row.error for row in standings) or 1
-
-    def x(elo: float) -> str:
-        return f"{50 + 50 * elo / reach:.2f}%"
-
-    rows = []
-    for row in standings:
-        ends = (x(row.elo - row.error), x(row.elo + row.error))
-        caps = "".join(f'<line class="bar" x1="{end}" x2="{end}" y1="7" y2="19"/>' for end in ends)
-        rows.append(
-            f'<span>{escape(row.name)}</span><svg width="100%" height="26" role="img">'
-            '<line class="axis" x1="50%" x2="50%" y1="0" y2="26"/>'
-            f'<line class="bar" x1="{ends[0]}" x2="{ends[1]}" y1="13" y2="13"/>{caps}'
-            f'<circle class="dot" cx="{x(row.elo)}" cy="13" r="5"/></svg>'
-            f"<span>{row.elo:+z.0f} ± {row.error:.0f}</span>\n"
-        )
-    return f'<div class="ratings">{"".join(rows)}</div>\n'
+def _overview(summary: _Data) -> Markup:
+    won, drawn, lost = (summary["results"][result] for result in ("1-0", "1/2-1/2", "0-1"))
+    figures = {
+        "Games": summary["games"],
+        "First player won": won,
+        "Drawn": drawn,
+        "Second player won": lost,
+        "Duplicates": summary["duplicates"],
+    }
+    items = (tag("div", tag("dt", name), tag("dd", f"{n:,}")) for name, n in figures.items())
+    return tag("section", tag("dl", *items, style="figures"), style="card broad")
 
 
-def _sprt_chart(course: Sequence[float], lower: float, upper: float) -> str:
-    values = [0, *course]
-    pairs = len(course)
-    low, high = 1.15 * min(lower, *values), 1.15 * max(upper, *values)
+def _numbered(number: int, name: str, style: str = "") -> Markup:
+    return joined((tag("span", number, style=f"rank {style}"), tag("span", name, title=name)))
 
-    def y(llr: float) -> str:
-        return f"{10 + 200 * (high - llr) / (high - low):.1f}"
 
-    shown = [*range(0, pairs, 1 + pairs // _CHART_POINTS), pairs]
-    points = " ".join(f"{80 + 710 * n / max(pairs, 1):.1f},{y(values[n])}" for n in shown)
-    levels = "".join(
-        f'<line class="axis" x1="80" x2="790" y1="{y(llr)}" y2="{y(llr)}"/>'
-        f'<text x="72" y="{y(llr)}" dy="4" text-anchor="end">{label}</text>'
-        for llr, label in ((upper, f"H1 {upper:.2f}"), (0, "0"), (lower, f"H0 {lower:.2f}"))
-    )
+def _score(place: _Data) -> tuple[object, ...]:
+    style = "leader" if place["rank"] == 1 and place["games"] else ""
     return (
-        '<svg class="chart" viewBox="0 0 800 240" role="img" aria-label="LLR by game pairs">'
-        f'{levels}<polyline class="bar" points="{points}"/><text x="80" y="230">0</text>'
-        f'<text x="790" y="230" text-anchor="end">{pairs} pairs</text></svg>\n'
+        _numbered(place["rank"], place["name"], style),
+        tag("b", points(place["points"])),
+        place["games"],
     )
+
+
+def _ranking(places: Sequence[_Data], tiebreaks: Sequence[str]) -> list[str]:
+    """The columns that explain the order: any byes, and tie-breaks once two engines are level."""
+    level = len({place["points"] for place in places}) < len(places)
+    wanted = {"byes", *(tiebreaks if level and len(places) > 2 else ())}
+    return [name for name in _RANKING if name in wanted and any(place[name] for place in places)]
+
+
+def _standings(results: Results, summary: _Data, style: str) -> Markup:
+    standings = summary["standings"]
+    reach = max((abs(row["elo"]) + row["error"] for row in standings), default=0) or 1
+    ranking = _ranking(standings, summary["tiebreaks"])
+    rows = (
+        [
+            *_score(row),
+            f"{row['elo']:+z.0f}".replace("-", "−"),
+            f"{row['error']:.0f}",
+            charts.interval(row["elo"], row["error"], reach),
+            *(row[name] for name in ("wins", "draws", "losses")),
+            *(points(row[name]) for name in ranking),
+        ]
+        for row in standings
+    )
+    headings = ["Engine", "Points", "Games", "Rating", "±", "", "Won", "Drawn", "Lost"]
+    pairings = results.pairings() if len(results.names) == 2 else []
+    return card(
+        "Standings",
+        table([*headings, *map(_RANKING.get, ranking)], rows, "standings"),
+        note("Ratings are Elo above the average of the field, with 95 % intervals."),
+        *(tag("p", wording.pairing_line(pairing), style="headline") for pairing in pairings),
+        style=f"broad {style}",
+    )
+
+
+def _stage(stage: _Data, style: str) -> Markup:
+    parts = [charts.bracket(stage["bracket"])] if stage["bracket"] else []
+    everyone = [place for group in stage["tables"] for place in group["places"]]
+    for group in stage["tables"]:
+        ranking = _ranking(everyone, group["tiebreaks"])
+        rows = ([*_score(p), *(points(p[name]) for name in ranking)] for p in group["places"])
+        headings = [group["name"] or "Engine", "Points", "Games", *map(_RANKING.get, ranking)]
+        parts.append(table(headings, rows, "group"))
+    heading = stage["name"] or stage["format"].capitalize()
+    return card(heading, *parts or [note("Not drawn yet.")], style=f"broad {style}")
+
+
+def _crosstable(results: Results, standings: Sequence[_Data], style: str) -> Markup:
+    def cell(engine: str, opponent: str) -> object:
+        if engine == opponent:
+            return tag("td", style="self")
+        pairing = results.pairing(engine, opponent)
+        if not pairing.games:
+            return ""
+        lead = pairing.wins - pairing.losses
+        return tag(
+            "td",
+            f"{points(pairing.points)}/{pairing.games}",
+            tag("small", f"+{pairing.wins} ={pairing.draws} −{pairing.losses}"),
+            style="ahead" if lead > 0 else "behind" if lead else "level",
+        )
+
+    # Columns go by position, as engines that are level share a rank.
+    names = [row["name"] for row in standings]
+    rows = (
+        [
+            _numbered(number, name),
+            *(cell(name, other) for other in names),
+        ]
+        for number, name in enumerate(names, 1)
+    )
+    cut = f" Only the best {len(names)} are shown." if len(names) < len(results.names) else ""
+    return card(
+        "Crosstable",
+        table(["Engine", *range(1, len(names) + 1)], rows, "crosstable"),
+        note(f"The row's points against the column, with its wins, draws and losses.{cut}"),
+        style=f"broad {style}",
+    )
+
+
+def _endings(summary: _Data) -> Iterator[Markup]:
+    reasons, standings = summary["reasons"], summary["standings"]
+    labels = [reason.replace("_", " ").capitalize() for reason in reasons]
+    totals = (f"{n:,} ({100 * n / summary['games']:.1f} %)" for n in reasons.values())
+    rows = (
+        [
+            row["name"],
+            *(" / ".join(str(by.get(r, 0)) for by in row["endings"].values()) for r in reasons),
+        ]
+        for row in standings
+    )
+    if reasons:
+        yield card(
+            "How games ended",
+            table(["Engine", *labels], [["All games", *totals], *rows]),
+            note("For each engine: won / drawn / lost."),
+        )
+    faults = (
+        [row[key] for key in ("name", "time_losses", "illegal_moves", "crashes")]
+        for row in standings
+    )
+    yield card("Faults", table(["Engine", "Time losses", "Illegal moves", "Crashes"], faults))
+
+
+def _engines(results: Results, summary: _Data, public: bool) -> Markup:
+    rows = []
+    for engine, entrant in zip(summary["engines"], results.entrants, strict=True):
+        row = {
+            "Engine": engine["name"],
+            "Status": "" if engine["status"] == "playing" else engine["status"],
+            "Version": engine["version"],
+            "Author": engine["author"],
+            "Limit": engine["limit"] + (", pondering" if engine["ponder"] else ""),
+            "Command": "",
+        }
+        settings = {} if public else entrant.settings
+        options = (f"{name}={value}" for name, value in settings.get("options", {}).items())
+        if "command" in settings:
+            row["Command"] = printable(" ".join(settings["command"])) or "yokai-engine"
+        rows.append({**row, "Options": printable(", ".join(options))})
+    headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
+    cells = ([row[heading] for heading in headings] for row in rows)
+    return card("Engines", table(headings, cells, "words"), style="broad")
