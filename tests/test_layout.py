@@ -26,6 +26,7 @@ LAYERS = {
     "usi_engine.search": ["notation", "usi_engine.core"],
     "tools.engines": ["notation"],
     "tools.viewer": ["notation"],
+    "tools.live": ["notation", "tools.engines", "tools.match", "tools.viewer", "aiohttp"],
     "tools.match": [
         *("notation", "tools.engines", "tools.executors", "tools.viewer"),
         *("filelock", "networkx", "rich"),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+from ._live import announce, serving_options
 from ._records import encoding_option
 from ._signals import orderly_exit
 from ._summary import summarise
@@ -134,6 +135,8 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
     type=click.Path(dir_okay=False, path_type=Path),
     help="Append all engine traffic to this file.",
 )
+@click.option("--live", is_flag=True, help="Serve the match to browsers while it runs.")
+@serving_options
 @encoding_option
 @click.option("--json", is_flag=True, help="Print the summary as JSON, and progress to stderr.")
 @click.pass_context
@@ -157,6 +160,9 @@ def command(context: click.Context, /, engines: tuple[str, ...], **options: Any)
         tournament = _tournament(specs or from_file, stages, options)
     except MatchError as error:
         raise click.UsageError(str(error)) from None
+    for name in () if options["live"] else ("host", "port", "open"):
+        if context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
+            raise click.UsageError(f"--{name} needs --live")
     try:
         results = _run(tournament, options)
     except (MatchError, ClusterError) as error:
@@ -222,6 +228,7 @@ def _run(tournament: "Tournament", options: dict[str, Any]) -> "Results":
     from rich.console import Console
 
     from ..executors import open_workers
+    from ..live import watching
     from ..match import load_results, run_tournament
     from ..match.display import Display
     from ..match.store import REPORT
@@ -230,6 +237,9 @@ def _run(tournament: "Tournament", options: dict[str, Any]) -> "Results":
     display = Display(Console(stderr=options["json"]))
     try:
         with display, contextlib.ExitStack() as stack:
+            if options["live"]:
+                page = watching(folder, host=options["host"], port=options["port"])
+                announce(stack.enter_context(page), options["open"])
             if options["scheduler"]:
                 cluster = open_workers(options["concurrency"], options["scheduler"])
                 executor, concurrency = stack.enter_context(cluster)

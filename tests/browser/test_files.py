@@ -1,0 +1,102 @@
+"""The pages that open from the disk: the report, and a review."""
+
+import pytest
+from playwright.sync_api import expect
+from support.watched import MARKUP
+
+from notation import Board, Evaluation, Game
+from yokai_tools.match import load_results, report
+from yokai_tools.match.record import encode_score
+from yokai_tools.viewer import write_games_page
+
+
+@pytest.fixture
+def address(finished):
+    return (finished[0] / "report.html").as_uri()
+
+
+def test_the_keyboard_walks_through_the_referees_positions(page, finished, address):
+    game = finished[1][1]
+    assert "*" in "".join(game.moves) and "+" in "".join(game.moves)
+    page.goto(f"{address}#game=2&ply=0")
+    board, sfen = Board(game.variant, game.sfen), page.locator(".sfen")
+    expect(sfen).to_have_text(board.sfen())
+    for move in game.moves:
+        board.push_usi(move)
+        page.keyboard.press("ArrowRight")
+        shown = page.evaluate(
+            "['.sfen', '.check'].map(s => document.querySelector(s)?.textContent)"
+        )
+        assert shown == [board.sfen(), "" if board.is_check() else None]
+
+    page.keyboard.press("ArrowLeft")
+    expect(page).to_have_url(f"{address}#game=2&ply={len(game.moves) - 1}")
+    page.keyboard.press("Home")
+    expect(sfen).to_have_text(game.sfen)
+    corner = page.locator(".board [data-piece=K]")
+    below = corner.bounding_box()["y"]
+    page.keyboard.press("f")
+    assert corner.bounding_box()["y"] < below
+    page.keyboard.press("]")
+    expect(page.locator(".game-heading")).to_contain_text("Game 3")
+
+
+def test_every_game_is_unpacked_as_it_was_recorded(page, finished, tmp_path, monkeypatch):
+    folder, games = finished
+    monkeypatch.setattr(report, "_BLOCK_GAMES", 2)
+    monkeypatch.setattr(report, "_GAMES_WITH_EFFORT", 4)
+    report.write_page(tmp_path / "report.html", load_results(folder))
+    page.goto((tmp_path / "report.html").as_uri())
+    expect(page.locator(".game-list li")).to_have_count(6)
+    for number, game in enumerate(games, 1):
+        found = page.evaluate(f"archive.load({number})")
+        assert found["moves"] == list(game.moves)
+        assert found["scores"] == list(map(encode_score, game.scores))
+        assert found["depths"] == list(game.depths if number <= 4 else ())
+        assert found["times"] == pytest.approx(game.times if number <= 4 else (), abs=0.00051)
+
+
+def test_games_are_filtered_and_names_stay_text(page, finished, address):
+    def listed(keep):
+        numbers = [str(number) for number, game in enumerate(finished[1], 1) if keep(game)]
+        assert 0 < len(numbers) < len(finished[1])
+        expect(page.locator(".game-list a > :first-child")).to_have_text(numbers)
+
+    page.goto(address)
+    expect(page.locator(".standings")).to_contain_text(MARKUP)
+    page.get_by_role("link", name="Games").click()
+    page.get_by_label("Engine").select_option(label=MARKUP)
+    listed(lambda game: MARKUP in (game.first, game.second))
+    page.get_by_label("Engine").select_option("quitter")
+    page.get_by_label("Result", exact=True).select_option("lost")
+    listed(lambda game: "quitter" in (game.first, game.second) and game.points("quitter") == 0)
+    page.get_by_label("Engine").select_option(index=0)
+    page.get_by_label("Ending").select_option("resign")
+    listed(lambda game: game.reason == "resign")
+    expect(page.locator(".game-heading")).to_contain_text(f"{MARKUP} won · resign")
+    expect(page.locator("img")).to_have_count(0)
+
+
+def test_a_review_leads_to_its_mistakes_and_better_lines(page, tmp_path):
+    game = Game("dobutsu")
+    first = game.add_variation("2c2b")
+    blunder = first.add_variation("3a3b", comment=MARKUP)
+    better = first.add_line(["1a2b", "C*2c"])
+    first.evaluation, blunder.evaluation = Evaluation(-30), Evaluation(None, -2)
+    blunder.nags = (4,)
+    write_games_page(tmp_path / "game.html", [game])
+
+    page.goto((tmp_path / "game.html").as_uri())
+    expect(page.locator(".graph .blunder")).to_have_count(1)
+    page.keyboard.press("m")
+    expect(page.locator(".move-note")).to_contain_text("3a3b??+M2Better:1a2b")
+    expect(page.locator(".board .arrow")).to_be_visible()
+    expect(page.locator(".moves .comment")).to_have_text(MARKUP)
+    for key in ("ArrowDown", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(page.locator(".sfen")).to_have_text(better.board().sfen())
+
+    link = page.get_by_role("link", name="Link to this position").evaluate("link => link.href")
+    page.goto("about:blank")
+    page.goto(link)
+    expect(page.locator(".sfen")).to_have_text(better.board().sfen())
