@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from ._live import announce, serving_options
 from ._records import encoding_option
 from ._signals import orderly_exit
 from ._summary import summarise
 from ._variant import variant_option
+from .watch import announce, serving_options
 
 if TYPE_CHECKING:
     from ..match import EngineSpec, Results, Stage, Tournament
