@@ -39,10 +39,16 @@ def main(folder: Path, games: int) -> None:
         )
         for _ in range(5):
             page = browser.new_page()
+            tools = page.context.new_cdp_session(page)
+            tools.send("Performance.enable")
             began = time.monotonic()
             page.goto(f"{path.as_uri()}#game={games}", wait_until="commit")
             page.locator("#replay .board").wait_for()
-            click.echo(f"the last game is on the board after {time.monotonic() - began:.2f} s")
+            seconds, metrics = time.monotonic() - began, tools.send("Performance.getMetrics")
+            cpu = next(
+                each["value"] for each in metrics["metrics"] if each["name"] == "ProcessTime"
+            )
+            click.echo(f"the last game shows after {seconds:.2f} s, {cpu:.2f} s of the page's CPU")
             page.close()
 
 

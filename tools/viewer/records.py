@@ -76,7 +76,7 @@ def _game_data(game: Game) -> dict[str, Any]:
 
 
 def _node_data(node: Node, parent: int) -> dict[str, Any]:
-    data = {
+    data: dict[str, Any] = {
         "parent": parent,
         "move": node.move and node.move.usi(),
         "comment": "\n".join(filter(None, (node.starting_comment, node.comment))) or None,
