@@ -1,9 +1,13 @@
 import asyncio
 import contextlib
+import itertools
 import json
+import re
+import shutil
 import socket
 import sys
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -95,7 +99,8 @@ def test_no_file_is_served_and_nothing_is_written(served):
 
 def test_on_loopback_only_loopbacks_names_are_answered(served):
     assert fetch(served[1], "/", Host="localhost:1")[0] == 200
-    assert fetch(served[1], "/", Host="elsewhere.example")[0] == 403
+    for host in ("elsewhere.example", "localhost.example:1", "a:b"):
+        assert fetch(served[1], "/", Host=host)[0] == 403
 
 
 def test_a_server_started_first_shows_the_match_and_then_its_end(tmp_path):
@@ -125,6 +130,52 @@ def test_a_spectator_who_falls_behind_gets_only_the_present():
         return [events async for events in stream]
 
     assert asyncio.run(spectate()) == [b"event: game\ndata: 999\n\n"]
+
+
+def test_a_spectator_who_stops_reading_is_dropped_and_frees_the_seat(monkeypatch, tmp_path):
+    from yokai_tools.live import server
+
+    channel = Channel()
+    monkeypatch.setattr(server, "Channel", lambda: channel)
+    monkeypatch.setattr(server, "MOST_SPECTATORS", 1)
+    monkeypatch.setattr(server, "_STALLED_SECONDS", 0.05)
+
+    async def spectate():
+        async with server.serving(tmp_path, "127.0.0.1", 0) as address, asyncio.timeout(60):
+
+            def status():
+                with request(address, "/events") as response:
+                    return response.status
+
+            with socket.create_connection(("127.0.0.1", urlsplit(address).port)) as dead:
+                dead.sendall(b"GET /events HTTP/1.1\r\nHost: localhost\r\n\r\n")
+                await asyncio.to_thread(dead.recv, 1)
+                assert await asyncio.to_thread(status) == 503
+                for number in itertools.count():
+                    channel.publish("results", [number, "x" * 500_000])
+                    if await asyncio.to_thread(status) == 200:
+                        return
+
+    asyncio.run(spectate())
+
+
+def test_a_damaged_record_is_named_and_shown_when_mended(served, tmp_path, capfd):
+    shutil.copytree(served[0], tmp_path, dirs_exist_ok=True)
+    games, said = tmp_path / "games.jsonl", []
+    whole = games.read_bytes()
+    games.write_bytes(b"{damaged\n" + whole)
+    with watching(tmp_path, port=0) as address, request(address, "/events") as stream:
+        scripted.wait_until(lambda: said.append(capfd.readouterr().err) or "\n" in "".join(said))
+        games.write_bytes(whole)
+        assert next_event(stream, "results", lambda results: results["games"] == 2)
+    assert "line 1" in "".join(said) and "Traceback" not in "".join(said)
+
+
+def test_the_manuals_example_runs(tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs" / "watching.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], {})
+    assert "Our first event" in (tmp_path / "games.html").read_text(encoding="utf-8")
 
 
 def test_match_live_serves_while_it_plays(tmp_path):

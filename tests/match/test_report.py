@@ -34,3 +34,20 @@ def test_the_page_is_self_contained_and_names_stay_text(match):
 
 def test_names_survive_in_the_pgn(match):
     assert next(read_games(match[0] / "games.pgn")).headers["White"] == AWKWARD
+
+
+def test_a_knockout_has_a_bracket_with_its_bye_and_its_winner(tmp_path):
+    engines = [scripted.spec(name, seed=name) for name in "abc"]
+    tournament = Tournament(
+        engines,
+        variant="dobutsu",
+        format="knockout",
+        limit=Limit(nodes=1),
+        rounds=1,
+        openings=[Board("dobutsu")],
+    )
+    champion = run_tournament(tournament, tmp_path).standings()[0].name
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    winners = re.findall(r'<p class="winner">.*?title="(\w)"', page)
+    assert (len(winners), winners[0], winners[-1]) == (3, "a", champion)
+    assert "<small>bye</small>" in page and "<h3>Final</h3>" in page

@@ -89,7 +89,7 @@ class Feed:
                     self._channel.publish("results", results)
             except (MatchError, OSError) as error:
                 # The folder may not be there yet, or be mended by hand. The page keeps what it has.
-                if self._generation is not None and str(error) != self._complaint:
+                if self._follower and str(error) != self._complaint:
                     self._complaint = str(error)
                     print(f"yokai watch: {error}", file=sys.stderr)
                 self._follower = None

@@ -3,11 +3,14 @@
 import asyncio
 import contextlib
 import ipaddress
+import logging
+import re
 import socket
 from collections.abc import AsyncIterator
 from pathlib import Path
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from notation import VARIANTS, format_game
@@ -23,6 +26,12 @@ MOST_SPECTATORS = 500
 _STALLED_SECONDS = 30
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
+# A visitor's malformed request, as from https://, is answered and needs no traceback.
+_log = logging.getLogger(__name__)
+_log.addFilter(
+    lambda note: not (note.exc_info and isinstance(note.exc_info[1], HttpProcessingError))
+)
+
 
 @contextlib.asynccontextmanager
 async def serving(folder: Path, host: str, port: int) -> AsyncIterator[str]:
@@ -34,7 +43,11 @@ async def serving(folder: Path, host: str, port: int) -> AsyncIterator[str]:
     private = ipaddress.ip_address(bound).is_loopback
     site = _Site(feed, channel, {"localhost", bound, host.lower()} if private else None)
     runner = web.AppRunner(
-        site.application(), access_log=None, handler_cancellation=True, shutdown_timeout=1
+        site.application(),
+        logger=_log,
+        access_log=None,
+        handler_cancellation=True,
+        shutdown_timeout=1,
     )
     await runner.setup()
     tasks = [asyncio.create_task(work) for work in (feed.follow_results(), feed.follow_moves())]
@@ -86,7 +99,8 @@ class _Site:
         @web.middleware
         async def check_host(request: web.Request, handler: Handler) -> web.StreamResponse:
             # Another site could point its own name at this computer, and read us as itself.
-            if self._hosts and request.url.host not in self._hosts:
+            name = re.sub(r":\d+$", "", request.host).strip("[]").lower()
+            if self._hosts and name not in self._hosts:
                 raise web.HTTPForbidden(text="This page is served to localhost only.")
             return await handler(request)
 
