@@ -68,6 +68,11 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
     server: Site
 
+    def handle(self) -> None:
+        # A bot drops a game's stream without reading it to the end.
+        with suppress(ConnectionError):
+            super().handle()
+
     def do_GET(self) -> None:
         match self.path.split("/")[2:]:
             case ["account"]:
@@ -92,14 +97,13 @@ class _Handler(BaseHTTPRequestHandler):
         self._send([{"ok": accepted}], 200 if accepted else 400)
 
     def _send(self, messages: Iterable[Message], status: int = 200) -> None:
-        with suppress(ConnectionError):
-            self.send_response(status)
-            self.send_header("Transfer-Encoding", "chunked")
-            self.end_headers()
-            for message in messages:
-                line = json.dumps(message).encode() + b"\n"
-                self.wfile.write(b"%x\r\n%s\r\n" % (len(line), line))
-            self.wfile.write(b"0\r\n\r\n")
+        self.send_response(status)
+        self.send_header("Transfer-Encoding", "chunked")
+        self.end_headers()
+        for message in messages:
+            line = json.dumps(message).encode() + b"\n"
+            self.wfile.write(b"%x\r\n%s\r\n" % (len(line), line))
+        self.wfile.write(b"0\r\n\r\n")
 
     def log_message(self, format: str, *args: object) -> None:
         """Nothing is logged."""
