@@ -61,7 +61,8 @@ def write(game: GameTree) -> str:
         headers.pop("sm", None)
     if game.result != end.result():
         headers["Result"] = game.result
-    headers |= {"variant": game.variant.common_name, **rules_header(game)}
+    # First, since a header's name there might pass for a move.
+    headers = {"variant": game.variant.common_name, **rules_header(game), **headers}
     if shown.fullmove_number > 1:
         headers["fmvn"] = str(shown.fullmove_number)
     # FEN counts whole moves, so it cannot hold every SFEN's number.

@@ -61,7 +61,7 @@ def _read_object(draft: Draft, first_line: str, lines: NumberedLines) -> dict[st
                 break
     text = "\n".join(parts).strip().removesuffix(",")
     try:
-        found = json.loads(unicodedata.normalize("NFKC", text) if text[0] == "｛" else text)
+        found = json.loads(unicodedata.normalize("NFKC", text) if text[:1] == "｛" else text)
     except (ValueError, RecursionError) as error:
         cause = error.msg if isinstance(error, json.JSONDecodeError) else "it is too large"
         raise draft.error(draft.line, f"malformed JSON ({cause}) in {quoted(text)}") from None

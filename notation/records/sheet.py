@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from ..base_board import BaseBoard
-from ..errors import MalformedError, NotationError, quoted
+from ..errors import IllegalMoveError, MalformedError, NotationError, quoted
 from ..moves import Move
 from ..tree import RESULTS, GameTree
 from ..variants import SMALL
 from . import usi
 from .draft import Draft, NumberedLines
 from .free_text import ASIDE, COMMENT_MARK, RULE, SKIP_GAP, tidy
+from .glyphs import NULL_MOVES
 
 _NUMBERED = re.compile(r"[0-9]{1,3}\s*[.)]")
 _START = BaseBoard(SMALL)
@@ -153,6 +154,8 @@ class Sheet:
                 self.settle_start()
             board = self._board = self._board or BaseBoard(SMALL, draft.position)
             for kind, _, text in draft.steps[self._steps_played :]:
+                if kind == "move" and text in NULL_MOVES:
+                    raise IllegalMoveError("the line ends at its null move")
                 if kind == "move":
                     board._play(self.read_move(board, text))
         except NotationError:

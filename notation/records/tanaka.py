@@ -23,7 +23,7 @@ _TYPES = {
 }
 _NAMES = {kind: name for name, kind in _TYPES.items()}
 _HELD = (pieces.CHICK, pieces.ELEPHANT, pieces.GIRAFFE)
-_PIECE = f"(?i:{'|'.join(_TYPES)})"
+_PIECE = f"(?ai:{'|'.join(_TYPES)})"
 _MOVE = rf"[+-](?:00|[A-Ca-c][1-4])[A-Ca-c][1-4]{_PIECE}(?![A-Za-z0-9])"
 _CELL = re.compile(rf"([+-])({_PIECE})|\.")
 _ROW = re.compile(rf"(?!\.\.\.)(?:\s*(?:{_CELL.pattern})){{3}}")

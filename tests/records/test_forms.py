@@ -150,6 +150,7 @@ def test_a_printout_of_tanakas_program_is_one_game():
         ("▲C3きりん△A2きりん\n▲C3きりん△B3ひよこ", True),
         ("キリン：▲C3きりん△A2きりん\n【急戦】▲C3きりん△B3ひよこ", False),
         ("+C4C3KI\n-A1A2KI\n\n+C4C3KI\n-B2B3HI", True),
+        ("+C4C3KI\n-A1A2KI\npass\n\n+C4C3KI\n-B2B3HI", True),
         ("+C4C3KI\n-A1A2KI\n/\n+C4C3KI\n-B2B3HI", False),
         ("1. Gc4-c3\n2. Ga1-a2\n1. Gc4-c3\n2. Cb2xb3", False),
     ],
@@ -189,6 +190,8 @@ def test_one_legal_reading_of_a_square_is_taken():
         ("▲C3きりん△A2同きりん", IllegalMoveError, "another square"),
         ("+C4C3KI\n-A1A2XX", MalformedError, "line 2: malformed move"),
         ("+C4C3KI\nA1A2KI", MalformedError, "line 2: malformed move"),
+        ("+C4C3KI\n-A1A2Kİ", MalformedError, "line 2: malformed move"),
+        ('{"moves":"2c2b"}\n,', MalformedError, "line 2: malformed JSON"),
         ("+C4C3ZO", IllegalMoveError, "no kitsune"),
         ("-KI-LI-ZO\n . -HI . \n", MalformedError, "line 1: the diagram is cut short"),
         ("-KI-LI-ZO\n . -HI\n", MalformedError, "line 2: expected a rank"),
@@ -230,6 +233,11 @@ def test_operations_are_kept_through_other_formats():
         assert (again.operations, again) == (expected, game)
     assert game.operation_moves("bm") == [Move.from_usi("G*5b")]
     assert game.operation_moves("am") == []
+
+
+def test_a_header_named_like_a_move_stays_an_operation():
+    game = Game("dobutsu", headers={"b3": "x"})
+    assert read(format_game(game, "epd")) == game
 
 
 def test_an_epd_line_shows_the_last_position():
