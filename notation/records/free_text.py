@@ -12,7 +12,7 @@ _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketran
 _HALF_WIDTH_KANA = re.compile("[\uff61-\uff9f]+")
 _GAP = r"[\s,、。・→⇒~〜①-⑳]*+"
 _NUMBER = r"(?:\(?(?P<number>[0-9]{1,6})(?:手目)?(?P<dots>\.\.\.)?[.):,]?\s*)?"
-_GLYPH = r"(?P<glyph>[!?]{1,2}|\s*(?:[+-]/[-+=]|=/\+|\+=|=\+|[±∓∞⩲⩱]|\+-(?!\w)|-\+(?!\w)))?"
+_GLYPH = r"(?P<glyph>[!?]{1,2}|\s*(?:\+/[-=]|[-=]/\+|\+=|=\+|[±∓∞⩲⩱]|\+-(?!\w)|-\+(?!\w)))?"
 _NULL_MOVE = rf"[▲△☗☖▽]?(?P<null>{'|'.join(sorted(NULL_MOVES))})(?![\w-])"
 SKIP_GAP = re.compile(_GAP)
 ASIDE = re.compile(_GAP + r"(?:\(([^()]*)\)|\{([^{}]*)\}|【([^【】]*)】)")

@@ -161,6 +161,10 @@ def test_where_a_second_game_begins(text, warned):
     assert bool(second.warnings) == warned
 
 
+def test_a_sign_that_is_no_glyph_is_kept_as_words():
+    assert read("1. Gc4-c3 -/=").next().comment == "-/="
+
+
 def test_a_gap_in_the_numbers_is_warned_of():
     assert "move 4 follows move 1" in read("1. Gc4-c3\n4. Ga1-a2").warnings[0]
 
