@@ -1,4 +1,4 @@
-"""`yokai openings`: writes varied, level openings for `yokai match --openings`."""
+"""`yokai openings`: writes varied openings for `yokai match --openings`."""
 
 import contextlib
 import sys
@@ -32,13 +32,13 @@ from ._variant import variant_option
 @click.option("--start", metavar="POSITION", help="The SFEN or FEN that they start from.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Chooses the series.")
 @click.option("--judge", metavar="ENGINE", help="As for `yokai match`.  [default: ours]")
-@click.option("--nodes", type=int, metavar="N", help="The judge's nodes.  [default: 2000]")
+@click.option("--nodes", type=int, metavar="N", help="The judge's nodes.")
 @click.option("--depth", type=int, metavar="N", help="The judge's depth.")
 @click.option(
     "--margin",
     type=click.IntRange(0),
     metavar="CP",
-    help="The largest score that counts as level.  [default: 150]",
+    help="The largest score that counts as level.  [default with --judge or --start: 150]",
 )
 @out_option
 @orderly_exit()
@@ -54,7 +54,11 @@ def command(
     margin: int | None,
     out: str,
 ) -> None:
-    """Write distinct, roughly level openings, one USI position a line."""
+    """Write distinct openings, one USI position a line.
+
+    By default our engine picks, at 20000 nodes, those that best tell two engines apart. With
+    --judge, --margin or --start they are level ones, at 2000 nodes.
+    """
     from rich.console import Console
     from rich.progress import track
 
@@ -71,8 +75,8 @@ def command(
             start=start,
             plies=openings.DEFAULT_PLIES if plies is None else plies,
             judge=judge,
-            limit=openings.JUDGE_LIMIT if usual else TimeControl(nodes=nodes, depth=depth),
-            margin=openings.DEFAULT_MARGIN if margin is None else margin,
+            limit=None if usual else TimeControl(nodes=nodes, depth=depth),
+            margin=margin,
         )
         with contextlib.closing(boards), output as stream:
             wanted = islice(boards, count)

@@ -1,4 +1,4 @@
-"""Where games start: positions from a file, or random ones that a judge finds level."""
+"""Where games start: positions from a file, or random ones that a judge finds fit."""
 
 import logging
 import os
@@ -18,8 +18,12 @@ from ..engines.spec import EngineSpec
 from ..engines.time_control import AnyLimit, TimeControl
 
 DEFAULT_PLIES = 4
-DEFAULT_MARGIN = 150
-JUDGE_LIMIT = TimeControl(nodes=2000)
+_JUDGE_LIMIT = TimeControl(nodes=2000)
+_MARGIN = 150
+# Our own judge's nodes, and the scores that tell engines apart best. On 5x6 an advantage wins
+# both games of a pair; on 3x4 a level opening draws both.
+_OWN_LIMIT = TimeControl(nodes=20_000)
+_TELLING_SCORES = {"gorogoro": (0, 80), "dobutsu": (100, 450)}
 _MAX_PLIES = 200
 # Short lines run out, above all on the small board, so each failure makes the next try longer.
 _TRIES_PER_PLY = 6
@@ -70,31 +74,35 @@ def generate_openings(
     seed: int = 0,
     plies: int = DEFAULT_PLIES,
     judge: EngineSpec | str | None = None,
-    limit: AnyLimit = JUDGE_LIMIT,
-    margin: int = DEFAULT_MARGIN,
+    limit: AnyLimit | None = None,
+    margin: int | None = None,
     after: Iterable[Board] = (),
     start: str | None = None,
 ) -> Generator[Board, None, None]:
     """Endless lines of `plies` or more random moves that the judge scores within `margin`.
 
+    With neither a judge nor a margin, they have the scores that best tell two engines apart.
     No two end in the same position or in mirror images, nor as one of `after`, whose series they
     continue. The judge, our engine by default, runs until the iterator is closed or dropped.
-    Lines from a `start` of the caller's, such as a handicap, are as far from level as that is.
+    Lines from a `start` of the caller's, such as a handicap, are scored against that.
     """
     check_plies(plies)
     root = Board(variant, start)
+    least, most, usual = 0, _MARGIN if margin is None else margin, _JUDGE_LIMIT
+    if judge is None and margin is None and start is None:
+        (least, most), usual = _TELLING_SCORES[root.variant.common_name], _OWN_LIMIT
     earlier = [_position_key(board) for board in after]
     seen = set(earlier)
     with open_engine(judge, root.variant) as engine:
         leave_book(engine)
         wanted = {name: value for name, value in _JUDGE_OPTIONS.items() if engine.has_option(name)}
         engine.configure({**wanted, **engine.spec.options})
-        limit, level = engine.spec.limit or limit, 0
+        limit, level = engine.spec.limit or limit or usual, 0
         if start is not None:
             if (odds := _judge(engine, root, limit)) is None:
                 raise MatchError("the start position is decided; play it with no opening plies")
             # The larger the odds, the less sure the judge is of them.
-            level, margin = odds, margin + abs(odds) // 8
+            level, most = odds, most + abs(odds) // 8
         for number in count(len(earlier)):
             # A generator for each opening, so that a resumed series goes on as it would have.
             chance = random.Random(f"{seed} {number}")
@@ -103,11 +111,11 @@ def generate_openings(
                 if board and (key := _position_key(board)) not in seen:
                     seen.add(key)
                     score = _judge(engine, board, limit)
-                    if score is not None and abs(score - level) <= margin:
+                    if score is not None and least <= abs(score - level) <= most:
                         yield board
                         break
             else:
-                raise MatchError(f"{engine.name} scored no new opening within {margin}")
+                raise MatchError(f"{engine.name} scored no new opening within {most}")
 
 
 def check_plies(plies: int, least: int = 1) -> None:

@@ -36,8 +36,11 @@ def estimate_elo(counts: Sequence[int]) -> Elo:
     low, high = mean - Z_95 * spread, mean + Z_95 * spread
     if not extra:
         return Elo(_elo(seen), (_elo(high) - _elo(low)) / 2, los)
-    # The padded interval is lopsided, and its outer end may pass a score of 0 or 1.
-    return Elo(_elo(seen), abs(_elo(seen) - _elo(low if seen > 0.5 else high)), los)
+    # The padded interval is lopsided, and its outer end may pass a score of 0 or 1. So the error
+    # reaches to its inner end, and by half a step further, since few samples score in steps.
+    step = extra / Z_95**2 / total / (len(counts) - 1)
+    inner = low - step / 2 if seen > 0.5 else high + step / 2
+    return Elo(_elo(seen), abs(_elo(seen) - _elo(inner)), los)
 
 
 def padding(counts: Sequence[int]) -> float:
