@@ -21,6 +21,7 @@ from .tasks import GameTask
 
 _log = logging.getLogger(__name__)
 _WRITE_SECONDS = 0.09
+_RACING_MOVES = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,6 +69,8 @@ class _Game:
     notes: list[Note] = field(default_factory=list)
     moves: list[str] = field(default_factory=list)
     since: float = 0
+    published: int = 0
+    """How many notes there were when playing.json was last written."""
 
 
 class Broadcast:
@@ -117,7 +120,13 @@ class Broadcast:
         age = time.monotonic() - self._written
         if age >= (_WRITE_SECONDS if self._has_news else STALE_SECONDS / 3):
             self._written, self._has_news = time.monotonic(), False
-            games = [_state(number, game) for number, game in self._games.items() if game.notes]
+            games = []
+            for number, game in self._games.items():
+                if game.notes:
+                    # Lines cost much to read, so they wait until a game is slow enough to follow.
+                    is_racing = len(game.notes) - game.published > _RACING_MOVES
+                    games.append(_state(number, game, with_lines=not is_racing))
+                    game.published, self._has_news = len(game.notes), self._has_news or is_racing
             draft = self._path.with_name(f".{PLAYING}.next.tmp")
             try:
                 state = {"version": PLAYING_VERSION, **progress(), "games": games}
@@ -162,7 +171,7 @@ def _line(reply: Reply) -> dict[str, Any]:
     return {"nodes": reply.nodes, "nps": nps, "pv": tuple(move.usi() for move in reply.pv)}
 
 
-def _state(number: int, game: _Game) -> dict[str, Any]:
+def _state(number: int, game: _Game, *, with_lines: bool) -> dict[str, Any]:
     task, replies = game.task, [note.reply for note in game.notes if note.reply]
     opening_plies = len(task.opening.move_stack)
 
@@ -180,5 +189,5 @@ def _state(number: int, game: _Game) -> dict[str, Any]:
         "limits": [str(task.first.limit), str(task.second.limit)],
         "clocks": game.notes[-1].clocks,
         "since": game.since,
-        "lines": [_line(own[-1]) if own else None for own in by_side],
+        "lines": [_line(own[-1]) if own and with_lines else None for own in by_side],
     }

@@ -19,9 +19,10 @@ PROGRAM, SCRIPT = "program", "script"
 # An engine writes to these, so they change by themselves.
 _OUTPUT = re.compile(r"(?<![A-Za-z])(log|LOG)|Log|(?i:logfile|trace|debug)")
 _LEFT_BY_BUILDS = (".pyc", ".c", ".o")
-_BLOCK = 1 << 20
+_LAUNCHER = os.path.join(sysconfig.get_path("scripts"), "yokai-engine")
+_BLOCK = 1 << 18
 # A larger file is known by its size and this many evenly spaced blocks.
-_MOST_BLOCKS = 256
+_MOST_BLOCKS = 1024
 
 
 def program_digests(spec: EngineSpec) -> dict[str, str]:
@@ -78,9 +79,8 @@ def _given(spec: EngineSpec) -> Iterator[tuple[str, str, str]]:
 
 def _is_ours(command: list[str]) -> bool:
     """Then the program is only a launcher, and what counts is the package."""
-    launcher = Path(sysconfig.get_path("scripts"), "yokai-engine")
     is_module = command[0] == sys.executable and "usi_engine" in command[2:4]
-    return is_module or Path(command[0]).with_suffix("") == launcher
+    return is_module or os.path.splitext(command[0])[0].lower() == _LAUNCHER.lower()
 
 
 def _path(spec: EngineSpec, word: str) -> str:

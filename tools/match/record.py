@@ -1,10 +1,11 @@
 """A finished game, and its line in games.jsonl."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Any
 
-from notation import Board, Evaluation, Game, Score
+from notation import Board, Evaluation, Game, Move, Node, Score
 
 RECORD_VERSION = 1
 RESULTS = ("0-1", "1/2-1/2", "1-0")
@@ -55,6 +56,10 @@ class GameRecord:
 
     def game(self, *, event: str = "", site: str = "") -> Game:
         """The game with its headers, scores and times, ready to write in any record format."""
+        return self._game_of(self.board().move_stack, event, site)
+
+    def _game_of(self, moves: Iterable[Move], event: str, site: str) -> Game:
+        """The moves must be known to be legal."""
         headers = {
             "Event": event or "yokai match",
             "Date": self.finished[:10].replace("-", ".") or "????.??.??",
@@ -68,12 +73,15 @@ class GameRecord:
         for tag, values in (("Author", self.authors), ("Version", self.versions)):
             known |= zip((f"White{tag}", f"Black{tag}"), values, strict=False)
         headers |= {tag: value for tag, value in known.items() if value}
-        game = Game.from_board(self.board(), headers=headers)
+        game = Game(self.variant, self.sfen, headers=headers)
+        end: Node = game
+        for move in moves:
+            end = Node(end, move)
         notes = zip(game.mainline(), self.scores, self.depths, self.times, strict=False)
         for node, score, depth, seconds in notes:
             node.evaluation = Evaluation(*score, depth) if score else None
             node.seconds = seconds
-        game.end().comment = self.detail
+        end.comment = self.detail
         return game
 
 

@@ -71,17 +71,19 @@ def run_tournament(
             book = fixed or GeneratedBook(Journal(folder / OPENINGS), tournament)
         stack.callback(book.close)
         dispatcher = Dispatcher(folder, results, field, orders, venue, broadcast)
+        stored = None
         try:
             if on_start:
                 on_start(results)
             for game in dispatcher.play(book.opening, tournament.rules):
                 if on_game:
                     on_game(game, results)
+            stored = results
         finally:
             dispatcher.finish()
             with writing_to(folder):
-                # From the disk, as an interrupt may have come between storing and counting a game.
-                stored = load_results(folder)
+                # An interrupt may have come between storing a game and counting it.
+                stored = stored or load_results(folder)
                 mend_pgn(folder / PGN, stored)
                 write_report(folder, stored)
     return results

@@ -18,18 +18,20 @@ class Vigil:
     def __init__(self) -> None:
         self.on_tick: Callable[[], object] | None = None
         """Called from another thread, ten times a second."""
-        self._longest_gap = 0.0
+        self.is_spoilt = False
+        """Whether a long suspension has been noticed so far."""
+        self._has_paused = False
         self._seen = time.monotonic(), time.time()
 
     def was_suspended(self, *, briefly: bool = False) -> bool:
         self._look()  # After a suspension, the game's thread may wake before the watcher's.
-        return self._longest_gap > (_SHORT_GAP if briefly else _LONG_GAP)
+        return self._has_paused if briefly else self.is_spoilt
 
     def _look(self) -> None:
         # On some systems the monotonic clock stands still during sleep.
         before, now = self._seen, (time.monotonic(), time.time())
-        if (gap := max(now[0] - before[0], now[1] - before[1])) > self._longest_gap:
-            self._longest_gap = gap
+        if (gap := max(now[0] - before[0], now[1] - before[1])) > _SHORT_GAP:
+            self._has_paused, self.is_spoilt = True, self.is_spoilt or gap > _LONG_GAP
         self._seen = now
 
 

@@ -98,7 +98,7 @@ def _attempt(
     pool: EnginePool, task: GameTask, vigil: Vigil, reporter: Reporter | None, forfeits: bool
 ) -> GameRecord:
     def observe(reply: Reply | None, clocks: Sequence[Clock]) -> None:
-        if vigil.was_suspended():
+        if vigil.is_spoilt:
             raise _SuspendedError
         if reporter:
             reporter.note(reply, clocks)

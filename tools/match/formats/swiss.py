@@ -46,7 +46,9 @@ class Swiss(Format):
         """Rounds without an opponent that counts, which includes those before a late entry."""
         tally = self.tally
         on_record = tally.pairs_by_round(self.engines, self.counted)
+        # One that entered after the end has no byes. After one round it cannot be told apart.
         begun = {engine for pairs in on_record.values() for pair in pairs for engine in pair}
+        begun.update(self.engines if len(on_record) == 1 else ())
         latest = max(on_record, default=0)
         byes: Counter[int] = Counter()
         for number, pairs in on_record.items():

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from notation import NotationError, format_game
+from notation import Move, NotationError, format_game
 from notation.files import atomic_writer
 
 from ...engines.errors import MatchError
@@ -12,8 +12,10 @@ from .folder import GAMES
 
 
 def append_pgn(path: Path, record: GameRecord, results: Results) -> None:
+    """For a game that comes straight from the referee, so its moves need no second check."""
+    moves = (Move.from_usi(move, record.variant) for move in record.moves)
     with path.open("a", encoding="utf-8", newline="\n") as stream:
-        stream.write(_format(record, results))
+        stream.write(format_game(record._game_of(moves, results.event, results.site), "pgn"))
 
 
 def mend_pgn(path: Path, results: Results) -> None:
