@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 __all__ = ["Channel", "ClusterError", "Send", "Workers", "open_channel", "open_workers"]
 
 _log = logging.getLogger(__name__)
-_CONNECT_SECONDS = 5
+_KNOCK_SECONDS = 5
+_CONNECT_SECONDS = 15
 _FIRST_WORKER_SECONDS = 60
 _PATIENCE_SECONDS = 4
 
@@ -118,6 +119,7 @@ def _cluster(address: str, concurrency: int | None) -> Iterator[Workers]:
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
+        _knock(dask, address)
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise ClusterError(f"cannot reach the scheduler at {address}: {error}") from None
@@ -138,6 +140,20 @@ def _cluster(address: str, concurrency: int | None) -> Iterator[Workers]:
             raise
         finally:
             executor.shutdown(wait=False)
+
+
+def _knock(dask: Any, address: str) -> None:
+    """A client that fails to connect hangs when it is dropped, and then prints a traceback."""
+    import asyncio
+
+    async def knock() -> None:
+        security = dask.Security().get_connection_args("client")
+        if address.startswith("tls://") and not security["ssl_context"]:
+            raise ValueError("Dask's configuration names no certificates (distributed.comm.tls)")
+        connection = await dask.comm.connect(address, timeout=_KNOCK_SECONDS, **security)
+        await connection.close()
+
+    asyncio.run(knock())
 
 
 @contextmanager

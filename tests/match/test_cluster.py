@@ -9,10 +9,13 @@ import pytest
 from support import scripted
 from support.scripted_match import assert_each_game_once, running, start_match, stored_games
 
+from yokai_tools.executors import open_workers
+from yokai_tools.match import GameRules, TimeControl, Tournament, run_tournament
+
 
 @pytest.fixture
 def cluster(tmp_path):
-    """The scheduler's address, and the workers' processes."""
+    """The scheduler's address, the workers' processes, and a way to start another."""
     pytest.importorskip("distributed")
     contact = tmp_path / "scheduler.json"
     with ExitStack() as stack:
@@ -29,12 +32,12 @@ def cluster(tmp_path):
         worker = ["worker", "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path]
         workers = [dask(*worker) for _ in range(2)]
         scripted.wait_until(lambda: contact.exists() and contact.read_text().endswith("}"), 60)
-        yield json.loads(contact.read_text())["address"], workers
+        yield json.loads(contact.read_text())["address"], workers, lambda: dask(*worker)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs ps")
 def test_every_game_is_stored_once_although_a_worker_dies(cluster, book, out, pids, tmp_path):
-    address, workers = cluster
+    address, workers, _ = cluster
     stalled = tmp_path / "stalled"
     stall = {"fault": "stall", "at": 6, "once": stalled, "until": tmp_path / "never"}
     engines = scripted.argument("a", pids=pids, **stall), scripted.argument("b", pids=pids)
@@ -56,6 +59,44 @@ def test_every_game_is_stored_once_although_a_worker_dies(cluster, book, out, pi
     for worker in workers:
         worker.kill()
     scripted.wait_until(lambda: not running(pids))
+
+
+def test_moves_on_workers_are_seen_live_and_a_runner_without_workers_says_that_it_waits(
+    cluster, out, tmp_path, caplog, monkeypatch
+):
+    monkeypatch.setattr("yokai_tools.executors._PATIENCE_SECONDS", 0)
+    (address, workers, new_worker), go_on, events = cluster, tmp_path / "go-on", []
+    stalling = scripted.spec("a", fault="stall", at=2, once=tmp_path / "stalled", until=go_on)
+    tournament = Tournament(
+        [stalling, scripted.spec("b")],
+        limit=TimeControl(time=600),
+        rounds=1,
+        opening_plies=0,
+        rules=GameRules(max_plies=4),
+    )
+
+    def on_move(event):
+        events.append((event.kind, len(event.moves), event.pv == event.moves[-1:]))
+        if len(events) == 3:  # The game is stalled, so these came while it was in progress.
+            caplog.clear()
+            for worker in workers:
+                worker.kill()
+            scripted.wait_until(lambda: "no workers; waiting for one" in caplog.text)
+            new_worker()
+
+    with open_workers(1, address) as (executor, _):
+        assert run_tournament(tournament, out, executor=executor, on_move=on_move).games == 2
+    game = [("start", 0, True), *(("move", n, True) for n in range(1, 5)), ("end", 4, False)]
+    assert events == game[:3] + game * 2
+
+
+@pytest.mark.parametrize("address", ["tls://127.0.0.1:1", "tcp://127.0.0.1:1"])
+def test_a_bad_address_gets_one_line(out, address):
+    pytest.importorskip("distributed")
+    with start_match("--scheduler", address, "--out", out) as runner:
+        [line] = runner.communicate(timeout=60)[1].splitlines()
+    assert line.startswith(f"Error: cannot reach the scheduler at {address}")
+    assert (runner.returncode, out.exists()) == (1, False)
 
 
 def test_selfplay_writes_the_same_files_as_on_this_machine(cluster, yokai, tmp_path):

@@ -9,6 +9,8 @@ import pytest
 from support import scripted
 from support.scripted_match import YOKAI, assert_each_game_once, running, start_match, stored_games
 
+from yokai_tools.match.config import read_config
+
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and terminals")
 A, B = scripted.argument("a", seed=1), scripted.argument("b", seed=2)
 LOSER = scripted.argument("loser", "option.Resigns=true")
@@ -75,6 +77,9 @@ def test_an_unfit_engine_stops_the_match_before_it_starts(yokai, usual, out, eng
         ["--time-margin", "-1"],
         ["--sprt", "0,5", "a", "b", "c"],
         ["name=x", "name=x"],
+        ["--sprt", "0,5", "--format", "knockout"],
+        ["--start", "5/5 b - 1"],
+        ["--event", "two\nlines"],
     ],
 )
 def test_bad_usage(yokai, out, words):
@@ -108,6 +113,39 @@ def test_a_config_file_describes_the_match_and_the_command_line_overrides_it(
     assert game["limits"] == ["depth=2", "nodes=5"]
 
 
+def test_engines_share_the_files_defaults_unless_they_have_their_own(tmp_path):
+    config = tmp_path / "cup.toml"
+    config.write_text("""
+        [defaults]
+        cmd = "./engine"
+        tc = "10/0.3"
+        options = { Hash = 8, Threads = 2 }
+        env = { LANG = "C" }
+        [[engine]]
+        options = { Hash = 64 }
+        [[engine]]
+        cmd = "./other"
+        nodes = 5
+    """)
+    settings, (one, other), _ = read_config(config, ())
+    assert settings == {"tc": "10/0.3"}
+    assert (one.command, one.options, one.limit) == (
+        ("./engine",),
+        {"Hash": "64", "Threads": "2"},
+        None,
+    )
+    assert (other.command, other.environment, str(other.limit)) == (
+        ("./other",),
+        {"LANG": "C"},
+        "nodes=5",
+    )
+
+
+def test_two_wins_are_no_certainty(yokai, usual):
+    said = yokai("match", A, LOSER, *usual, "--rounds", 1).stdout
+    assert "+2 =0 -0, Elo unbounded (every pair won), LOS 67.9 %" in said
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -116,6 +154,10 @@ def test_a_config_file_describes_the_match_and_the_command_line_overrides_it(
         ("rounds = [1]", "single value"),
         ("rounds =", "line 1"),
         ("[[engine]]\ncommand = 'x'", "unknown engine setting 'command'"),
+        ("[[stage]]\nbest = 2", "unknown stage setting 'best'"),
+        ("[[stage]]\nformat = 'cup'", "unknown format 'cup'"),
+        ("[defaults]\nname = 'x'", "cannot share a name"),
+        ("nodes = 1\n[defaults]\nnodes = 2", "both at the top and in [defaults]"),
         ("later = true\nVersion = 2", "reads version 1, not '2'"),
     ],
 )

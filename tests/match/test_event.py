@@ -50,7 +50,9 @@ class Cup:
         self.new = [json.loads(line) for line in record[len(self._record) :].splitlines()]
         self._record, self.summary, self.said = record, json.loads(result.stdout), result.stderr
         assert len(list(read_games(self.out / "games.pgn"))) == self.summary["games"]
-        return " ".join(f"{s['rank']}.{s['name']}:{s['points']:g}" for s in self.summary["standings"])
+        return " ".join(
+            f"{s['rank']}.{s['name']}:{s['points']:g}" for s in self.summary["standings"]
+        )
 
     def refusal(self, *words):
         before = {path: path.read_bytes() for path in self.out.iterdir()}

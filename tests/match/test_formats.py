@@ -71,7 +71,9 @@ def test_tiebreaks_apply_in_order():
     event = Event(5, Stage(rounds=1), swap=False)
     wins = {(0, 2), (0, 3), (0, 4), (1, 0), (1, 2), (1, 3), (2, 3), (2, 4), (3, 4), (4, 1)}
     event.play(lambda game: 2 * (game[1:3] in wins))
-    table = [(p.engine, p.points, p.head_to_head, p.sonneborn_berger) for p in event.schedule.places()]
+    table = [
+        (p.engine, p.points, p.head_to_head, p.sonneborn_berger) for p in event.schedule.places()
+    ]
     assert table == [(1, 3, 1, 6), (0, 3, 0, 4), (2, 2, 0, 2), (3, 1, 1, 1), (4, 1, 0, 3)]
     assert [place.buchholz for place in event.schedule.places()] == [7, 7, 8, 9, 9]
 
@@ -114,7 +116,11 @@ def test_a_knockout_gives_the_best_seeds_the_byes():
         ("b", "c", "b", "points"),
         ("a", "b", "a", "points"),
     ]
-    assert Counter(game.stage for game in games) == {"Quarter-finals": 8, "Semi-finals": 8, "Final": 4}
+    assert Counter(game.stage for game in games) == {
+        "Quarter-finals": 8,
+        "Semi-finals": 8,
+        "Final": 4,
+    }
     assert event.ranks() == [(0, 1), (1, 2), (2, 3), (3, 3), (4, 5), (5, 5)]
 
 

@@ -48,6 +48,37 @@ def test_our_judge_keeps_level_openings_without_its_table(tmp_path):
         assert all(abs(engine.play(b, Limit(nodes=2000)).score.value()) <= 60 for b in boards)
 
 
+@pytest.mark.parametrize(
+    ("variant", "least", "most"), [("yokai5x6", 0, 80), ("yokai3x4", 100, 450)]
+)
+def test_default_openings_are_level_on_5x6_and_no_dead_draws_on_3x4(variant, least, most):
+    with open_engine(
+        "option.Use_Table=false option.Hash=1 option.OwnBook=false", variant
+    ) as engine:
+        for board in first(4, variant):
+            assert least <= abs(engine.play(board, Limit(nodes=20_000)).score.value()) <= most
+
+
+def test_repeated_positions_are_counted_in_a_warning(yokai, book, out):
+    book.write_text("3f3e 3a3b 2f2e\n2f2e 3a3b 3f3e\n3d3c\n3d3c\n2d2c\n")
+    engines = scripted.argument("a"), scripted.argument("b")
+    result = yokai(
+        "match", *engines, "--openings", book, "--rounds", 1, "--max-plies", 4, "--out", out
+    )
+    assert result.stderr == "warning: 2 of the 5 openings repeat an earlier position\n"
+
+
+def test_a_handicap_is_given_in_every_game_and_its_openings_keep_the_odds(yokai, out):
+    start = "1gkg1/5/1ppp1/1PPP1/5/SGKGS w - 1"
+    words = ["name=pupil", "name=master", "--start", start, "--no-swap", "--rounds", 3]
+    result = yokai("match", *words, "--nodes", 50, "--max-plies", 8, "--out", out)
+    games = stored_games(out)
+    assert [(game["first"], game["sfen"]) for game in games] == [("pupil", start)] * 3
+    assert len({tuple(game["moves"][:4]) for game in games}) == 3
+    assert sum(game["scores"][4] for game in games) < -200
+    assert "by single games" in result.stdout
+
+
 def test_a_judge_that_finds_nothing_level_is_named(monkeypatch):
     monkeypatch.setattr("yokai_tools.match.openings._MAX_TRIES", 10)
     with pytest.raises(MatchError, match="harsh scored no new opening within 150"):

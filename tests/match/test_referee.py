@@ -146,3 +146,26 @@ def test_pondering_changes_no_move(protocol, seed, answer, tmp_path):
             assert play_game(a, b, Limit(time=60), rules=SHORT).moves == plain.moves
     assert "< go ponder" in log.read_text()
     assert log.read_text().count(f"< {answer}") >= 4
+
+
+def test_adjudication_counts_from_the_positions_own_move_number():
+    as_moves = Board()
+    for move in ("3f3e", "3a3b", "2f2e", "2a2b"):
+        as_moves.push_usi(move)
+    rules = GameRules(draw=DrawRule(movenumber=6, movecount=1))
+    with engines(scripted.spec("a")) as pair:
+        for opening in (as_moves, Board(sfen=as_moves.sfen())):
+            game = play_game(*pair, NODES, opening=opening, rules=rules)
+            assert (game.reason, len(game.moves) - game.opening_plies) == ("adjudication", 8)
+
+
+def test_a_bound_is_not_stored_and_does_not_adjudicate():
+    doubter = scripted.spec("a", score="cp 10", then="info depth 4 score cp -2000 upperbound")
+    rules = GameRules(resign=ResignRule(movecount=1), draw=DrawRule(0, 2, 10))
+    with engines(doubter) as pair:
+        game = play_game(*pair, NODES, rules=rules)
+    assert (game.result, game.reason, game.scores[::2]) == (
+        "1/2-1/2",
+        "adjudication",
+        (Score(10),) * 2,
+    )

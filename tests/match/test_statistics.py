@@ -2,11 +2,15 @@
 
 import itertools
 import math
+import random
 
 import pytest
+from support.benchmarks import load_benchmark
 
 from yokai_tools.match import MatchError, Sprt, estimate_elo
 from yokai_tools.match.statistics import fit_ratings
+
+INTERVALS = load_benchmark("intervals")
 
 
 def printed(text):
@@ -51,7 +55,7 @@ def test_bounds_follow_alpha_and_beta():
     ("counts", "expected"),
     [
         ((0, 0, 0, 0, 0), (None, None, 0.5)),
-        ((0, 0, 9, 0, 0), (0, printed("107"), 0.5)),
+        ((0, 0, 9, 0, 0), (0, printed("115"), 0.5)),
         ((0, 0, 0, 0, 1), (None, None, printed("0.68"))),
         ((0, 0, 2), (None, None, printed("0.81"))),
         ((9, 0, 0, 0, 0), (None, None, printed("0.0002"))),
@@ -62,7 +66,7 @@ def test_elo_without_scatter(counts, expected):
 
 
 def test_a_nearly_perfect_score_still_has_an_error():
-    assert estimate_elo((0, 0, 0, 1, 9))[:2] == (printed("636.4"), printed("519"))
+    assert estimate_elo((0, 0, 0, 1, 9))[:2] == (printed("636.4"), printed("526"))
 
 
 @pytest.mark.parametrize("model", ["normalised", "logistic"])
@@ -99,3 +103,32 @@ def test_ratings_stay_finite_with_a_perfect_score_and_an_idle_engine():
     ratings = fit_ratings(3, {(0, 1): [(2, 2, 5000)]})
     assert ratings[0].elo > ratings[2].elo > ratings[1].elo
     assert all(math.isfinite(number) for rating in ratings for number in rating)
+
+
+def test_three_equal_engines_with_four_games_each_are_hardly_known():
+    split = [(2, 1, 1)]
+    ratings = fit_ratings(3, {(0, 1): split, (0, 2): split, (1, 2): split})
+    assert [rating.error for rating in ratings] == [pytest.approx(250, abs=30)] * 3
+
+
+@pytest.mark.parametrize("games", [4, 6, 10, 20])
+def test_intervals_cover_the_truth_in_small_samples(games):
+    """Exactly, over every outcome."""
+    for elo, draws in itertools.product(range(0, 500, 50), (0, 0.3, 0.8)):
+        odds, covered = INTERVALS.game_odds(elo, draws), 0
+        for lost in range(games + 1):
+            for drawn in range(games + 1 - lost):
+                counts = lost, drawn, games - lost - drawn
+                found, error, _ = estimate_elo(counts)
+                if found is None or abs(found - elo) <= error:
+                    ways = math.comb(games, lost) * math.comb(games - lost, drawn)
+                    covered += ways * math.prod(p**n for p, n in zip(odds, counts, strict=True))
+        assert covered >= 0.93, (elo, draws)
+
+
+@pytest.mark.parametrize("games", [4, 40, 1000])
+def test_intervals_cover_the_truth_in_simulated_pairs_and_leagues(games):
+    chance = random.Random(1)
+    odds = INTERVALS.pair_odds(elo=100, draws=0.3, bias=200)
+    assert INTERVALS.match_coverage(odds, games // 2, 1500, chance) >= 0.93
+    assert INTERVALS.league_coverage([100, 0, -100], 0.3, games // 4, 300, chance) >= 0.93

@@ -1,7 +1,9 @@
 """Whole tournaments through the Python API."""
 
 import json
+import shlex
 import shutil
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -200,3 +202,47 @@ def test_a_damaged_record_is_named(out, line, cause):
     (out / "games.jsonl").write_bytes(b"\n".join([lines[0], line or lines[0], *lines[1:], b""]))
     with pytest.raises(MatchError, match=rf"games\.jsonl, line 2: .*{cause}"):
         load_results(out)
+
+
+def test_a_program_that_is_replaced_in_mid_match_stops_it(out, tmp_path):
+    script = Path(shutil.copy(scripted.PROGRAM, tmp_path))
+    tournament = quick(
+        replace(scripted.spec("a"), command=[sys.executable, script]), scripted.spec("b")
+    )
+
+    def rebuild(game, results):
+        script.write_text(script.read_text() + "# another build\n")
+
+    with pytest.raises(MatchError, match=r"a has changed .*its script differs"):
+        run_tournament(tournament, out, on_game=rebuild)
+    assert len(stored_games(out)) == 1
+
+
+def test_the_same_call_resumes_a_replay_that_was_interrupted(out):
+    run_tournament(quick(), out)
+    with pytest.raises(KeyboardInterrupt):
+        run_tournament(quick(), out, replay=["a"], on_game=interrupt_at(3))
+    results = run_tournament(quick(), out, replay=["a"])
+    assert (results.games, len(results.decisions), len(stored_games(out))) == (4, 1, 9)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a shell")
+def test_an_engine_that_will_not_restart_forfeits_the_rest(out, tmp_path):
+    frail = shlex.join(scripted.command(fault="crash"))
+    once = ["sh", "-c", f"mkdir {shlex.quote(str(tmp_path / 'started'))} && exec {frail}"]
+    tournament = quick(scripted.spec("a"), replace(scripted.spec("b"), command=once))
+    results = run_tournament(tournament, out, keep_going=True)
+    assert results.standings()[1].endings["lost"] == {"crash": 1, "forfeit": 3}
+    assert results.duplicates == 0
+
+
+def test_a_folder_of_version_1_takes_a_late_entrant_and_keeps_its_record(out):
+    shutil.copytree(SAMPLE, out)
+    engines = ["name=a", "name=b nodes=100", resigning("c")]
+    results = run_tournament(Tournament(engines, limit=Limit(nodes=500), rounds=2), out)
+    assert [(row.name, row.points) for row in results.standings()] == [
+        ("a", 7.5),
+        ("b", 4.5),
+        ("c", 0),
+    ]
+    assert (out / "games.jsonl").read_bytes().startswith((SAMPLE / "games.jsonl").read_bytes())

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+from notation import READABLE_FORMATS
+
 from ._records import encoding_option
 from ._signals import orderly_exit
 from ._summary import summarise
@@ -74,7 +76,12 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
 @click.option(
     "--openings",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Lines of SFEN, FEN or moves, or a PGN or KIF file.  [default: random level ones]",
+    help="Lines of SFEN, FEN or moves, or a PGN or KIF file.  [default: random ones]",
+)
+@click.option(
+    "--from",
+    type=click.Choice(READABLE_FORMATS, case_sensitive=False),
+    help="The format of --openings. By default its content tells.",
 )
 @click.option(
     "--opening-plies",
@@ -208,8 +215,9 @@ def _tournament(
         return {key: readers[key](options[key]) for key in readers if options[key] is not None}
 
     openings = options["openings"]
-    if openings and options["encoding"]:
-        openings = list(read_openings(openings, options["variant"], encoding=options["encoding"]))
+    reading = {"format": options["from"], "encoding": options["encoding"]}
+    if openings and any(reading.values()):
+        openings = list(read_openings(openings, options["variant"], **reading))
     rules = given(
         max_plies=int, time_margin=parse_seconds, resign=ResignRule.parse, draw=DrawRule.parse
     )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ._records import encoding_option
+from ._records import reading_arguments, reading_options
 from ._signals import orderly_exit
 from ._summary import summarise
 from ._variant import record_variant_option
@@ -13,7 +13,7 @@ from ._variant import record_variant_option
 @click.command()
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...", type=Path)
 @record_variant_option
-@encoding_option
+@reading_options
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -23,9 +23,7 @@ from ._variant import record_variant_option
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON, as `match` does.")
 @orderly_exit()
-def command(
-    sources: tuple[Path, ...], variant: str | None, encoding: str | None, out: Path, as_json: bool
-) -> None:
+def command(sources: tuple[Path, ...], variant: str | None, out: Path, as_json: bool) -> None:
     """Give the standings, ratings and report of match folders and PGN files together.
 
     Engines of one name are one engine. No SOURCE is changed.
@@ -36,7 +34,7 @@ def command(
     if out.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError(f"the report is a page, so --out must end in .html, unlike {out}")
     try:
-        results = read_results(sources, variant, encoding=encoding)
+        results = read_results(sources, variant, **reading_arguments())
         write_page(out, results)
     except MatchError as error:
         raise click.ClickException(str(error)) from None

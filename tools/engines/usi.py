@@ -22,6 +22,8 @@ _NUMBERS = {
     word: re.compile(rf"{word}(?<=\s{word})\s+(\d{{1,18}})")
     for word in ("depth", "nodes", "multipv")
 }
+# A game needs only the last, so they are read in batches; a flood is not kept.
+_UNREAD_REPORTS = 16
 _NO_MOVE = ("resign", "(none)", "none", "0000")
 # USI lets an engine say `mate +` without the distance.
 UNKNOWN_MATE_PLIES = 999
@@ -84,15 +86,16 @@ class UsiClient(EngineClient):
             command = f"{self._position_of(board)}\ngo {limits}"
         began = perf_counter()
         self._pipes.send(command)
-        best = ""
+        scored: list[str] = []
         for line in lines_of_search(
             self._pipes, self.spec, clocks[board.turn], began, watch, "stop"
         ):
-            if "score" in line and _has_score(line):
-                place = (_number("multipv", line) or 1) if "multipv" in line else 1
-                best = line if place == 1 else best
-                if watch:
-                    watch.hear(self._read_line(board, line), place)
+            if "score" in line:
+                scored.append(line)
+                if len(scored) > _UNREAD_REPORTS:
+                    scored = [_last_best(scored)]
+                if watch and _has_score(line):
+                    watch.hear(self._read_line(board, line), _number("multipv", line) or 1)
             elif line.startswith("bestmove"):
                 break
         seconds = perf_counter() - began
@@ -101,7 +104,7 @@ class UsiClient(EngineClient):
         move = None
         if text not in _NO_MOVE:
             move = self._checked_move(lambda text: self._parse(board, text), text)
-        if not best:
+        if not (best := _last_best(scored)):
             return Reply(move, None, None, seconds)
         reply = Reply(move, self._score(best), _number("depth", best), seconds)
         reply.nodes = _number("nodes", best)
@@ -226,6 +229,16 @@ class UciClient(UsiClient):
             time = _milliseconds(clock.budget)
             words.append(f"{letter}time {time} {letter}inc {round(1000 * bonus)}")
         return " ".join(words)
+
+
+def _last_best(reports: list[str]) -> str:
+    """The last exact score of the best line, or nothing."""
+    for report in reversed(reports):
+        if _has_score(report) and (
+            "multipv" not in report or (_number("multipv", report) or 1) == 1
+        ):
+            return report
+    return ""
 
 
 def _has_score(line: str) -> bool:

@@ -35,6 +35,7 @@ class Display(logging.Handler):
         self._recent: deque[str] = deque(maxlen=_RECENT_GAMES)
         self._began = self._drawn = time.monotonic()
         self._resumed = 0
+        self._notices: list[str] = []
         self.started = False
 
     def __enter__(self) -> Self:
@@ -49,11 +50,15 @@ class Display(logging.Handler):
             self._live.stop()
 
     def emit(self, record: logging.LogRecord) -> None:
+        text = record.getMessage()
         if self._live:
-            self._console.print(Text(record.getMessage(), "yellow"))
+            self._console.print(Text(text, "yellow"))
+        elif record.levelno >= logging.WARNING:
+            say(Console(stderr=True), text)
+        elif self.started:
+            say(self._console, text)
         else:
-            is_warning = record.levelno >= logging.WARNING
-            say(Console(stderr=True) if is_warning else self._console, record.getMessage())
+            self._notices.append(text)  # They would be untrue if the match were refused.
 
     def start(self, results: Results) -> None:
         self.started, self._resumed, self._began = True, results.games, time.monotonic()
@@ -64,6 +69,8 @@ class Display(logging.Handler):
             self._console,
             f"{engines}: {most}{results.total_games} games of {results.variant}{resumed}",
         )
+        for notice in self._notices:
+            say(self._console, notice)
         if self._console.is_terminal and not self._console.is_dumb_terminal:
             self._live = Live(console=self._console, auto_refresh=False, transient=True)
             self._live.start()

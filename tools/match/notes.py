@@ -31,14 +31,15 @@ class Reporter:
         self._game, self._channel, self._every_line = game, channel, every_line
         self._send: Send | None = None
         self._notes: list[Note] = []
-        self._sent = 0
+        self._sent, self._began, self._timed = 0, 0.0, [False, False]
 
     def note(self, reply: Reply | None, clocks: Sequence[Clock]) -> None:
         if reply is None:
             self._send, self._notes, self._sent = self._channel.connect(), [], 0
-        began = self._notes[0].began if self._notes else time.time()
-        left = tuple([clock.remaining if clock.limit.has_clock else None for clock in clocks])
-        self._notes.append(Note(self._game, began, len(self._notes), reply, left))
+            self._began, self._timed = time.time(), [clock.limit.has_clock for clock in clocks]
+        timed = self._timed
+        left = clocks[0].remaining if timed[0] else None, clocks[1].remaining if timed[1] else None
+        self._notes.append(Note(self._game, self._began, len(self._notes), reply, left))
         if self._channel.is_local and self._send:
             self._send(self._notes[-1:])
 

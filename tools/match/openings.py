@@ -50,12 +50,13 @@ def read_openings(
     path: str | os.PathLike[str],
     variant: str | Variant = DEFAULT_VARIANT,
     *,
+    format: str | None = None,
     encoding: str | None = None,
 ) -> Iterator[Board]:
     """The main line of each game in a PGN or KIF file, or each line of SFEN, FEN or moves."""
     found = False
     try:
-        for game in read_games(path, variant, encoding=encoding):
+        for game in read_games(path, variant, format=format, encoding=encoding):
             found = True
             for warning in game.warnings:
                 logging.getLogger(__name__).warning("%s", warning)

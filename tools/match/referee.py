@@ -119,7 +119,7 @@ class Referee:
             if reply.move is None:
                 return Outcome(side.opponent, "resign")
             clock.charge(reply.seconds)
-            board.push(reply.move)
+            board._play(reply.move)  # The client has checked it.
             self.replies.append(reply)
             self.scores.append(reply.score)
             if observer:

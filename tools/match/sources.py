@@ -38,17 +38,16 @@ _REASONS = {
 def read_results(
     sources: Iterable[str | os.PathLike[str]],
     variant: str | None = None,
-    *,
-    encoding: str | None = None,
+    **reading: Any,
 ) -> Results:
     """The results of folders and game files together. Engines of one name are one engine.
 
-    A single folder gives what `load_results` does. `variant` and `encoding` are for the files.
+    A single folder gives what `load_results` does. The other arguments are `read_games`'s.
     """
     given = [sources] if isinstance(sources, str | os.PathLike) else sources
     paths = (Path(s).parent if Path(s).name in (GAMES, SETTINGS) else Path(s) for s in given)
     distinct = {os.path.realpath(path): path for path in paths}.values()
-    opened = [_Folder(p) if p.is_dir() else _File(p, variant, encoding) for p in distinct]
+    opened = [_Folder(p) if p.is_dir() else _File(p, variant, reading) for p in distinct]
     if len(opened) == 1 and isinstance(opened[0], _Folder):
         return opened[0].results
     return _Pool(opened)
@@ -67,14 +66,14 @@ class _Folder:
 class _File:
     """Read once, since that is slow. Its games are kept in a temporary file."""
 
-    def __init__(self, path: Path, variant: str | None, encoding: str | None) -> None:
+    def __init__(self, path: Path, variant: str | None, reading: dict[str, Any]) -> None:
         self.path, self.event, self.site = path, "", ""
         self.entrants: dict[str, Entrant] = {}
         self._kept = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the results)
         weakref.finalize(self, self._kept.close)
         left_out = 0
         try:
-            for game in read_games(path, variant, encoding=encoding):
+            for game in read_games(path, variant, **reading):
                 if record := _record_of(game):
                     self._keep(game, record)
                 else:
