@@ -44,7 +44,9 @@ def match_coverage(odds: list[float], size: int, trials: int, chance: random.Ran
     score = sum(index * share for index, share in enumerate(odds)) / (len(odds) - 1)
     truth = 400 * math.log10(score / (1 - score))
     found = (estimate_elo(sample(odds, size, chance)) for _ in range(trials))
-    return sum(elo is None or abs(elo - truth) <= error for elo, error, _ in found) / trials
+    return (
+        sum(e is None or error is None or abs(e - truth) <= error for e, error, _ in found) / trials
+    )
 
 
 def league_coverage(

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from itertools import islice
 
-from yokai_tools.match import GameRules, TimeControl, Tournament, generate_openings, run_tournament
+from yokai_tools.match import GameRules, Tournament, generate_openings, run_tournament
 
 
 def main(variant: str, pairs: int, *nodes: int) -> None:
@@ -16,12 +16,8 @@ def main(variant: str, pairs: int, *nodes: int) -> None:
         f"name={n} nodes={n} option.Hash=1 option.Use_Table=false option.OwnBook=false"
         for n in nodes
     ]
-    choices = {
-        "within 150 at 2,000 nodes": {"margin": 150, "limit": TimeControl(nodes=2000)},
-        "default": {},
-    }
-    for title, choice in choices.items():
-        openings = list(islice(generate_openings(variant, seed=7, **choice), pairs))
+    for title, telling in (("level", False), ("telling", True)):
+        openings = list(islice(generate_openings(variant, seed=7, telling=telling), pairs))
         rules = GameRules(max_plies=200)
         tournament = Tournament(
             engines, variant=variant, rounds=pairs, openings=openings, rules=rules

@@ -48,7 +48,7 @@ def main() -> None:
     found: dict[str, list[tuple[float, float, float]]] = {python: [] for python in options.pythons}
     with tempfile.TemporaryDirectory() as folder:
         book = Path(folder, "openings.txt")
-        boards = islice(generate_openings(margin=150), options.rounds)
+        boards = islice(generate_openings(), options.rounds)
         book.write_text("".join(f"{format_opening(board)}\n" for board in boards))
         arguments = [*engines, "--nodes", options.nodes, "--openings", str(book)]
         for _ in range(options.runs):

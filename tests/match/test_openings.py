@@ -55,7 +55,7 @@ def test_default_openings_are_level_on_5x6_and_no_dead_draws_on_3x4(variant, lea
     with open_engine(
         "option.Use_Table=false option.Hash=1 option.OwnBook=false", variant
     ) as engine:
-        for board in first(4, variant):
+        for board in first(4, variant, telling=True):
             assert least <= abs(engine.play(board, Limit(nodes=20_000)).score.value()) <= most
 
 

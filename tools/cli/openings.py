@@ -76,7 +76,8 @@ def command(
             plies=openings.DEFAULT_PLIES if plies is None else plies,
             judge=judge,
             limit=None if usual else TimeControl(nodes=nodes, depth=depth),
-            margin=margin,
+            margin=openings.DEFAULT_MARGIN if margin is None else margin,
+            telling=judge is None and margin is None and start is None,
         )
         with contextlib.closing(boards), output as stream:
             wanted = islice(boards, count)

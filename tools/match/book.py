@@ -62,7 +62,7 @@ class FixedBook:
 
 
 class GeneratedBook:
-    """Level openings, made as they are needed and stored before use.
+    """Random openings, made as they are needed and stored before use.
 
     Another release would judge them otherwise, so only the stored ones can be relied on.
     """
@@ -78,6 +78,7 @@ class GeneratedBook:
             plies=tournament.opening_plies or DEFAULT_PLIES,
             after=map(self._stored, range(len(self._lines))),
             start=tournament.start,
+            telling=tournament.start is None,
         )
 
     def opening(self, round_number: int) -> Board:

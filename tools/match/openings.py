@@ -18,12 +18,12 @@ from ..engines.spec import EngineSpec
 from ..engines.time_control import AnyLimit, TimeControl
 
 DEFAULT_PLIES = 4
+DEFAULT_MARGIN = 150
 _JUDGE_LIMIT = TimeControl(nodes=2000)
-_MARGIN = 150
-# Our own judge's nodes, and the scores that tell engines apart best. On 5x6 an advantage wins
+# The scores, on our engine's scale, that tell engines apart best. On 5x6 an advantage wins
 # both games of a pair; on 3x4 a level opening draws both.
-_OWN_LIMIT = TimeControl(nodes=20_000)
 _TELLING_SCORES = {"gorogoro": (0, 80), "dobutsu": (100, 450)}
+_TELLING_LIMIT = TimeControl(nodes=20_000)
 _MAX_PLIES = 200
 # Short lines run out, above all on the small board, so each failure makes the next try longer.
 _TRIES_PER_PLY = 6
@@ -76,22 +76,23 @@ def generate_openings(
     plies: int = DEFAULT_PLIES,
     judge: EngineSpec | str | None = None,
     limit: AnyLimit | None = None,
-    margin: int | None = None,
+    margin: int = DEFAULT_MARGIN,
     after: Iterable[Board] = (),
     start: str | None = None,
+    telling: bool = False,
 ) -> Generator[Board, None, None]:
     """Endless lines of `plies` or more random moves that the judge scores within `margin`.
 
-    With neither a judge nor a margin, they have the scores that best tell two engines apart.
+    `telling` ones, as a match takes, have instead the scores that best tell two engines apart.
     No two end in the same position or in mirror images, nor as one of `after`, whose series they
     continue. The judge, our engine by default, runs until the iterator is closed or dropped.
     Lines from a `start` of the caller's, such as a handicap, are scored against that.
     """
     check_plies(plies)
     root = Board(variant, start)
-    least, most, usual = 0, _MARGIN if margin is None else margin, _JUDGE_LIMIT
-    if judge is None and margin is None and start is None:
-        (least, most), usual = _TELLING_SCORES[root.variant.common_name], _OWN_LIMIT
+    least, most, usual = 0, margin, _JUDGE_LIMIT
+    if telling:
+        (least, most), usual = _TELLING_SCORES[root.variant.common_name], _TELLING_LIMIT
     earlier = [_position_key(board) for board in after]
     seen = set(earlier)
     with open_engine(judge, root.variant) as engine:

@@ -30,7 +30,7 @@ class Tournament:
     With no engines ours plays itself, and a single engine plays ours. `limit`, `ponder` and
     `timeout` apply to each engine that has none of its own. A gauntlet pairs the first engine with
     each of the others. With an SPRT, `rounds` is the cap. Without `openings`, a list or a file,
-    level ones are made from the seed. `opening_plies` is their length, or cuts the given ones.
+    random ones are made from the seed. `opening_plies` is their length, or cuts the given ones.
 
     `stages` stand in for `format`. `start` is the SFEN or FEN that the made openings start from,
     such as a handicap. Without `swap` a round has one game, in which the engine that was entered
