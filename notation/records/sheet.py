@@ -253,6 +253,19 @@ class Sheet:
         elif not step["number"] and not self._is_legal(self.board(), step["move"]):
             self.end_game()
             self.draft.warn(line, "a new game begins here, as the one above cannot go on so")
+        elif not step["number"] and self._is_an_opening(step):
+            self.draft.warn(
+                line,
+                "read as going on from above; if it is a new game, put a line with / before it",
+            )
+
+    def _is_an_opening(self, first: re.Match[str]) -> bool:
+        """Whether a line has several moves, and all could be played from the start."""
+        board, step = BaseBoard(SMALL), self.STEP.match(first.string, first.start())
+        while step and step["move"] and self._is_legal(board, step["move"]):
+            board._play(self.read_move(board, step["move"]))
+            step = self.STEP.match(first.string, step.end())
+        return not step and len(board.move_stack) > 1
 
     def _check_number(self, line: int, step: re.Match[str]) -> None:
         if not step["number"]:

@@ -161,6 +161,12 @@ def test_where_a_second_game_begins(text, warned):
     assert bool(second.warnings) == warned
 
 
+def test_a_line_that_could_also_begin_a_game_is_warned_of():
+    game = read("▲C3きりん△A2きりん\n▲B2ひよこ△同ぞう")
+    assert moves_of(game) == "1d1c 3a3b 2c2b 1a2b"
+    assert "line 2: read as going on from above" in game.warnings[0]
+
+
 def test_a_sign_that_is_no_glyph_is_kept_as_words():
     assert read("1. Gc4-c3 -/=").next().comment == "-/="
 
