@@ -53,8 +53,9 @@ def is_from_book(result):
     return result.lines[0].nodes == 0
 
 
-def test_a_book_move_comes_with_its_score_and_line(client):
-    note, info, answer = client.answer("go btime 600000 wtime 600000")
+@pytest.mark.parametrize("go", ["go btime 600000 wtime 600000", "go btime 500 wtime 500"])
+def test_a_book_move_comes_with_its_score_and_line(client, go):
+    note, info, answer = client.answer(go)
     assert note == "info string book move, score +777"
     assert field(info, "score", 2) == "cp 777" and info.endswith("pv 3f3e 3a3b 3e3f 3b3a")
     assert answer == "bestmove 3f3e ponder 3a3b"

@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from notation import Board, Move
+from notation import Board, Move, Side
 
 from ..book import BookLine
 from ..limits import Limit
@@ -14,6 +14,8 @@ from .worker import Job
 # On a game clock the first depths pass faster than anyone reads them, and printing costs time.
 # Byoyomi cannot be saved, and is how USI clients ask for a timed analysis.
 QUIET_SECONDS = 0.05
+# With less than this on the clock, even collecting each depth's line is not worth its time.
+SILENT_CLOCK_SECONDS = 2
 
 
 class Thinking(Job):
@@ -74,6 +76,8 @@ class Thinking(Job):
             self._session.engine.start_clock(self.board, limit, self.control)
             limit = limit.untimed()
         engine = self._session.engine_for(self.board)
+        clock = limit.first_clock if self.board.turn is Side.FIRST else limit.second_clock
+        silent = limit.has_clock() and self._saves_time() and (clock or 0) < SILENT_CLOCK_SECONDS
         search = engine.analyse if self._analysis else engine.play
         result = search(
             self.board,
@@ -81,19 +85,23 @@ class Thinking(Job):
             multipv=self._multipv,
             root_moves=self._root_moves,
             control=self.control,
-            on_lines=self._progress,
+            on_lines=None if silent else self._progress,
         )
         self.lines = result if isinstance(result, list) else result.lines
+        if silent and self.lines:
+            self._progress(self.lines)
 
     def show(self, lines: list[Line]) -> None:
         """Print the lines of one depth."""
+
+    def _saves_time(self) -> bool:
+        return self._limit.has_clock() and not self._limit.byoyomi and not self.held
 
     def _progress(self, lines: list[Line]) -> None:
         self.lines = lines
         if isinstance(lines[0], BookLine):
             self._session.tell(f"book move, score {lines[0].score}")
-        saves_time = self._limit.has_clock() and not self._limit.byoyomi and not self.held
-        if not saves_time or self.seconds > QUIET_SECONDS:
+        if not self._saves_time() or self.seconds > QUIET_SECONDS:
             self.shown = lines
             self.show(lines)
 
