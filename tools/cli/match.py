@@ -236,7 +236,6 @@ def _run(tournament: "Tournament", options: dict[str, Any]) -> "Results":
     from rich.console import Console
 
     from ..executors import open_workers
-    from ..live import watching
     from ..match import load_results, run_tournament
     from ..match.display import Display
     from ..match.store import REPORT
@@ -246,6 +245,8 @@ def _run(tournament: "Tournament", options: dict[str, Any]) -> "Results":
     try:
         with display, contextlib.ExitStack() as stack:
             if options["live"]:
+                from ..live import watching
+
                 page = watching(folder, host=options["host"], port=options["port"])
                 announce(stack.enter_context(page), options["open"])
             if options["scheduler"]:

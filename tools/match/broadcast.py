@@ -1,8 +1,6 @@
 """The games in progress: events for `on_move`, and playing.json for other processes."""
 
-import contextlib
 import logging
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
@@ -14,13 +12,11 @@ from notation import Board, Score
 
 from ..engines.replies import Reply
 from .notes import Note
-from .record import GameRecord, encode_line, encode_score
-from .store.folder import PLAYING
-from .store.follower import PLAYING_VERSION, STALE_SECONDS
+from .record import GameRecord, encode_score
+from .store.playing import PlayingWriter
 from .tasks import GameTask
 
 _log = logging.getLogger(__name__)
-_WRITE_SECONDS = 0.09
 _RACING_MOVES = 4
 
 
@@ -77,14 +73,19 @@ class Broadcast:
     """Any thread may `receive`. All else happens on the runner's, so no game waits for it."""
 
     def __init__(self, folder: Path, on_move: Callable[[MoveEvent], object] | None) -> None:
-        self._path, self._on_move = folder / PLAYING, on_move
+        self._file, self._on_move = PlayingWriter(folder), on_move
         self._games: dict[int, _Game] = {}
         self._inbox: deque[tuple[float, Sequence[Note]]] = deque()
-        self._written, self._has_news = 0.0, True
+        self._has_news = True
 
     @property
     def has_listener(self) -> bool:
         return self._on_move is not None
+
+    @property
+    def interval(self) -> float:
+        """How often to `deliver` and `publish`."""
+        return 0.05 if self._on_move or self._file.is_watched else 0.5
 
     def receive(self, notes: Sequence[Note]) -> None:
         self._inbox.append((time.time(), notes))
@@ -116,28 +117,22 @@ class Broadcast:
                         self._on_move(_event(game, note))
 
     def publish(self, progress: Callable[[], dict[str, Any]]) -> None:
-        """Writes playing.json if it is time to. A failure to is no reason to stop the match."""
-        age = time.monotonic() - self._written
-        if age >= (_WRITE_SECONDS if self._has_news else STALE_SECONDS / 3):
-            self._written, self._has_news = time.monotonic(), False
-            games = []
-            for number, game in self._games.items():
-                if game.notes:
-                    # Lines cost much to read, so they wait until a game is slow enough to follow.
-                    is_racing = len(game.notes) - game.published > _RACING_MOVES
-                    games.append(_state(number, game, with_lines=not is_racing))
-                    game.published, self._has_news = len(game.notes), self._has_news or is_racing
-            draft = self._path.with_name(f".{PLAYING}.next.tmp")
-            try:
-                state = {"version": PLAYING_VERSION, **progress(), "games": games}
-                draft.write_bytes(encode_line(state))
-                os.replace(draft, self._path)
-            except OSError:
-                self._has_news = True  # Windows replaces no file that is being read.
+        """Writes playing.json if it is time to."""
+        if not self._file.is_due(has_news=self._has_news):
+            return
+        games, self._has_news = [], False
+        for number, game in self._games.items():
+            if game.notes:
+                # Lines cost much to read, so they wait until somebody could follow them.
+                is_racing = len(game.notes) - game.published > _RACING_MOVES
+                with_lines = self._file.is_watched and not is_racing
+                games.append(_state(number, game, with_lines=with_lines))
+                game.published = len(game.notes)
+                self._has_news |= not with_lines
+        self._has_news |= not self._file.write({**progress(), "games": games})
 
     def end(self) -> None:
-        with contextlib.suppress(OSError):
-            self._path.unlink()
+        self._file.remove()
 
     def _take(self, game: _Game, note: Note) -> bool:
         """False for a note that has come before."""

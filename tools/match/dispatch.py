@@ -34,7 +34,6 @@ from .store.pgn import append_pgn
 from .tasks import GameTask, Played
 
 _log = logging.getLogger(__name__)
-_LOOK_SECONDS = 0.05
 _UPCOMING = 20
 
 
@@ -142,14 +141,14 @@ class Dispatcher:
 
     def _collect(self, until: int) -> Iterator[GameRecord]:
         while len(self._running) > until and not self._results.decision:
-            done = wait(self._running, _LOOK_SECONDS, FIRST_COMPLETED).done
+            self._broadcast.deliver()
+            self._broadcast.publish(self._progress)
+            done = wait(self._running, self._broadcast.interval, FIRST_COMPLETED).done
             for future in sorted(done, key=self._running.__getitem__):
                 number, fixture = self._running.pop(future)
                 game = self._store(future.result(), fixture)
                 self._broadcast.close(number, game, future.result().notes)
                 yield game
-            self._broadcast.deliver()
-            self._broadcast.publish(self._progress)
 
     def _store(self, played: Played, fixture: Fixture) -> GameRecord:
         names = self._names(fixture)

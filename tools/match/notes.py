@@ -29,6 +29,7 @@ class Reporter:
 
     def __init__(self, game: int, channel: Channel, every_line: bool) -> None:
         self._game, self._channel, self._every_line = game, channel, every_line
+        self.is_remote = not channel.is_local
         self._send: Send | None = None
         self._notes: list[Note] = []
         self._sent, self._began, self._timed = 0, 0.0, [False, False]
@@ -40,18 +41,18 @@ class Reporter:
         timed = self._timed
         left = clocks[0].remaining if timed[0] else None, clocks[1].remaining if timed[1] else None
         self._notes.append(Note(self._game, self._began, len(self._notes), reply, left))
-        if self._channel.is_local and self._send:
+        if self._send and not self.is_remote:
             self._send(self._notes[-1:])
 
     def flush(self) -> None:
-        if not self._channel.is_local and self._send and (batch := self._notes[self._sent :]):
+        if self._send and (batch := self._notes[self._sent :]):
             self._sent += len(batch)
             bare = 0 if self._every_line else max(0, len(batch) - 2)
             self._send([*map(_without_line, batch[:bare]), *batch[bare:]])
 
     def finish(self) -> Sequence[Note]:
         """A batch may be overtaken by the game's result, so that carries them all."""
-        return self._notes if self._every_line and not self._channel.is_local else ()
+        return self._notes if self._every_line and self.is_remote else ()
 
 
 def _without_line(note: Note) -> Note:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 
-_TICK_SECONDS = 0.1
+_TICK_SECONDS, _QUICK_TICK_SECONDS = 0.25, 0.08
 # A busy machine may cause the shorter gap, so that excuses only a loss on time.
 _SHORT_GAP, _LONG_GAP = 0.5, 2
 
@@ -17,7 +17,7 @@ class Vigil:
 
     def __init__(self) -> None:
         self.on_tick: Callable[[], object] | None = None
-        """Called from another thread, ten times a second."""
+        """Called from another thread, about ten times a second."""
         self.is_spoilt = False
         """Whether a long suspension has been noticed so far."""
         self._has_paused = False
@@ -65,8 +65,10 @@ class _Watcher:
             self._vigils.remove(vigil)
 
     def _watch(self) -> None:
+        vigils: list[Vigil] = []
         while True:
-            time.sleep(_TICK_SECONDS)
+            is_quick = not vigils or any(vigil.on_tick for vigil in vigils)
+            time.sleep(_QUICK_TICK_SECONDS if is_quick else _TICK_SECONDS)
             with self._lock:
                 if not (vigils := list(self._vigils)):
                     self._is_awake = False

@@ -103,7 +103,7 @@ def _attempt(
         if reporter:
             reporter.note(reply, clocks)
 
-    vigil.on_tick = reporter.flush if reporter else None
+    vigil.on_tick = reporter.flush if reporter and reporter.is_remote else None
     specs, variant = (task.first, task.second), task.opening.variant
     engines, referee = [], None
     try:

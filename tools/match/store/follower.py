@@ -1,12 +1,9 @@
 """Reads a match's folder without changing it, once or while the match runs."""
 
-import json
 import math
 import os
-import time
 from array import array
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,12 +11,9 @@ from typing import Any
 from ..entrants import Decision
 from ..record import GameRecord
 from ..results import Results
-from .folder import PLAYING, Setup, read_setup
+from .folder import Setup, read_setup
 from .ledger import Ledger
-
-PLAYING_VERSION = 1
-STALE_SECONDS = 5
-"""A runner writes playing.json far more often than this, for as long as it lives."""
+from .playing import PlayingReader
 
 
 def load_results(folder: str | os.PathLike[str]) -> Results:
@@ -35,7 +29,7 @@ class Follower:
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self._folder = Path(folder)
         self._ledger = Ledger(self._folder)
-        self._playing: tuple[bytes, Any] = b"", None
+        self._playing = PlayingReader(self._folder)
         self.generation = 0
         """Goes up whenever the event has changed, so that all games are counted anew."""
         self._start_over(read_setup(self._folder))
@@ -60,14 +54,7 @@ class Follower:
 
         It is the same object for as long as the file is unchanged.
         """
-        with suppress(OSError, ValueError), (self._folder / PLAYING).open("rb") as stream:
-            if time.time() - os.fstat(stream.fileno()).st_mtime < STALE_SECONDS:
-                if (text := stream.read()) != self._playing[0]:
-                    self._playing = text, json.loads(text)
-                state = self._playing[1]
-                if isinstance(state, dict) and state.get("version") == PLAYING_VERSION:
-                    return state
-        return None
+        return self._playing.read()
 
     def _start_over(self, setup: Setup) -> None:
         ledger, names = self._ledger, [entrant.name for entrant in setup.event.entrants]
