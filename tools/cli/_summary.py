@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -11,14 +12,11 @@ if TYPE_CHECKING:
 
 
 def summarise(results: "Results", report: os.PathLike[str], as_json: bool) -> None:
-    from rich.console import Console
-
     from ..match.display import print_summary, say
 
     path = os.path.abspath(report)
     if as_json:
         click.echo(json.dumps(results.summary() | {"report": path}, indent=2))
     else:
-        console = Console()
-        print_summary(console, results)
-        say(console, f"Report: {path}")
+        print_summary(sys.stdout, results)
+        say(sys.stdout, f"Report: {path}")

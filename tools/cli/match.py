@@ -1,6 +1,7 @@
 """`yokai match`: plays a match or a tournament."""
 
 import contextlib
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -233,15 +234,13 @@ def _tournament(
 
 
 def _run(tournament: "Tournament", options: dict[str, Any]) -> "Results":
-    from rich.console import Console
-
     from ..executors import open_workers
     from ..match import load_results, run_tournament
     from ..match.display import Display
     from ..match.store import REPORT
 
     folder, concurrency, executor = options["out"], options["concurrency"] or 1, None
-    display = Display(Console(stderr=options["json"]))
+    display = Display(sys.stderr if options["json"] else sys.stdout)
     try:
         with display, contextlib.ExitStack() as stack:
             if options["live"]:

@@ -1,22 +1,21 @@
 """Shows a running match: live on a terminal, and as plain lines anywhere else."""
 
 import logging
+import os
+import sys
 import time
 from collections import deque
 from datetime import timedelta
-from typing import Self
+from typing import TYPE_CHECKING, Self, TextIO
 
-from rich import box
 from rich.cells import cell_len
-from rich.console import Console, Group, RenderableType
-from rich.live import Live
-from rich.progress_bar import ProgressBar
-from rich.table import Table
-from rich.text import Text
 
 from . import wording
 from .record import GameRecord
 from .results import Results
+
+if TYPE_CHECKING:
+    from .terminal import Terminal
 
 # Drawing takes the interpreter from the threads that time the engines, so it is done seldom.
 _REDRAW_SECONDS = 0.5
@@ -28,10 +27,10 @@ _TOOLS = logging.getLogger(__name__.partition(".")[0])
 class Display(logging.Handler):
     """Give `start` and `game` to `run_tournament` as its callbacks. It shows what is logged."""
 
-    def __init__(self, console: Console) -> None:
+    def __init__(self, stream: TextIO) -> None:
         super().__init__()
-        self._console = console
-        self._live: Live | None = None
+        self._stream = stream
+        self._live: Terminal | None = None
         self._recent: deque[str] = deque(maxlen=_RECENT_GAMES)
         self._began = self._drawn = time.monotonic()
         self._resumed = 0
@@ -47,16 +46,16 @@ class Display(logging.Handler):
         _TOOLS.removeHandler(self)
         _TOOLS.setLevel(logging.NOTSET)
         if self._live:
-            self._live.stop()
+            self._live.clear()
 
     def emit(self, record: logging.LogRecord) -> None:
         text = record.getMessage()
         if self._live:
-            self._console.print(Text(text, "yellow"))
+            self._live.print_notice(text)
         elif record.levelno >= logging.WARNING:
-            say(Console(stderr=True), text)
+            say(sys.stderr, text)
         elif self.started:
-            say(self._console, text)
+            say(self._stream, text)
         else:
             self._notices.append(text)  # They would be untrue if the match were refused.
 
@@ -66,26 +65,25 @@ class Display(logging.Handler):
         most = "at most " if results.sprt else ""
         engines = " vs ".join(results.names)
         say(
-            self._console,
+            self._stream,
             f"{engines}: {most}{results.total_games} games of {results.variant}{resumed}",
         )
         for notice in self._notices:
-            say(self._console, notice)
-        if self._console.is_terminal and not self._console.is_dumb_terminal:
-            self._live = Live(console=self._console, auto_refresh=False, transient=True)
-            self._live.start()
+            say(self._stream, notice)
+        if (terminal := _terminal_on(self._stream)) and terminal.can_redraw:
+            self._live = terminal
             self._draw(results)
 
     def game(self, game: GameRecord, results: Results) -> None:
         line = f"Game {results.games}/{results.total_games}, {wording.game_line(game)}"
         if self._live is None:
-            say(self._console, line)
+            say(self._stream, line)
             if results.games % _STATISTICS_EVERY == 0 and len(results.names) == 2:
-                say(self._console, "\n".join(_statistics(results)))
+                say(self._stream, "\n".join(_statistics(results)))
             return
         if game.detail:
             # A fault stays on the screen.
-            self._console.print(Text(line, "yellow"))
+            self._live.print_notice(line)
         self._recent.append(line)
         if time.monotonic() - self._drawn >= _REDRAW_SECONDS or results.games == self._resumed + 1:
             self._draw(results)
@@ -98,17 +96,13 @@ class Display(logging.Handler):
             each = (self._drawn - self._began) / played
             left = timedelta(seconds=round(each * max(0, results.total_games - results.games)))
             status += f", {'at most' if results.sprt else 'about'} {left} left"
-        progress = Table.grid(padding=(0, 1))
-        progress.add_row(ProgressBar(results.total_games, results.games, width=30), Text(status))
-        parts: list[RenderableType] = [_rich_table(wording.standings_table(results.standings()))]
-        parts += map(Text, _statistics(results) if len(results.names) == 2 else ())
-        parts += (Text(line, "dim", no_wrap=True, overflow="ellipsis") for line in self._recent)
-        self._live.update(Group(progress, *parts), refresh=True)
+        statistics = _statistics(results) if len(results.names) == 2 else ()
+        self._live.redraw(results, status, statistics, self._recent)
 
 
-def print_summary(console: Console, results: Results) -> None:
+def print_summary(stream: TextIO, results: Results) -> None:
     if title := ", ".join(filter(None, (results.event, results.site))):
-        say(console, f"\n{title}")
+        say(stream, f"\n{title}")
     standings = results.standings()
     tables = [wording.standings_table(standings)]
     endings = [wording.endings_line(standing) for standing in standings]
@@ -117,20 +111,20 @@ def print_summary(console: Console, results: Results) -> None:
     else:
         endings.append("No time losses, illegal moves or crashes")
     for table in tables:
-        say(console, "")
-        if console.is_terminal:
-            console.print(_rich_table(table))
+        say(stream, "")
+        if terminal := _terminal_on(stream):
+            terminal.print_table(table)
         else:
-            say(console, _plain_table(table))
+            say(stream, _plain_table(table))
     blocks = [_stages(results), endings, list(map(wording.decision_line, results.decisions))]
     for lines in filter(None, [*blocks, [wording.totals_line(results), *_statistics(results)]]):
-        say(console, "\n".join(["", *lines]))
+        say(stream, "\n".join(["", *lines]))
 
 
-def say(console: Console, text: str) -> None:
+def say(stream: TextIO, text: str) -> None:
     """Writes text as it is: never wrapped, and never read as markup."""
-    encoding = console.encoding
-    print(text.encode(encoding, "replace").decode(encoding), file=console.file, flush=True)
+    encoding = stream.encoding or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding), file=stream, flush=True)
 
 
 def _stages(results: Results) -> list[str]:
@@ -146,13 +140,13 @@ def _statistics(results: Results) -> list[str]:
     return [*lines, wording.sprt_line(results)] if results.sprt else lines
 
 
-def _rich_table(content: wording.Table) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for index, heading in enumerate(content.headings):
-        table.add_column(heading, justify="right" if index else "left", overflow="fold")
-    for row in content.rows:
-        table.add_row(*map(Text, row))
-    return table
+def _terminal_on(stream: TextIO) -> "Terminal | None":
+    """A pipe does not pay for loading the library."""
+    if not (stream.isatty() or "FORCE_COLOR" in os.environ):
+        return None
+    from .terminal import Terminal
+
+    return Terminal(stream)
 
 
 def _plain_table(content: wording.Table) -> str:
