@@ -18,6 +18,7 @@ def address(finished):
 def test_the_keyboard_walks_through_the_referees_positions(page, finished, address):
     game = finished[1][1]
     assert "*" in "".join(game.moves) and "+" in "".join(game.moves)
+    page.emulate_media(reduced_motion="reduce")
     page.goto(f"{address}#game=2&ply=0")
     board, sfen = Board(game.variant, game.sfen), page.locator(".sfen")
     expect(sfen).to_have_text(board.sfen())
@@ -28,6 +29,11 @@ def test_the_keyboard_walks_through_the_referees_positions(page, finished, addre
             "['.sfen', '.check'].map(s => document.querySelector(s)?.textContent)"
         )
         assert shown == [board.sfen(), "" if board.is_check() else None]
+    drawn = page.locator(".board .piece").evaluate_all(
+        "all => all.map(piece => [piece.dataset.piece, piece.getCTM().f, piece.getCTM().e])"
+    )
+    by_square = [piece.symbol() for piece in board.piece_map().values()]
+    assert [piece for piece, *_ in sorted(drawn, key=lambda each: each[1:])] == by_square
 
     page.keyboard.press("ArrowLeft")
     expect(page).to_have_url(f"{address}#game=2&ply={len(game.moves) - 1}")

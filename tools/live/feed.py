@@ -13,7 +13,7 @@ from ..match.report.packing import index_row
 from ..match.report.sections import sections, subtitle, title
 from .channel import Channel
 
-_MOVE_SECONDS = 0.02
+_MOVE_SECONDS = 0.01
 _RESULT_SECONDS = 0.25
 _LONGEST_REST_SECONDS = 5
 _REST_FACTOR = 10

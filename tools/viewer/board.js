@@ -18,7 +18,9 @@ const sideMark = (side) => html("span", { class: `side-mark side${side}`, role: 
 class BoardView {
   constructor() {
     this.flipped = false;
-    this.picture = svg("svg", { class: "board", role: "img" });
+    this.pieces = new Map();
+    this.layers = { squares: svg("g"), pieces: svg("g"), marks: svg("g") };
+    this.picture = svg("svg", { class: "board", role: "img" }, Object.values(this.layers));
     this.seats = [0, 1].map((side) => {
       const parts = { name: html("span", { class: "name" }), reserve: html("span", { class: "reserve" }), badge: html("span", { class: "badge" }) };
       return { ...parts, element: html("div", { class: `seat side${side}` }, sideMark(side), Object.values(parts)) };
@@ -51,10 +53,10 @@ class BoardView {
     Object.assign(this, { position, marks });
     const { files, ranks } = position.variant, [width, height] = [files * SQUARE + 2 * RIM, ranks * SQUARE + 2 * RIM];
     this.element.style.setProperty("--shape", width / height);
-    build(this.picture, { viewBox: `${-RIM} ${-RIM} ${width} ${height}`, "aria-label": this.describe(), "data-sfen": position.sfen() }, [
-      svg("rect", { class: "rim", x: -RIM, y: -RIM, width, height, rx: 14 }),
-      this.drawSquares(), this.drawPieces(marks.slide), marks.arrow && this.drawArrow(marks.arrow),
-      marks.judgement && this.drawJudgement(marks.judgement)]);
+    assign(this.picture, { viewBox: `${-RIM} ${-RIM} ${width} ${height}`, "aria-label": this.describe(), "data-sfen": position.sfen() });
+    fill(this.layers.squares, svg("rect", { class: "rim", x: -RIM, y: -RIM, width, height, rx: 14 }), this.drawSquares());
+    this.placePieces(marks.slide);
+    fill(this.layers.marks, marks.arrow && this.drawArrow(marks.arrow), marks.judgement && this.drawJudgement(marks.judgement));
     this.seats.forEach(({ element, reserve }, side) => {
       element.classList.toggle("to-move", side === position.turn);
       fill(reserve, position.held(side).map(([piece, number]) =>
@@ -79,22 +81,23 @@ class BoardView {
     });
   }
 
-  drawPieces(slide) {
-    const { cells, last } = this.position;
+  /** Pieces that stay are left in place, since drawing them is most of a move's cost. */
+  placePieces(slide) {
+    const { cells, last } = this.position, before = this.pieces;
     const place = (square, scale = 0.92) => `translate(${this.centre(square).join("px,")}px) scale(${scale})`;
-    const pieces = cells.map((piece, square) => {
-      if (!piece) return null;
-      const element = drawPiece(this.position, piece, !!sideOf(piece) !== this.flipped);
+    this.pieces = new Map();
+    cells.forEach((piece, square) => {
+      if (!piece) return;
+      const turned = !!sideOf(piece) !== this.flipped, key = [this.position.kind(piece).tile, piece, turned, place(square)].join();
+      const element = before.get(key) ?? this.layers.pieces.appendChild(drawPiece(this.position, piece, turned));
+      before.delete(key);
+      this.pieces.set(key, element);
       element.style.transform = place(square);
-      return element;
+      if (square !== last?.to || !slide || CALM.matches) return;
+      const origin = last.from < 0 ? place(square, 1.35) : place(last.from);
+      element.animate({ transform: [origin, place(square)] }, { duration: 130, easing: "ease-out" });
     });
-    if (!last) return pieces;
-    const [moved] = pieces.splice(last.to, 1);
-    if (slide && !CALM.matches) {
-      const origin = last.from < 0 ? place(last.to, 1.35) : place(last.from);
-      moved.animate({ transform: [origin, place(last.to)] }, { duration: 130, easing: "ease-out" });
-    }
-    return [pieces, moved];
+    before.forEach((element) => element.remove());
   }
 
   /** A drop has no origin, so its piece is shown faintly in a ring. */

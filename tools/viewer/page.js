@@ -6,7 +6,7 @@ const pageData = (name) => JSON.parse(byId(`data-${name}`).textContent);
 const known = (value) => value !== null && value !== undefined;
 const count = (number) => number.toLocaleString("en");
 
-/** Children that are null, false or "" are left out, as are such attributes. */
+/** Children that are null, false or "" are left out, as are such attributes in `assign`. */
 function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
   return element;
@@ -17,17 +17,17 @@ function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-function build(element, attributes, children) {
+function assign(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element[name] = value;
     else if (value || value === 0) element.setAttribute(name, value);
   }
-  return fill(element, children);
+  return element;
 }
 
 const SVG = document.querySelector(".sprite").namespaceURI;
-const html = (tag, attributes = {}, ...children) => build(document.createElement(tag), attributes, children);
-const svg = (tag, attributes = {}, ...children) => build(document.createElementNS(SVG, tag), attributes, children);
+const html = (tag, attributes = {}, ...children) => fill(assign(document.createElement(tag), attributes), children);
+const svg = (tag, attributes = {}, ...children) => fill(assign(document.createElementNS(SVG, tag), attributes), children);
 
 const ICONS = {
   start: "M6 5v14M18 5l-8 7 8 7",

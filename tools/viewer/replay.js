@@ -108,7 +108,7 @@ class Replay {
       if (!this.node.children.length) this.play(false);
     }, PLAY_MILLISECONDS);
     const label = on ? "Pause" : "Play";
-    build(this.playButton, { "aria-label": label, title: label }, icon(label.toLowerCase()));
+    fill(assign(this.playButton, { "aria-label": label, title: label }), icon(label.toLowerCase()));
   }
 
   show(node) {
