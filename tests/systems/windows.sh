@@ -31,4 +31,6 @@ trap 'wineserver --kill 2> /dev/null || true' EXIT
 windows_python() { true | wine "$home/python.exe" "$@" 2>&1 | cat; }
 
 windows_python -m pip install --quiet --no-index --no-deps --force-reinstall "Z:$(echo "$work"/dist/*.whl)"
-windows_python -m pytest -p no:cacheprovider "${@:2}"
+# A test that hangs ends its worker, and the rest go on.
+windows_python -m pytest -p no:cacheprovider -p systems.wine_plugin --numprocesses=2 --dist=loadfile \
+    -o faulthandler_timeout=300 -o faulthandler_exit_on_timeout=true "${@:2}"
