@@ -41,7 +41,7 @@ def test_samples_hold_positions_with_their_exact_scores(table, monkeypatch, tmp_
         sample = samples[start : start + SAMPLE_BYTES]
         board = board_of(sample)
         probe = table.probe(board)
-        assert int.from_bytes(sample[-2:], "little", signed=True) == centipawns(probe.plies or 0)
+        assert int.from_bytes(sample[20:22], "little", signed=True) == centipawns(probe.plies or 0)
         assert ("loss", "draw", "win")[sample[18] >> 1 & 3] == probe.result
         assert not board.is_check()
         results.add(probe.result)

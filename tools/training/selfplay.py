@@ -19,8 +19,9 @@ from usi_engine.search.translation import translation_for
 
 from ..executors import Workers
 from ..tasks import completed
-from .shards import FORMAT_VERSION, SAMPLE_BYTES, SUFFIX, TrainingError, read_shard, shard_bytes
+from .shards import SAMPLE_BYTES, SUFFIX, TrainingError, read_shard, shard_bytes
 
+FORMAT_VERSION = 1
 SHARD_POSITIONS = 20_000
 # Small enough to stay in the processor's cache, and ample for a few thousand nodes a move.
 TABLE_BYTES = 256 << 10

@@ -7,10 +7,12 @@ from pathlib import Path
 
 from notation import Variant
 
-FORMAT_VERSION = 1
-SAMPLE_BYTES = 22
+FORMAT_VERSION = 2
+SAMPLE_BYTES = 24
 SUFFIX = ".samples"
 
+# Version 1 has no best move at the end of a sample.
+_SAMPLE_BYTES_BY_VERSION = {1: 22, FORMAT_VERSION: SAMPLE_BYTES}
 _MAGIC = b"YOKAISMP"
 _HEADER = struct.Struct("<8sHBBII")
 
@@ -26,19 +28,27 @@ def shard_bytes(variant: Variant, samples: bytes) -> bytes:
 
 
 def read_shard(path: Path, variant: Variant) -> bytes:
-    """The file's samples, checked."""
+    """The file's samples, checked, in today's form."""
     content = path.read_bytes()
     if len(content) < _HEADER.size or not content.startswith(_MAGIC):
         raise TrainingError(f"{path} is not a file of training samples")
     _, version, files, ranks, count, checksum = _HEADER.unpack_from(content)
     samples = content[_HEADER.size :]
-    if version != FORMAT_VERSION:
-        raise TrainingError(f"{path} has format version {version}, not {FORMAT_VERSION}")
+    size = _SAMPLE_BYTES_BY_VERSION.get(version)
+    if size is None:
+        raise TrainingError(
+            f"{path} has format version {version}, and this release reads up to {FORMAT_VERSION}"
+        )
     if (files, ranks) != (variant.files, variant.ranks):
         raise TrainingError(f"{path} is for the {files}x{ranks} board, not for {variant}")
-    if len(samples) != count * SAMPLE_BYTES or zlib.crc32(samples) != checksum:
+    if len(samples) != count * size or zlib.crc32(samples) != checksum:
         raise TrainingError(f"{path} is damaged: delete it, and it will be made again")
-    return samples
+    if size == SAMPLE_BYTES:
+        return samples
+    widened = bytearray(count * SAMPLE_BYTES)
+    for column in range(size):
+        widened[column::SAMPLE_BYTES] = samples[column::size]
+    return bytes(widened)
 
 
 def find_shards(places: Iterable[Path]) -> list[Path]:

@@ -37,6 +37,7 @@ from cython.cimports.usi_engine.core.selfplay.samples import (
     SECOND_TO_MOVE,
     UNSETTLED,
     Sample,
+    pack_move,
     pack_sample,
 )
 
@@ -110,9 +111,6 @@ def play_game(
             score = think(state, moves, count, nodes)
             if not recorded and max(score, -score) > MAX_OPENING_SCORE:
                 return 0
-            if is_decided(score):
-                result = WON if score > 0 else LOST
-                break
             best = state.root_moves[0].move
             flags: cython.int = 0 if recorded else OPENS_GAME
             if position.in_check or (
@@ -120,7 +118,11 @@ def play_game(
             ):
                 flags |= UNSETTLED
             pack_sample(position, ply, score, flags, samples + recorded)
+            pack_move(best, samples + recorded)
             recorded += 1
+            if is_decided(score):
+                result = WON if score > 0 else LOST
+                break
             wanders: cython.bint = ply < WANDER_PLIES and draw_below(seed, WANDER_ODDS) == 0
             if not wanders or flags & UNSETTLED or not exchange_reaches(position, move, 0):
                 move = best

@@ -17,7 +17,9 @@ cdef struct Sample:
     uint8_t flags
     uint8_t ply
     uint8_t score[2]
+    uint8_t move[2]  # the best one, or NO_MOVE
 
 
 cdef void pack_sample(Position* position, int ply, int score, int flags, Sample* sample) noexcept nogil
+cdef void pack_move(int move, Sample* sample) noexcept nogil
 cdef bint unpack_sample(const Sample* sample, Tables* tables, bint mirror, Position* position) noexcept nogil

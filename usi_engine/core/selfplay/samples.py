@@ -3,7 +3,15 @@
 
 import cython
 from cython.cimports.usi_engine.core.board.position import clear_position
-from cython.cimports.usi_engine.core.board.types import GOLD, KING, PAWN, Position, Tables, bit
+from cython.cimports.usi_engine.core.board.types import (
+    GOLD,
+    KING,
+    NO_MOVE,
+    PAWN,
+    Position,
+    Tables,
+    bit,
+)
 from cython.cimports.usi_engine.core.network.features import MAX_FEATURES, RESERVE_SLOTS
 from cython.cimports.usi_engine.core.selfplay.samples import SECOND_TO_MOVE, Sample
 
@@ -26,6 +34,12 @@ def pack_sample(
     sample.ply = min(ply, 255)
     sample.score[0] = score & 255
     sample.score[1] = score >> 8 & 255
+    pack_move(NO_MOVE, sample)
+
+
+def pack_move(move: cython.int, sample: cython.pointer[Sample]) -> cython.void:
+    sample.move[0] = move & 255
+    sample.move[1] = move >> 8
 
 
 def unpack_sample(
