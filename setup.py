@@ -7,6 +7,12 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 
+# Build backends run this file without its folder on the path.
+sys.path.insert(0, str(Path(__file__).parent))
+from building.amalgamation import NAME as AMALGAMATION
+from building.amalgamation import write_amalgamation
+from building.compiler import SANITIZE, BuildCore
+
 CORE = Path("usi_engine/core")
 SHIPPED_FILES = [
     "py.typed",
@@ -19,7 +25,7 @@ SHIPPED_FILES = [
     "*.epd",
     "*.xop",
 ]
-SANITIZE = os.getenv("YOKAI_SANITIZE") == "1"
+GENERATED = Path("build/amalgamation")
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": SANITIZE,
@@ -28,29 +34,19 @@ DIRECTIVES = {
     "initializedcheck": False,
     "auto_pickle": False,
 }
-# No -march flag: a wheel must run on every CPU of its architecture.
-FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0"]
-# Python's own flags make signed overflow wrap, which would hide it from the sanitizer.
-# `undefined` checks arrays' bounds; `bounds-strict` would also reject Python's own tuples.
-SANITIZERS = [
-    "-O2",
-    "-g",
-    "-fno-wrapv",
-    "-fsanitize=address,undefined",
-    "-fno-sanitize-recover=all",
-]
-
-extensions = [
-    Extension(
-        ".".join(source.with_suffix("").parts),
-        [source.as_posix()],
-        include_dirs=[CORE.as_posix()],
-        depends=[header.as_posix() for header in CORE.rglob("*.h")],
-        extra_compile_args=SANITIZERS if SANITIZE else FLAGS,
-        extra_link_args=SANITIZERS if SANITIZE else [],
-    )
+sources = {
+    ".".join(source.with_suffix("").parts): source
     for source in sorted(CORE.rglob("*.py"))
     if source.with_suffix(".pxd").exists()
+}
+sources[AMALGAMATION] = write_amalgamation(CORE, GENERATED)
+extensions = [
+    Extension(
+        name,
+        [source.as_posix()],
+        include_dirs=[CORE.as_posix()],
+    )
+    for name, source in sources.items()
 ]
 
 setup(
@@ -62,6 +58,12 @@ setup(
     package_dir={"yokai_tools": "tools"},
     package_data={"": SHIPPED_FILES},
     include_package_data=False,
-    ext_modules=cythonize(extensions, build_dir="build/cython", compiler_directives=DIRECTIVES),
+    ext_modules=cythonize(
+        extensions,
+        build_dir="build/cython",
+        include_path=[".", GENERATED.as_posix()],
+        compiler_directives=DIRECTIVES,
+    ),
+    cmdclass={"build_ext": BuildCore},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

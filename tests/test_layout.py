@@ -105,8 +105,7 @@ def test_only_the_engines_program_imports_the_protocols():
 
 
 def test_no_imports_go_in_a_circle():
-    pairs = [pair for pair in imports() if not is_within(pair[0], "usi_engine.core")]
-    assert circle_in(pairs) is None
+    assert circle_in(imports()) is None
 
 
 @pytest.mark.parametrize(
@@ -136,6 +135,6 @@ def test_an_unbuilt_core_says_how_to_build_it(tmp_path):
     unbuilt = shutil.ignore_patterns("*.so", "*.pyd")
     shutil.copytree(ROOT / "usi_engine/core", tmp_path / "usi_engine/core", ignore=unbuilt)
     (tmp_path / "usi_engine/__init__.py").touch()
-    command = [sys.executable, "-c", "import usi_engine.core.search.worker"]
+    command = [sys.executable, "-c", "import usi_engine.core.worker"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert "pip install" in result.stderr

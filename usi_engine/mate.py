@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from notation import Board, Move
 
 from .core.mate.solver import MAX_MATE_PLIES, NO_MATE, MateSolver
-from .core.search.worker import Worker
+from .core.worker import Worker
 from .search import Control
 from .search.translation import translation_for
 

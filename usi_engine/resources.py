@@ -73,6 +73,7 @@ class Resources:
 
     def prepare(self) -> None:
         """Open and start whatever is otherwise left to its first use."""
+        self.searcher.prepare()
         self.solved_table(quickly=True)
         self.book()
 

@@ -2,6 +2,7 @@ import hashlib
 import random
 import struct
 import zlib
+from pathlib import Path
 
 import pytest
 from support.core import random_positions, worker_for
@@ -14,6 +15,7 @@ from usi_engine.search.translation import translation_for
 
 BOARDS = [get_variant("dobutsu"), get_variant("gorogoro")]
 LARGE = BOARDS[1]
+RELEASED = Path(__file__).parents[1] / "promises/releases/0.1.0/gorogoro.nnue"
 
 
 def shipped(variant):
@@ -25,7 +27,7 @@ def test_the_shipped_network_is_small_and_named_by_its_content(variant):
     path = shipped_network_path(variant)
     assert list(path.parent.glob(f"{path.name[:3]}*")) == [path]
     assert path.stem[4:] == hashlib.sha256(path.read_bytes()).hexdigest()[:12]
-    assert path.stat().st_size <= 2_000_000
+    assert path.stat().st_size <= 8_000_000
 
 
 @pytest.mark.parametrize("variant", BOARDS, ids=str)
@@ -43,13 +45,22 @@ def test_updates_give_what_a_fresh_start_does(variant):
 
 
 @pytest.mark.parametrize("overflowing", [False, True])
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("bits", [256, 512])
-def test_portable_and_vector_code_agree(bits, overflowing):
-    description = shipped(LARGE)
+def test_portable_and_vector_code_agree(bits, version, overflowing):
     generator = random.Random(2)
+    description = shipped(LARGE) if version == 2 else read_network(RELEASED, LARGE)[0]
     if overflowing:
-        noise = generator.randbytes(len(description.weights))
-        description = description._replace(weights=noise, scale=1)
+        # Format 2 limits the weights after its inputs, and refuses others.
+        size = (
+            len(description.weights)
+            if version == 1
+            else description.layout().size * description.width
+        )
+        noise = generator.randbytes(size) + description.weights[size:]
+        description = description._replace(
+            weights=noise, scale=description.scale if version == 2 else 1
+        )
     vectors, portable = description.build(vector_bits=bits), description.build(vector_bits=0)
     for _ in range(60):
         board = random_board(generator, LARGE, 40)
@@ -84,6 +95,26 @@ def test_a_version_1_file_loads(tmp_path):
     assert searcher.evaluate(Board(LARGE, "4k/5/5/5/5/K4 b Gs 1")) == 50 + 7 * (2 + 4)
 
 
+def version_2_file(neurons=2, dense=5, policy=0):
+    """From the documented format alone. One unit is on, in a view with a kirin in its own reserve,
+    and the first neuron reads it in the mover's view. The second neuron has only its bias."""
+    header = b"YOKAINET" + struct.pack("<HBBHH32sH", 2, 5, 6, 128, 8192, b"", neurons)
+    inputs = bytearray(128 * (30 * 117 + 2 * 175 + 1))
+    inputs[128 * (30 * 117 + 35) + 3] = 64
+    second_layer = (bytes([0, 0, 0, dense]).ljust(128 * 2 * neurons, b"\0")) * 16
+    heads = struct.pack("<4i", 7, 256, 100, -512)[: 8 * neurons] * 16
+    content = header + inputs + second_layer + bytes([policy]) * 128 * 2 * 67 * 30 + heads
+    return content + struct.pack("<I", zlib.crc32(content))
+
+
+def test_a_version_2_file_means_what_the_manual_says(tmp_path):
+    (tmp_path / "new.nnue").write_bytes(version_2_file())
+    searcher = Searcher(LARGE)
+    searcher.load_network(tmp_path / "new.nnue")
+    assert searcher.evaluate(Board(LARGE, "4k/5/5/5/5/K4 b g 1")) == 7 - 200
+    assert searcher.evaluate(Board(LARGE, "4k/5/5/5/5/K4 b G 1")) == 7 - 200 + 5 * (64 * 64 // 256)
+
+
 def flipped(content, index):
     return content[:index] + bytes([content[index] ^ 1]) + content[index + 1 :]
 
@@ -99,6 +130,9 @@ def flipped(content, index):
         pytest.param(version_1_file(width=100), "width", id="odd width"),
         pytest.param(shipped(BOARDS[0]).to_bytes(), "3x4 board", id="other board"),
         pytest.param(shipped(LARGE)._replace(weights=b"few").to_bytes(), "number", id="few"),
+        pytest.param(version_2_file(neurons=0), "no neurons", id="no neurons"),
+        pytest.param(version_2_file(neurons=17), "16 neurons", id="many neurons"),
+        pytest.param(version_2_file(policy=64), "beyond", id="large weight"),
         pytest.param(None, "bad.nnue", id="missing"),
     ],
 )

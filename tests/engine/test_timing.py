@@ -1,6 +1,5 @@
 """What may and may not take a move's time. Budgets and work are checked, never the wall clock."""
 
-
 import pytest
 
 import usi_engine.engine

@@ -2,7 +2,8 @@
 
 from notation import Board
 from usi_engine.core.search.transposition import TranspositionTable
-from usi_engine.core.search.worker import StopSignal, Worker
+from usi_engine.core.worker import Worker
+from usi_engine.search import default_parameters
 from usi_engine.search.network_file import shipped_network
 from usi_engine.search.translation import translation_for
 
@@ -10,7 +11,8 @@ from usi_engine.search.translation import translation_for
 def worker_for(board, network=None):
     translation = translation_for(board.variant)
     worker = Worker(translation.rules)
-    worker.equip(network or shipped_network(board.variant), TranspositionTable(1024), StopSignal())
+    worker.equip(network or shipped_network(board.variant), TranspositionTable(1024))
+    worker.set_parameters(default_parameters())
     translation.load(board, worker)
     return worker
 

@@ -1,18 +1,24 @@
 """Self-play, fitting and export in miniature, and the agreement of what they make."""
 
+import struct
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
+np = pytest.importorskip("numpy")
 torch = pytest.importorskip("torch")
 
 from notation import Board, Piece, Side, get_variant  # noqa: E402
 from usi_engine import Engine  # noqa: E402
+from usi_engine.core.fitting.targets import targets_of  # noqa: E402
+from usi_engine.search.network_file import read_network, shipped_network_path  # noqa: E402
 from yokai_tools.cli import main  # noqa: E402
-from yokai_tools.training import checkpoint, dataset, fitting, model, shards  # noqa: E402
+from yokai_tools.training import checkpoint, dataset, fitting, model, restoring, shards  # noqa: E402
 
 GOROGORO = get_variant("gorogoro")
+RELEASED = Path(__file__).parents[1] / "promises/releases/0.1.0/gorogoro.nnue"
 
 
 def train(*words, exit_code=0):
@@ -27,13 +33,29 @@ def run(tmp_path_factory):
     games = "--network", "material", "--nodes", 30, "--positions", 80_000
     train("selfplay", "--out", folder / "games", *games)
     shape = "--width", 128, "--king-ranks", 2
-    train("fit", folder / "games", "--out", folder / "fit", "--epochs", 6, "--threads", 1, *shape)
+    train(
+        "fit",
+        folder / "games",
+        "--out",
+        folder / "fit",
+        "--epochs",
+        6,
+        "--learning-rate",
+        0.01,
+        "--threads",
+        1,
+        *shape,
+    )
     return folder
+
+
+def games_of(run):
+    return dataset.Dataset(shards.find_shards([run / "games"]), GOROGORO, 0, 0)
 
 
 @pytest.fixture(scope="module")
 def held_out(run):
-    return dataset.load_samples(shards.find_shards([run / "games"]), GOROGORO)[1]
+    return games_of(run).survey()[1]
 
 
 def board_of(sample):
@@ -53,63 +75,110 @@ def board_of(sample):
     return Board(GOROGORO, f"{rows} {'bw'[sample[18] & 1]} {reserves or '-'} 1")
 
 
+def scores_of(network, examples):
+    engine = Engine(GOROGORO, {"Eval_File": str(network)})
+    return np.array([engine.evaluate(board_of(sample)) for sample in examples["sample"]])
+
+
 def test_fitting_learns_and_plots(run, held_out):
-    fitted, _ = checkpoint.load_run(run / "fit")
-    untrained = model.Model(GOROGORO, 128, 2)
-    before, after = (fitting.measure_loss(each, held_out, 0) for each in (untrained, fitted))
-    assert after < before / 2
+    fitted = checkpoint.load_run(run / "fit")[0]
+    untrained = model.Model.untrained(fitted.shape, 1)
+    before, after = (fitting.measure(each, held_out) for each in (untrained, fitted))
+    assert after.loss < before.loss / 2
+    assert after.policy_loss < before.policy_loss * 0.9
     assert (run / "fit" / "loss.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_engine_agrees_with_floating_point(run, held_out):
-    network = Path(train("export", run / "fit").strip())
-    engine = Engine(GOROGORO, {"Eval_File": str(network)})
-    fitted, calibration = checkpoint.load_run(run / "fit")
-    logits = fitted(dataset.make_batch(held_out, GOROGORO, fitted.layout)).detach()
-    floating = logits * model.CENTIPAWNS_PER_LOGIT * calibration
-    integers = torch.tensor([engine.evaluate(board_of(sample)) for sample in held_out])
-    assert (floating - integers).abs().mean() < floating.std() / 20
+def test_the_engine_agrees_with_the_trainer(run, held_out):
+    path = Path(train("export", run / "fit").strip())
+    fitted, network = checkpoint.load_run(run / "fit")
+    floating = fitting.measure(fitted, held_out).logits * network.scale / model.GAIN
+    assert abs(floating - scores_of(path, held_out)).mean() < floating.std() / 100
 
 
-def test_the_written_gradient_is_pytorchs(held_out):
-    network = model.Model(GOROGORO, 128, 2)
-    batch = dataset.make_batch(held_out[:64], GOROGORO, network.layout)
-    rows = (network.shared_rows + network.bucket_rows).flatten(0, 1)
-    sums = rows[batch.features.items.long()].view(64, 2, -1, 128).sum(2) + network.biases
-    outputs = (network.shared_outputs + network.bucket_outputs)[batch.buckets]
-    plain = (sums.clamp(0, 1).square().flatten(1) * outputs).sum(1)
-    plain = (plain + network.output_biases[batch.buckets]) * model.OUTPUT_GAIN
-    gradients = [
-        torch.autograd.grad(logits.sin().sum(), list(network.parameters()))
-        for logits in (network(batch), plain)
-    ]
-    torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-4)
+@pytest.mark.parametrize("part", ["squares", "reserves", "biases", "dense", "policy", "heads"])
+def test_each_part_alone_learns(run, part):
+    """Only the step of one part's parameters is kept, so its gradient must point downhill."""
+    games = games_of(run)
+    count, held_out = games.survey()
+    start = checkpoint.load_run(run / "fit")[0]
+    factors = start.factors[getattr(start.shape.parts(), part)]
+    own = np.unique(factors[factors >= 0])
+    start.parameters[own] *= 0.5
+    stepped = replace(start, parameters=start.parameters.copy())
+    list(fitting.fit(stepped, games, count, held_out, fitting.Recipe(1, 0.001, 1), lambda _: None))
+    before = fitting.measure(start, held_out)
+    start.parameters[own] = stepped.parameters[own]
+    after = fitting.measure(start, held_out)
+    assert after.policy_loss < before.policy_loss if part == "policy" else after.loss < before.loss
+
+
+def test_an_epoch_has_every_example_once_from_a_small_buffer(run, monkeypatch):
+    monkeypatch.setattr(dataset, "BUFFER_EXAMPLES", 15_000)
+    games = games_of(run)
+    whole = [row.tobytes() for path in games.shards for row in games.read(path)[0]]
+    batches = games.batches(1000, np.random.default_rng(1))
+    streamed = [row.tobytes() for batch in batches for row in batch]
+    assert streamed != whole and sorted(streamed) == sorted(whole)
+
+
+def test_a_target_looks_ahead_only_along_best_moves():
+    def sample(flags, score, move=33):
+        return bytes(18) + struct.pack("<BBhH", flags, 0, score, move)
+
+    opens, second, won, wanders = 16, 1, 4, 32
+    games = sample(opens | won | wanders, 0) + sample(won, 0) + sample(second, -400)
+    games += sample(opens | won, 0, move=0)
+    last = 1 / 11 / 2
+    expected = [0.5, (0.5 + 1 - last) / 2, last, 0.5]
+    assert list(np.frombuffer(targets_of(games, 0.5, 0), np.float32)) == pytest.approx(expected)
+    assert list(np.frombuffer(targets_of(games, 0.5, 1), np.float32)) == pytest.approx([1, 1, 0, 1])
 
 
 def test_calibration_finds_a_known_factor(run):
-    fitted, _ = checkpoint.load_run(run / "fit")
-    samples = dataset.load_samples(shards.find_shards([run / "games"]), GOROGORO)[0][:20_000]
-    logits = fitted(dataset.make_batch(samples, GOROGORO, fitted.layout)).detach()
-    wins = torch.bernoulli(torch.sigmoid(1.7 * logits), generator=torch.Generator().manual_seed(1))
-    samples[:, dataset.FLAGS_COLUMN] = (
-        samples[:, dataset.FLAGS_COLUMN] & 1 | wins.byte().numpy() * 4
-    )
-    assert fitting.calibrate(fitted, samples) == pytest.approx(1.7, rel=0.07)
+    fitted, games = checkpoint.load_run(run / "fit")[0], games_of(run)
+    examples = np.concatenate([games.read(path)[0] for path in games.shards])
+    logits = fitting.measure(fitted, examples).logits
+    wins = np.random.default_rng(1).random(len(logits)) < 1 / (1 + np.exp(-1.7 * logits))
+    flags = examples["sample"][:, dataset.FLAGS_COLUMN]
+    flags[:] = flags & 1 | wins * 4
+    assert fitting.calibrate(fitted, examples) == pytest.approx(1.7, rel=0.07)
 
 
 def test_a_fit_goes_on_from_another_and_overwrites_none(run):
     again = "fit", run / "games", "--start", run / "fit", "--epochs", 1, "--out", run / "again"
-    train(*again)
-    assert checkpoint.load_run(run / "again")[0].width == 128
+    train(*again, "--threads", 2)
+    assert checkpoint.load_run(run / "again")[0].shape.width == 128
     assert "already holds" in train(*again, exit_code=1)
 
 
+def test_the_shipped_network_survives_the_way_to_a_model_and_back():
+    network = read_network(shipped_network_path(GOROGORO), GOROGORO)[0]
+    calibration = network.scale / (model.CENTIPAWNS_PER_LOGIT * model.GAIN)
+    assert restoring.model_of(network, GOROGORO, calibration).quantised(calibration) == network
+
+
+@pytest.mark.parametrize("start", [shipped_network_path(GOROGORO), RELEASED], ids=["new", "old"])
+def test_a_fit_starts_from_a_network_file(run, held_out, start, tmp_path):
+    gently = "--epochs", 1, "--learning-rate", 1e-6, "--threads", 1
+    train("fit", run / "games/000000.samples", "--start", start, "--out", tmp_path, *gently)
+    exported = train("export", tmp_path).strip()
+    assert np.corrcoef(scores_of(start, held_out), scores_of(exported, held_out))[0, 1] > 0.99
+
+
 def test_splitting_a_model_into_buckets_keeps_its_scores(run, held_out):
-    single = checkpoint.load_run(run / "fit")[0].regrouped(0)
-    split = single.regrouped(3)
-    assert split.layout.size == 9 * single.layout.size
-    scores = [each(dataset.make_batch(held_out, GOROGORO, each.layout)) for each in (single, split)]
-    torch.testing.assert_close(*scores)
+    single = checkpoint.load_run(run / "fit")[0].regrouped(model.king_buckets(GOROGORO, 0))
+    split = single.regrouped(model.king_buckets(GOROGORO, 3))
+    assert split.shape.layout().size == 9 * single.shape.layout().size
+    logits = [fitting.measure(each, held_out).logits for each in (single, split)]
+    np.testing.assert_allclose(*logits, atol=0.05)
+
+
+def test_a_sample_that_is_no_position_is_refused(run, tmp_path):
+    samples = bytearray(shards.read_shard(run / "games/000000.samples", GOROGORO))
+    samples[:: shards.SAMPLE_BYTES] = b"\x77" * (len(samples) // shards.SAMPLE_BYTES)
+    (tmp_path / "bad.samples").write_bytes(shards.shard_bytes(GOROGORO, bytes(samples)))
+    assert "not a position" in train("fit", tmp_path, "--out", tmp_path / "fit", exit_code=1)
 
 
 def test_bad_input_is_named(tmp_path):

@@ -1,3 +1,4 @@
+import json
 
 import pytest
 from click.testing import CliRunner
@@ -44,6 +45,19 @@ def test_a_resumed_run_on_other_cores_gives_the_same_files(tmp_path):
         read_shard(path, get_variant("dobutsu"))
     path.write_bytes(whole[path.name][:-1])
     assert "damaged" in selfplay(tmp_path, 40_000).output
+
+
+def test_a_folder_begun_with_the_last_releases_network_goes_on(tmp_path):
+    note = {
+        "version": 1,
+        "variant": "gorogoro",
+        "network": "dab0fccc53fa00",
+        "nodes": 10,
+        "seed": 1,
+    }
+    (tmp_path / "selfplay.json").write_text(json.dumps(note))
+    assert "another network" in selfplay(tmp_path, 1, "--network", "material").output
+    assert selfplay(tmp_path, 1, "--concurrency", 1).exit_code == 0
 
 
 def test_the_first_network_counts_material(tmp_path):

@@ -142,7 +142,11 @@ def solved(out: Path, positions: int, seed: int) -> None:
 @click.argument("data", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @variant_option
 @click.option("--out", type=FOLDER, required=True, help="A new folder for the model and its plot.")
-@click.option("--start", type=EXISTING_FOLDER, help="Go on from an earlier fit, with its width.")
+@click.option(
+    "--start",
+    type=click.Path(exists=True, path_type=Path),
+    help="Go on from an earlier fit's folder, or from a network file, with its width.",
+)
 @click.option(
     "--width",
     type=click.Choice([str(width) for width in range(128, 1025, 128)]),
@@ -156,13 +160,20 @@ def solved(out: Path, positions: int, seed: int) -> None:
     help="Give the king's file, on so many groups of ranks, inputs of its own.  [default: 0]",
 )
 @click.option("--epochs", type=click.IntRange(1, 10_000), default=6, show_default=True)
-@click.option("--learning-rate", type=click.FloatRange(1e-6, 1), default=0.005, show_default=True)
+@click.option("--learning-rate", type=click.FloatRange(1e-6, 1), default=0.003, show_default=True)
 @click.option(
     "--result-weight",
     type=click.FloatRange(0, 1),
     default=0.1,
     show_default=True,
     help="The game result's part in the target; the rest is the search's score.",
+)
+@click.option(
+    "--lookahead",
+    type=click.FloatRange(0, 1),
+    default=0.6,
+    show_default=True,
+    help="The next position's part in a position's score, as in TD(λ).",
 )
 @click.option("--threads", type=click.IntRange(1, 1024), help="[default: all cores]")
 @seed_option
@@ -176,38 +187,48 @@ def fit(
     epochs: int,
     learning_rate: float,
     result_weight: float,
+    lookahead: float,
     threads: int | None,
     seed: int,
 ) -> None:
     """Fit a network to the samples in DATA, which are folders or files."""
     with _training_errors():
-        import torch
+        from usi_engine.search.helpers import usable_cores
+        from usi_engine.search.network_file import read_network
 
-        from ..training import checkpoint, dataset, fitting, shards
-        from ..training.model import Model
+        from ..training import checkpoint, fitting, shards
+        from ..training.dataset import Dataset
+        from ..training.model import Model, Shape, king_buckets
+        from ..training.restoring import model_of
 
         if (out / checkpoint.MODEL_NAME).exists():
             raise shards.TrainingError(f"{out} already holds a model: choose another folder")
-        torch.set_num_threads(threads or torch.get_num_threads())
-        torch.manual_seed(seed)
-        if start:
+        rules = get_variant(variant)
+        if start is None:
+            model = Model.untrained(
+                Shape(rules, int(width), king_buckets(rules, king_ranks or 0)), seed
+            )
+        elif start.is_dir():
             model = checkpoint.load_run(start)[0]
-            model = model if king_ranks is None else model.regrouped(king_ranks)
         else:
-            model = Model(get_variant(variant), int(width), king_ranks or 0)
-        training, held_out = dataset.load_samples(shards.find_shards(data), model.variant)
+            model = model_of(read_network(start, rules)[0], rules)
+        rules = model.shape.variant
+        if king_ranks is not None:
+            model = model.regrouped(king_buckets(rules, king_ranks))
+        dataset = Dataset(shards.find_shards(data), rules, lookahead, result_weight)
+        count, held_out = dataset.survey()
         out.mkdir(parents=True, exist_ok=True)
-        click.echo(f"{len(training):,} positions to fit, {len(held_out):,} held out")
-        recipe = fitting.Recipe(epochs, learning_rate, result_weight, seed)
+        click.echo(f"{count:,} positions to fit, {len(held_out):,} held out")
+        recipe = fitting.Recipe(epochs, learning_rate, seed, threads or usable_cores())
         history = []
-        with _progress("Fitting", epochs * len(training)) as advance:
-            for losses in fitting.fit(model, training, held_out, recipe, advance):
+        with _progress("Fitting", epochs * count) as advance:
+            for losses in fitting.fit(model, dataset, count, held_out, recipe, advance):
                 history.append(losses)
                 checkpoint.save_run(out, model, fitting.calibrate(model, held_out), history)
                 # Not click.echo, which would write through the progress bar.
                 print(
                     f"epoch {len(history)}: loss {losses.training:.5f}, "
-                    f"held out {losses.held_out:.5f}",
+                    f"held out {losses.held_out:.5f}, best quiet move {losses.policy_hits:.1%}",
                     flush=True,
                 )
     click.echo(f"The model and {checkpoint.PLOT_NAME} are in {out}")
@@ -225,11 +246,11 @@ def export(fitted: Path, out: Path | None) -> None:
     with _training_errors():
         from ..training.checkpoint import load_run
 
-        model, calibration = load_run(fitted)
-        content = model.quantised(calibration).to_bytes()
+        network = load_run(fitted)[1]
+        content = network.to_bytes()
         path = out or fitted
         if path.is_dir():
-            board = f"{model.variant.files}x{model.variant.ranks}"
+            board = f"{network.files}x{network.ranks}"
             path /= f"{board}-{hashlib.sha256(content).hexdigest()[:12]}.nnue"
         write_bytes(path, content)
     click.echo(path)

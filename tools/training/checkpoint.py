@@ -4,31 +4,36 @@ import io
 import pickle
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from matplotlib.figure import Figure
 
 from notation import get_variant
 from notation.files import write_bytes
+from usi_engine.search.network_file import NetworkFile
 
 from .fitting import Losses
-from .model import Model
+from .model import Model, Shape
+from .restoring import model_of, network_of_version_1
 from .shards import TrainingError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MODEL_NAME = "model.pt"
 PLOT_NAME = "loss.png"
+_ARRAYS = ("factors", "decays", "parameters")
 
 
 def save_run(folder: Path, model: Model, calibration: float, losses: Sequence[Losses]) -> None:
     content = {
         "version": FORMAT_VERSION,
-        "variant": model.variant.name,
-        "width": model.width,
-        "rank_groups": model.rank_groups,
+        "variant": model.shape.variant.name,
+        "width": model.shape.width,
+        "king_buckets": list(model.shape.king_buckets),
+        "neurons": model.shape.neurons,
         "calibration": calibration,
         "losses": [list(epoch) for epoch in losses],
-        "weights": model.state_dict(),
+        "weights": {name: torch.from_numpy(getattr(model, name)) for name in _ARRAYS},
     }
     stream = io.BytesIO()
     torch.save(content, stream)
@@ -36,19 +41,29 @@ def save_run(folder: Path, model: Model, calibration: float, losses: Sequence[Lo
     write_bytes(folder / PLOT_NAME, _plot(losses))
 
 
-def load_run(folder: Path) -> tuple[Model, float]:
-    """The model and its calibration."""
+def load_run(folder: Path) -> tuple[Model, NetworkFile]:
+    """The model to go on from, and the network that it exports to."""
     path = folder / MODEL_NAME
     try:
         content = torch.load(io.BytesIO(path.read_bytes()), weights_only=True)
-        if content["version"] != FORMAT_VERSION:
-            found = content["version"]
-            raise TrainingError(f"{path} has format version {found}, not {FORMAT_VERSION}")
-        model = Model(get_variant(content["variant"]), content["width"], content["rank_groups"])
-        model.load_state_dict(content["weights"])
-        return model, content["calibration"]
-    except (pickle.UnpicklingError, RuntimeError, EOFError, LookupError, TypeError):
+        if (version := content["version"]) not in (1, FORMAT_VERSION):
+            raise TrainingError(f"{path} has format version {version}, not 1 or {FORMAT_VERSION}")
+        return _restore(content)
+    except TrainingError:
+        raise
+    except (pickle.UnpicklingError, RuntimeError, EOFError, LookupError, TypeError, ValueError):
         raise TrainingError(f"{path} is damaged, or not from `yokai train fit`") from None
+
+
+def _restore(content: dict[str, Any]) -> tuple[Model, NetworkFile]:
+    variant, calibration = get_variant(content["variant"]), content["calibration"]
+    arrays = {name: tensor.numpy() for name, tensor in content["weights"].items()}
+    if content["version"] == 1:
+        network = network_of_version_1(variant, content["rank_groups"], arrays, calibration)
+        return model_of(network, variant, calibration), network
+    shape = Shape(variant, content["width"], bytes(content["king_buckets"]), content["neurons"])
+    model = Model(shape, *(arrays[name] for name in _ARRAYS))
+    return model, model.quantised(calibration)
 
 
 def _plot(losses: Sequence[Losses]) -> bytes:

@@ -1,99 +1,81 @@
-"""Samples in memory, split into training and held-out games, and cut into batches."""
+"""Samples for fitting, read from their files a bufferful at a time."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from notation import Variant
-from usi_engine.core.network.features import Layout
-from usi_engine.core.selfplay.batches import FEATURES_PER_VIEW, list_batch, transpose_batch
-from usi_engine.search.translation import translation_for
+from usi_engine.core.fitting.targets import targets_of
 
 from .shards import SAMPLE_BYTES, TrainingError, read_shard
 
-Samples = NDArray[np.uint8]
-"""One row of SAMPLE_BYTES for each sample."""
+EXAMPLE = np.dtype([("sample", np.uint8, SAMPLE_BYTES), ("target", np.float32)])
+Examples = NDArray[np.void]
 
 FLAGS_COLUMN = 18
 UNSETTLED = 8
 OPENS_GAME = 16
 HELD_OUT_EVERY = 50
+MOST_HELD_OUT = 200_000
+# Files are taken in a random order, and so many of their samples are shuffled together.
+BUFFER_EXAMPLES = 2_000_000
 
 
-def scores_of(samples: Samples) -> NDArray[np.float32]:
-    return np.ascontiguousarray(samples[:, -2:]).view("<i2")[:, 0].astype(np.float32)
-
-
-def results_of(samples: Samples) -> NDArray[np.float32]:
+def results_of(examples: Examples) -> NDArray[np.float32]:
     """The mover's points."""
-    return ((samples[:, FLAGS_COLUMN] >> 1 & 3) / 2).astype(np.float32)
+    results: NDArray[np.float32] = (examples["sample"][:, FLAGS_COLUMN] >> 1 & 3) / np.float32(2)
+    return results
 
 
-def load_samples(shards: Sequence[Path], variant: Variant) -> tuple[Samples, Samples]:
-    """The settled positions for training, and those of the games that are held out.
+def _rows(examples: Examples) -> NDArray[np.void]:
+    """Without their fields, which NumPy would copy one by one."""
+    return examples.view(f"V{EXAMPLE.itemsize}")
 
-    Whole games are held out, as positions of one game resemble each other.
-    """
-    training, held_out = [], []
-    for path in shards:
-        rows = np.frombuffer(read_shard(path, variant), np.uint8).reshape(-1, SAMPLE_BYTES)
-        flags = rows[:, FLAGS_COLUMN]
+
+@dataclass(frozen=True)
+class Dataset:
+    """The settled positions of some files. Whole games are held out, as their plies are alike."""
+
+    shards: Sequence[Path]
+    variant: Variant
+    lookahead: float
+    result_weight: float
+
+    def read(self, path: Path) -> tuple[Examples, Examples]:
+        """One file's examples for training, and those that are held out."""
+        content = read_shard(path, self.variant)
+        targets = np.frombuffer(targets_of(content, self.lookahead, self.result_weight), np.float32)
+        examples = np.empty(len(targets), EXAMPLE)
+        examples["sample"] = np.frombuffer(content, np.uint8).reshape(-1, SAMPLE_BYTES)
+        examples["target"] = targets
+        flags = examples["sample"][:, FLAGS_COLUMN]
         is_held = np.cumsum(flags & OPENS_GAME != 0) % HELD_OUT_EVERY == 1
-        settled = flags & UNSETTLED == 0
-        training.append(rows[settled & ~is_held])
-        held_out.append(rows[settled & is_held])
-    if not sum(map(len, training)) or not sum(map(len, held_out)):
-        raise TrainingError("there are too few games to hold some out and train on the rest")
-    return np.concatenate(training), np.concatenate(held_out)
+        settled, rows = flags & UNSETTLED == 0, _rows(examples)
+        return rows[settled & ~is_held].view(EXAMPLE), rows[settled & is_held].view(EXAMPLE)
 
+    def survey(self) -> tuple[int, Examples]:
+        """Check every file. Gives the number of examples for training, and some held-out ones."""
+        count, held_out = 0, []
+        for path in self.shards:
+            training, held = self.read(path)
+            count += len(training)
+            held_out.append(held[: 1 + MOST_HELD_OUT // len(self.shards)].copy())
+        if not count or not sum(map(len, held_out)):
+            raise TrainingError("there are too few games to hold some out and train on the rest")
+        return count, np.concatenate(held_out)
 
-class Lists(NamedTuple):
-    """Lists of indices laid end to end: list `n` is `items[starts[n]:starts[n + 1]]`."""
-
-    items: torch.Tensor
-    starts: torch.Tensor
-
-
-class Batch(NamedTuple):
-    features: Lists
-    """Two lists for each sample: the mover's view, then the other side's."""
-    views: Lists
-    """For each feature, the views that have it."""
-    buckets: torch.Tensor
-    scores: torch.Tensor
-    results: torch.Tensor
-
-
-def make_batch(
-    samples: Samples, variant: Variant, layout: Layout, *, mirror: bool = False
-) -> Batch:
-    features = np.empty(2 * len(samples) * FEATURES_PER_VIEW, np.int32)
-    starts = np.empty(2 * len(samples) + 1, np.int32)
-    buckets = np.empty(len(samples), np.longlong)
-    rules = translation_for(variant).rules
-    count = list_batch(rules, layout, samples.flatten(), mirror, features, starts, buckets)
-    views = np.empty(count, np.int32)
-    view_starts = np.zeros(layout.size + 1, np.int32)
-    transpose_batch(features[:count], starts, views, view_starts)
-    tensor = torch.from_numpy
-    return Batch(
-        Lists(tensor(features[:count]), tensor(starts)),
-        Lists(tensor(views), tensor(view_starts)),
-        tensor(buckets.view(np.int64)),
-        tensor(scores_of(samples)),
-        tensor(results_of(samples)),
-    )
-
-
-def shuffled_batches(
-    samples: Samples, variant: Variant, layout: Layout, size: int, random: np.random.Generator
-) -> Iterator[Batch]:
-    """One epoch. Half the batches are mirrored, which matters when a king is on the middle file."""
-    order = random.permutation(len(samples))
-    for number, start in enumerate(range(0, len(samples), size)):
-        chosen = samples.take(order[start : start + size], axis=0)
-        yield make_batch(chosen, variant, layout, mirror=number % 2 == 1)
+    def batches(self, size: int, random: np.random.Generator) -> Iterator[Examples]:
+        """One epoch, shuffled."""
+        buffer: list[NDArray[np.void]] = []
+        held = 0
+        for left, number in reversed(list(enumerate(random.permutation(len(self.shards))))):
+            buffer.append(_rows(self.read(self.shards[number])[0]))
+            held += len(buffer[-1])
+            if held >= BUFFER_EXAMPLES or not left:
+                rows, order = np.concatenate(buffer), random.permutation(held)
+                for part in np.array_split(order, max(1, round(held / size))):
+                    yield rows.take(part).view(EXAMPLE)
+                buffer, held = [], 0

@@ -1,109 +1,152 @@
 """Fit a model to samples, and measure it on the held-out games."""
 
-import math
+import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch import Tensor
 
-from .dataset import Batch, Samples, make_batch, results_of, shuffled_batches
-from .model import CENTIPAWNS_PER_LOGIT, Model
+from usi_engine.core.fitting.workspace import PROGRESS_FIELDS, Workspace
+from usi_engine.search.calls import fit_batch
+from usi_engine.search.translation import translation_for
 
-BATCH_SIZE = 2048
-WARM_UP_STEPS = 100
+from .dataset import Dataset, Examples, results_of
+from .model import Floats, Model
+from .shards import TrainingError
+
+BATCH_SIZE = 4096
+WARM_UP_STEPS = 50
 FINAL_RATE_SHARE = 0.01
-# A bucket's own weights see a fraction of the data, so they are pulled towards the shared ones.
-BUCKET_DECAY = 0.1
-SHARED_DECAY = 0.01
+# The policy's part in the loss, and one in how many samples it learns from.
+POLICY_WEIGHT = 0.002
+POLICY_EVERY = 2
+# Gradients below this are taken for noise: they move a row less than a full step.
+EPSILON = 1.0
+INERTIA = 0.9
+COARSE_PACE = 1.0
 
 
 @dataclass(frozen=True)
 class Recipe:
     epochs: int
     learning_rate: float
-    result_weight: float
-    """The game's result's part in the target; the rest is the search's score."""
     seed: int
+    threads: int = 1
+    """With more than one, a fit is not repeatable."""
 
 
 class Losses(NamedTuple):
-    """Mean squared errors of the expected result."""
+    """Mean squared errors of the expected result, and how often the policy had the best move."""
 
     training: float
     held_out: float
+    policy_hits: float = 0.0
 
 
-def _loss(logits: Tensor, batch: Batch, result_weight: float) -> Tensor:
-    target = torch.sigmoid(batch.scores / CENTIPAWNS_PER_LOGIT).lerp(batch.results, result_weight)
-    return (torch.sigmoid(logits) - target).square().mean()
+class Measurement(NamedTuple):
+    logits: Floats
+    loss: float
+    policy_loss: float
+    policy_hits: float
 
 
-def _predictions(model: Model, samples: Samples) -> Iterator[tuple[Tensor, Batch]]:
-    for start in range(0, len(samples), BATCH_SIZE):
-        batch = make_batch(samples[start : start + BATCH_SIZE], model.variant, model.layout)
-        with torch.no_grad():
-            logits = model(batch)
-        yield logits, batch
+def _progress_of(model: Model) -> tuple[Floats, Floats]:
+    progress = np.zeros((len(model.parameters), PROGRESS_FIELDS), np.float32)
+    progress[:, 0], progress[:, 1], progress[:, 2] = model.decays, 1, INERTIA
+    progress[model.decays < 0.02, 1] = COARSE_PACE
+    return np.zeros_like(model.parameters), progress
 
 
-def measure_loss(model: Model, samples: Samples, result_weight: float) -> float:
-    return sum(
-        _loss(logits, batch, result_weight).item() * len(logits)
-        for logits, batch in _predictions(model, samples)
-    ) / len(samples)
+def _workspace(model: Model, progress: tuple[Floats, Floats]) -> Workspace:
+    shape = model.shape
+    arrays = model.factors, model.parameters, *progress
+    rules = translation_for(shape.variant).rules
+    return Workspace(rules, shape.layout(), shape.neurons, *arrays, POLICY_WEIGHT, EPSILON)
+
+
+def _run(
+    workspace: Workspace, batch: Examples, mirror: bool = False, rate: float = 0, time: float = 0
+) -> Floats:
+    logits = np.empty(len(batch), np.float32)
+    arrays = batch["sample"].flatten(), batch["target"].copy(), logits
+    try:
+        fit_batch(workspace, *arrays, mirror, POLICY_EVERY if rate else 1, rate, time)
+    except ValueError as error:
+        raise TrainingError(str(error)) from None
+    return logits
+
+
+def measure(model: Model, examples: Examples) -> Measurement:
+    workspace = _workspace(model, _progress_of(model))
+    logits = _run(workspace, examples)
+    loss, policy_loss, hits, rated = workspace.take_losses()
+    return Measurement(
+        logits, loss / len(examples), policy_loss / (rated or 1), hits / (rated or 1)
+    )
+
+
+class _Schedule:
+    """Hands out an epoch's batches to the threads, each with its learning rate."""
+
+    def __init__(self, recipe: Recipe, total: int, on_samples: Callable[[int], None]) -> None:
+        self.batches: Iterator[Examples] = iter(())
+        self._recipe, self._total, self._on_samples = recipe, total, on_samples
+        self._steps = self._done = 0
+        self._time = 0.0
+        self._lock = threading.Lock()
+
+    def work(self, workspace: Workspace) -> None:
+        while step := self._next():
+            _run(workspace, *step)
+
+    def _next(self) -> tuple[Examples, bool, float, float] | None:
+        with self._lock:
+            batch = next(self.batches, None)
+            if batch is None:
+                return None
+            self._steps += 1
+            share = max(1 - self._done / self._total, FINAL_RATE_SHARE)
+            rate = self._recipe.learning_rate * min(self._steps / WARM_UP_STEPS, share)
+            self._done += len(batch)
+            self._time += rate
+            self._on_samples(len(batch))
+            # Mirroring half the batches matters when a king is on the middle file.
+            return batch, self._steps % 2 == 1, rate, self._time
 
 
 def fit(
     model: Model,
-    training: Samples,
-    held_out: Samples,
+    dataset: Dataset,
+    count: int,
+    held_out: Examples,
     recipe: Recipe,
     on_samples: Callable[[int], None],
 ) -> Iterator[Losses]:
-    """Train the model in place, and yield after each epoch."""
-    own = [model.bucket_rows, model.bucket_outputs]
-    shared = [model.shared_rows, model.biases, model.shared_outputs, model.output_biases]
-    groups = [
-        {"params": own, "weight_decay": BUCKET_DECAY},
-        {"params": shared, "weight_decay": SHARED_DECAY},
-    ]
-    optimizer = torch.optim.AdamW(groups, lr=recipe.learning_rate, fused=True)
-    steps = recipe.epochs * math.ceil(len(training) / BATCH_SIZE)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer,
-        lambda step: min((step + 1) / WARM_UP_STEPS, max(1 - step / steps, FINAL_RATE_SHARE)),
-    )
-    # Weights that decay to almost nothing would slow every step down many times over.
-    torch.set_flush_denormal(True)
+    """Train the model in place on the dataset's `count` examples, and yield after each epoch."""
+    workspaces = list(map(partial(_workspace, model), [_progress_of(model)] * recipe.threads))
+    schedule = _Schedule(recipe, recipe.epochs * count, on_samples)
     random = np.random.default_rng(recipe.seed)
-    try:
+    with ThreadPoolExecutor(recipe.threads) as threads:
         for _ in range(recipe.epochs):
-            total = 0.0
-            for batch in shuffled_batches(
-                training, model.variant, model.layout, BATCH_SIZE, random
-            ):
-                loss = _loss(model(batch), batch, recipe.result_weight)
-                optimizer.zero_grad()
-                loss.backward()  # type: ignore[no-untyped-call]
-                optimizer.step()
-                schedule.step()
-                total += loss.item() * len(batch.buckets)
-                on_samples(len(batch.buckets))
-            yield Losses(total / len(training), measure_loss(model, held_out, recipe.result_weight))
-    finally:
-        torch.set_flush_denormal(False)
+            schedule.batches = dataset.batches(BATCH_SIZE, random)
+            try:
+                list(threads.map(schedule.work, workspaces))
+            finally:
+                schedule.batches = iter(())
+            loss = sum(workspace.take_losses()[0] for workspace in workspaces) / count
+            measured = measure(model, held_out)
+            yield Losses(loss, measured.loss, measured.policy_hits)
 
 
-def calibrate(model: Model, samples: Samples) -> float:
-    """The factor on the model's logits that best predicts the samples' results."""
-    logits = torch.cat([logits for logits, _ in _predictions(model, samples)])
-    results = torch.from_numpy(results_of(samples))
+def calibrate(model: Model, examples: Examples) -> float:
+    """The factor on the model's logits that best predicts the examples' results."""
+    logits, results = measure(model, examples).logits, results_of(examples)
     low, high = 0.25, 4.0
     for _ in range(20):
         factor = (low + high) / 2
-        overconfident = ((torch.sigmoid(logits * factor) - results) * logits).sum() > 0
-        low, high = (low, factor) if overconfident else (factor, high)
+        expected = (1 + np.tanh(logits * factor / 2)) / 2
+        low, high = (low, factor) if (expected - results) @ logits > 0 else (factor, high)
     return factor

@@ -4,8 +4,8 @@ import sys
 from array import array
 
 from notation import Variant
-from usi_engine.core.network.evaluation import OUTPUT_BUCKET_COUNT
-from usi_engine.core.network.features import RESERVE_SLOT_COUNT
+from usi_engine.core.network.features import OUTPUT_BUCKET_COUNT
+from usi_engine.core.network.weights import RESERVE_SLOT_COUNT
 from usi_engine.search.network_file import NetworkFile
 
 WIDTH = 128

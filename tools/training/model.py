@@ -1,28 +1,28 @@
 """The network in floating point, and its conversion to the engine's integers."""
 
-import math
-from typing import Any
+from dataclasses import dataclass
 
-import torch
-from torch import Tensor, nn
+import numpy as np
+from numpy.typing import NDArray
 
 from notation import Variant
-from usi_engine.core.network.evaluation import (
-    ACTIVATION_UNIT,
-    OUTPUT_BUCKET_COUNT,
-    OUTPUT_WEIGHT_UNIT,
-)
+from usi_engine.core.fitting.targets import CENTIPAWNS_PER_LOGIT
+from usi_engine.core.fitting.workspace import DENSE_WEIGHT_UNIT, GAIN, INPUT_WEIGHT_LIMIT
 from usi_engine.core.network.features import Layout
+from usi_engine.core.network.weights import (
+    DENSE_LIMIT,
+    DENSE_UNIT,
+    NARROW_UNIT,
+    NEURON_LIMIT,
+    OUTPUT_UNIT,
+)
 from usi_engine.search.network_file import NetworkFile
 
-from .dataset import Batch, Lists
+from .factors import Parts, factorise
 
-# Scores are Elo differences, and an output is the logit of the expected result.
-CENTIPAWNS_PER_LOGIT = 400 / math.log(10)
-# An output weight times an activation must fit in 16 bits.
-MAX_OUTPUT_WEIGHT = 127 / OUTPUT_WEIGHT_UNIT
-# The layers work in units of so many logits, which keeps the weights well inside their range.
-OUTPUT_GAIN = 2.0
+Floats = NDArray[np.float32]
+
+NEURONS = 8
 
 
 def king_buckets(variant: Variant, rank_groups: int) -> bytes:
@@ -39,90 +39,104 @@ def king_buckets(variant: Variant, rank_groups: int) -> bytes:
     )
 
 
-def _sum_rows(rows: Tensor, lists: Lists) -> Tensor:
-    return nn.functional.embedding_bag(
-        lists.items, rows.detach(), lists.starts, mode="sum", include_last_offset=True
-    )
+@dataclass(frozen=True)
+class Shape:
+    variant: Variant
+    width: int
+    king_buckets: bytes
+    neurons: int = NEURONS
+
+    def layout(self) -> Layout:
+        return Layout(self.variant.files, self.variant.ranks, self.king_buckets)
+
+    def parts(self) -> Parts:
+        return Parts.of(self.layout(), self.neurons)
 
 
-class _Layers(torch.autograd.Function):
-    """Both layers, with their gradient written out: PyTorch's own is several times slower on a CPU,
-    as it sorts the features and copies the hidden layer again and again."""
+@dataclass(frozen=True)
+class Model:
+    """Each row of weights is the sum of its `factors`, which number rows of the `parameters`."""
 
-    @staticmethod
-    def forward(
-        context: Any, rows: Tensor, biases: Tensor, outputs: Tensor, batch: Batch
-    ) -> Tensor:
-        hidden = _sum_rows(rows, batch.features).add_(biases).clamp_(0, 1)
-        hidden = hidden.view(len(batch.buckets), -1)
-        weighted = outputs.index_select(0, batch.buckets).mul_(hidden)
-        context.kept = hidden, weighted, batch
-        return torch.linalg.vecdot(weighted, hidden)  # type: ignore[no-any-return]
+    shape: Shape
+    factors: NDArray[np.int32]
+    decays: Floats
+    parameters: Floats
 
-    @staticmethod
-    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
-        hidden, weighted, batch = context.kept
-        (gradient,) = gradients
-        weighted.mul_(2 * gradient[:, None])
-        sums = torch.ops.aten.hardtanh_backward(weighted, hidden, 0, 1).view(2 * len(hidden), -1)
-        by_bucket = torch.zeros(OUTPUT_BUCKET_COUNT, len(hidden))
-        by_bucket.scatter_(0, batch.buckets[None], gradient[None])
-        return _sum_rows(sums, batch.views), sums.sum(0), by_bucket @ hidden.square_(), None
+    @classmethod
+    def untrained(cls, shape: Shape, seed: int) -> "Model":
+        parts = shape.parts()
+        factors, decays, spreads = factorise(parts, shape.variant.files)
+        random = np.random.default_rng(seed)
+        parameters = random.standard_normal((len(decays), shape.width), np.float32)
+        parameters *= spreads[:, None]
+        parameters[factors[parts.biases[0], 0]] = 0.15
+        head = parameters[factors[parts.heads[0], 0]]
+        head[1 : shape.neurons] = 0.2
+        head[NEURON_LIMIT : NEURON_LIMIT + shape.neurons] = np.resize([0.5, -0.5], shape.neurons)
+        head[NEURON_LIMIT] = 1
+        return cls(shape, factors, decays, parameters)
 
+    @classmethod
+    def with_rows(cls, shape: Shape, rows: Floats) -> "Model":
+        """Each factor takes the mean of what its rows have left, so the finest keeps the least."""
+        factors, decays, _ = factorise(shape.parts(), shape.variant.files)
+        parameters = np.zeros((len(decays), shape.width), np.float32)
+        rest = rows.copy()
+        for column in factors.T:
+            members = column >= 0
+            means = np.zeros_like(parameters)
+            np.add.at(means, column[members], rest[members])
+            means /= np.maximum(np.bincount(column[members], minlength=len(means)), 1)[:, None]
+            parameters += means
+            rest -= _sum_of(means, column[:, None])
+        # A factor can come at different places in two rows' lists, which leaves a little over.
+        finest = np.take_along_axis(factors, (factors >= 0).sum(1, keepdims=True) - 1, 1)[:, 0]
+        parameters[finest[finest >= 0]] += (rows - _sum_of(parameters, factors))[finest >= 0]
+        return cls(shape, factors, decays, parameters)
 
-class Model(nn.Module):
-    """Each bucket's weights are those shared by all buckets plus its own, so that rare buckets
-    learn from common ones. The two are added up for the engine."""
+    def rows(self) -> Floats:
+        return _sum_of(self.parameters, self.factors)
 
-    def __init__(self, variant: Variant, width: int, rank_groups: int) -> None:
-        super().__init__()
-        self.variant = variant
-        self.width = width
-        self.rank_groups = rank_groups
-        self.king_buckets = king_buckets(variant, rank_groups)
-        self.layout = Layout(variant.files, variant.ranks, self.king_buckets)
-        size = self.layout.bucket_size
-        self.shared_rows = nn.Parameter(torch.randn(size, width) * 0.06)
-        self.bucket_rows = nn.Parameter(torch.zeros(self.layout.size // size, size, width))
-        self.biases = nn.Parameter(torch.full((width,), 0.15))
-        self.shared_outputs = nn.Parameter(torch.randn(2 * width) * 0.05)
-        self.bucket_outputs = nn.Parameter(torch.zeros(OUTPUT_BUCKET_COUNT, 2 * width))
-        self.output_biases = nn.Parameter(torch.zeros(OUTPUT_BUCKET_COUNT))
-
-    def regrouped(self, rank_groups: int) -> "Model":
-        """A model with other king buckets, each of which starts as the mean of this one's."""
-        if rank_groups == self.rank_groups:
+    def regrouped(self, buckets: bytes) -> "Model":
+        """With other king buckets, each the mean of those that its squares had."""
+        old = self.shape
+        if buckets == old.king_buckets:
             return self
-        model = Model(self.variant, self.width, rank_groups)
-        weights = self.state_dict()
-        weights["shared_rows"] = self.shared_rows + self.bucket_rows.mean(0)
-        model.load_state_dict(weights | {"bucket_rows": model.bucket_rows})
-        return model
-
-    def _rows(self) -> Tensor:
-        return (self.shared_rows + self.bucket_rows).flatten(0, 1)
-
-    def _outputs(self) -> Tensor:
-        outputs = self.shared_outputs + self.bucket_outputs
-        return outputs.clamp(-MAX_OUTPUT_WEIGHT, MAX_OUTPUT_WEIGHT)
-
-    def forward(self, batch: Batch) -> Tensor:
-        """The logit of each mover's expected result."""
-        total: Tensor = _Layers.apply(self._rows(), self.biases, self._outputs(), batch)  # type: ignore[no-untyped-call]
-        return (total + self.output_biases[batch.buckets]) * OUTPUT_GAIN
+        shape = Shape(old.variant, old.width, buckets, old.neurons)
+        before, after, source = old.parts(), shape.parts(), self.rows()
+        rows = np.zeros((after.count(), shape.width), np.float32)
+        rows[after.dense.min() :] = source[before.dense.min() :]
+        for bucket in set(buckets):
+            former = [
+                was for was, now in zip(old.king_buckets, buckets, strict=True) if now == bucket
+            ]
+            for new_part, old_part in zip(after[:3], before[:3], strict=True):
+                rows[new_part[bucket]] = source[old_part[former]].mean(0)
+        return Model.with_rows(shape, rows)
 
     def quantised(self, calibration: float) -> NetworkFile:
         """The engine's form, whose scores are `calibration` times this model's."""
-        parts = (
-            (self._rows(), ACTIVATION_UNIT, "<i2"),
-            (self.biases, ACTIVATION_UNIT, "<i2"),
-            (self._outputs(), OUTPUT_WEIGHT_UNIT, "<i2"),
-            (self.output_biases, ACTIVATION_UNIT**2 * OUTPUT_WEIGHT_UNIT, "<i4"),
+        shape, parts = self.shape, self.shape.parts()
+        inputs, dense, heads = np.split(self.rows(), [parts.dense.min(), parts.heads.min()])
+        biases = _rounded(heads[:, : shape.neurons], DENSE_UNIT, 1 << 24)
+        outputs = _rounded(heads[:, NEURON_LIMIT:][:, : shape.neurons], OUTPUT_UNIT, 8192)
+        weights = (
+            _rounded(inputs, NARROW_UNIT, INPUT_WEIGHT_LIMIT).astype(np.int8).tobytes()
+            + _rounded(dense, DENSE_WEIGHT_UNIT, DENSE_LIMIT).astype(np.int8).tobytes()
+            + np.stack([biases, outputs], -1).astype("<i4").tobytes()
         )
-        weights = b"".join(
-            (values.detach() * unit).round().numpy().astype(form).tobytes()
-            for values, unit, form in parts
-        )
-        scale = round(CENTIPAWNS_PER_LOGIT * OUTPUT_GAIN * calibration)
-        board = self.variant.files, self.variant.ranks
-        return NetworkFile(*board, self.width, scale, self.king_buckets, weights)
+        scale = round(CENTIPAWNS_PER_LOGIT * GAIN * calibration)
+        board = shape.variant.files, shape.variant.ranks
+        return NetworkFile(*board, shape.width, scale, shape.king_buckets, weights, shape.neurons)
+
+
+def _sum_of(parameters: Floats, factors: NDArray[np.int32]) -> Floats:
+    rows = np.zeros((len(factors), parameters.shape[1]), np.float32)
+    for column in factors.T:
+        rows[column >= 0] += parameters[column[column >= 0]]
+    return rows
+
+
+def _rounded(values: Floats, unit: int, limit: int) -> Floats:
+    rounded: Floats = (values * unit).round().clip(-limit, limit)
+    return rounded

@@ -11,9 +11,9 @@ from pathlib import Path
 from notation import Board, Variant
 from notation.files import atomic_writer, read_text, write_bytes
 from usi_engine.core.search.transposition import TranspositionTable
-from usi_engine.core.search.worker import StopSignal, Worker
-from usi_engine.core.selfplay.games import play_games
-from usi_engine.search.network_file import NetworkFile
+from usi_engine.core.worker import Worker
+from usi_engine.search.calls import play_samples
+from usi_engine.search.network_file import NetworkFile, shipped_network_path
 from usi_engine.search.parameters import default_parameters
 from usi_engine.search.translation import translation_for
 
@@ -22,6 +22,8 @@ from ..tasks import completed
 from .shards import SAMPLE_BYTES, SUFFIX, TrainingError, read_shard, shard_bytes
 
 FORMAT_VERSION = 1
+# How the hashes of earlier releases' 5x6 networks begin.
+FORMERLY_SHIPPED = ("dab0fccc53fa",)
 SHARD_POSITIONS = 20_000
 # Small enough to stay in the processor's cache, and ample for a few thousand nodes a move.
 TABLE_BYTES = 256 << 10
@@ -39,12 +41,15 @@ class SelfPlay:
     def play_shard(self, number: int) -> bytes:
         translation = translation_for(self.variant)
         worker = Worker(translation.rules)
-        worker.equip(self.network.build(), TranspositionTable(TABLE_BYTES), StopSignal())
+        worker.equip(self.network.build(), TranspositionTable(TABLE_BYTES))
         worker.set_parameters(default_parameters())
         translation.load(Board(self.variant), worker)
         seed = int.from_bytes(hashlib.sha256(f"{self.seed} {number}".encode()).digest()[:8])
-        samples: bytes = play_games(worker, seed, self.nodes, SHARD_POSITIONS)
+        samples: bytes = play_samples(worker, seed, self.nodes, SHARD_POSITIONS)
         return samples
+
+    def has_shipped_network(self) -> bool:
+        return self.network.to_bytes() == shipped_network_path(self.variant).read_bytes()
 
     def describe(self) -> dict[str, object]:
         return {
@@ -69,6 +74,9 @@ def _claim(folder: Path, settings: SelfPlay) -> None:
         found = dict(json.loads(read_text(note)))
     except (ValueError, TypeError):
         raise TrainingError(f"{note} is damaged") from None
+    # A folder that was begun with the shipped network goes on with its successor.
+    if str(found.get("network")).startswith(FORMERLY_SHIPPED) and settings.has_shipped_network():
+        found["network"] = wanted["network"]
     if differing := [name for name, value in wanted.items() if found.get(name) != value]:
         raise TrainingError(f"{folder} was played with another {' and '.join(differing)}")
 

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
@@ -28,12 +29,38 @@ static inline int lowest_square(uint32_t bits) {
 #endif
 }
 
-/* Plain x86-64 has no instruction for this, and the compiler's fallback is a slow call. */
 static inline int count_squares(uint64_t bits) {
+#if defined(__POPCNT__) || defined(__aarch64__)
+    return __builtin_popcountll(bits);
+#else
+    /* Plain x86-64 has no instruction for this, and the compiler's fallback is a slow call. */
     bits -= (bits >> 1) & 0x5555555555555555ULL;
     bits = (bits & 0x3333333333333333ULL) + ((bits >> 2) & 0x3333333333333333ULL);
     bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL;
     return (int)((bits * 0x0101010101010101ULL) >> 56);
+#endif
+}
+
+/* Whether the CPU has AVX2 and the instructions that came with it. */
+static inline int has_x86_64_v3(void) {
+#if defined(_MSC_VER) && defined(_M_X64)
+    return IsProcessorFeaturePresent(PF_AVX2_INSTRUCTIONS_AVAILABLE);
+#elif defined(__x86_64__)
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma") &&
+           __builtin_cpu_supports("popcnt");
+#else
+    return 0;
+#endif
+}
+
+/* On x86-64 the amalgamation is built for those CPUs alone; elsewhere it runs on any. */
+static inline int suits_amalgamation(void) {
+#if defined(__x86_64__) || defined(_M_X64)
+    return has_x86_64_v3();
+#else
+    return 1;
+#endif
 }
 
 static inline void prefetch(const void *address) {
@@ -43,6 +70,9 @@ static inline void prefetch(const void *address) {
     __builtin_prefetch(address);
 #endif
 }
+
+/* Memory that is read at random is taken in whole huge pages. */
+static inline size_t whole_pages(size_t size) { return (size / (2 << 20) + 1) * (2 << 20); }
 
 /* Zeroed, page-aligned memory, in huge pages where the system has them; NULL on failure. */
 static inline void *allocate_large(size_t size) {

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 
-from ..core.search.worker import StopSignal
+from ..core.signals import StopSignal
 
 
 class Control:

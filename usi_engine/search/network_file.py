@@ -2,24 +2,23 @@
 
 import os
 import struct
-import sys
 import zlib
-from array import array
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from notation import Variant
 
-from ..core.network.evaluation import OUTPUT_BUCKET_COUNT, Network
 from ..core.network.features import Layout
+from ..core.network.weights import Network
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_FILE_BYTES = 64 << 20
 SHIPPED_NETWORKS = Path(__file__).parent.parent / "networks"
 
 _MAGIC = b"YOKAINET"
 _HEADER = struct.Struct("<8sHBBHH32s")
+_NEURONS = struct.Struct("<H")
 _CHECKSUM = struct.Struct("<I")
 
 
@@ -36,48 +35,48 @@ class NetworkFile(NamedTuple):
     king_buckets: bytes
     weights: bytes
     """Little-endian, as stored."""
+    neurons: int = 0
+    """In the second layer. A network with none has format version 1."""
 
     def to_bytes(self) -> bytes:
-        content = _HEADER.pack(_MAGIC, FORMAT_VERSION, *self[:5]) + self.weights
+        header = _HEADER.pack(_MAGIC, FORMAT_VERSION if self.neurons else 1, *self[:5])
+        content = header + (_NEURONS.pack(self.neurons) if self.neurons else b"") + self.weights
         return content + _CHECKSUM.pack(zlib.crc32(content))
+
+    def layout(self) -> Layout:
+        return Layout(self.files, self.ranks, self.king_buckets, attacks=bool(self.neurons))
 
     def build(self, *, vector_bits: int = 512) -> Network:
         """With no `vector_bits`, the network runs on the portable code whatever the CPU has."""
-        layout = Layout(self.files, self.ranks, self.king_buckets)
-        return Network(
-            layout, self.width, self.scale, _native(self.weights), vector_bits=vector_bits
-        )
-
-
-def _native(weights: bytes) -> bytes:
-    if sys.byteorder == "little":
-        return weights
-    split = len(weights) - 4 * OUTPUT_BUCKET_COUNT
-    shorts, longs = array("h", weights[:split]), array("i", weights[split:])
-    shorts.byteswap()
-    longs.byteswap()
-    return shorts.tobytes() + longs.tobytes()
+        shape = self.layout(), self.width, self.neurons
+        return Network(*shape, self.scale, self.weights, vector_bits)
 
 
 def parse_network(content: bytes, variant: Variant) -> NetworkFile:
     """Raises ValueError with the cause."""
     if not content.startswith(_MAGIC):
         raise ValueError("it is not a network file")
-    if len(content) < _HEADER.size + _CHECKSUM.size:
+    if len(content) < _HEADER.size + _NEURONS.size + _CHECKSUM.size:
         raise ValueError("it is cut short")
     _, version, files, ranks, width, scale, buckets = _HEADER.unpack_from(content)
-    if version != FORMAT_VERSION:
+    if not 1 <= version <= FORMAT_VERSION:
         raise ValueError(
-            f"it has format version {version}, and this release reads {FORMAT_VERSION}"
+            f"it has format version {version}, and this release reads up to {FORMAT_VERSION}"
         )
-    body = content[: -_CHECKSUM.size]
+    body = memoryview(content)[: -_CHECKSUM.size]
     if _CHECKSUM.pack(zlib.crc32(body)) != content[-_CHECKSUM.size :]:
         raise ValueError("its checksum is wrong, so it is damaged or cut short")
     if (files, ranks) != (variant.files, variant.ranks):
         raise ValueError(
             f"it is for the {files}x{ranks} board, not {variant.files}x{variant.ranks}"
         )
-    return NetworkFile(files, ranks, width, scale, buckets[: files * ranks], body[_HEADER.size :])
+    start, neurons = _HEADER.size, 0
+    if version > 1:
+        start, (neurons,) = start + _NEURONS.size, _NEURONS.unpack_from(body, start)
+        if not neurons:
+            raise ValueError("its second layer has no neurons")
+    weights = bytes(body[start:])
+    return NetworkFile(files, ranks, width, scale, buckets[: files * ranks], weights, neurons)
 
 
 def read_network(path: str | os.PathLike[str], variant: Variant) -> tuple[NetworkFile, Network]:

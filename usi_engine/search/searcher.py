@@ -1,15 +1,17 @@
-"""Iterative deepening on one or more threads that share a table."""
+"""Iterative deepening on one or more threads that share a transposition table."""
 
 import os
-import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from notation import Board, Move, Variant, get_variant
 
 from ..core.search.transposition import TranspositionTable
-from ..core.search.worker import GAME_PLY_LIMIT, StopSignal, Worker
+from ..core.signals import StopSignal
+from ..core.worker import GAME_PLY_LIMIT, MATE_SCORE, Worker
+from .calls import perft_after, search_depth
 from .control import Control, target_share
+from .helpers import Helper, usable_cores
 from .network_file import read_network, shipped_network
 from .parameters import default_parameters, tunable_parameters
 from .results import Line
@@ -23,38 +25,44 @@ MATE_CONFIRMATION_DEPTH = 6
 
 
 class Searcher:
-    """Holds the table, the network and the threads' states. One call runs at a time."""
+    """Holds the transposition table, the network and the threads. One call runs at a time."""
 
     def __init__(self, variant: str | Variant) -> None:
         self._variant = get_variant(variant)
         self._translation = translation_for(self._variant)
         self._network = shipped_network(self._variant)
-        self._table = TranspositionTable(DEFAULT_MEGABYTES << 20)
+        self._transpositions = TranspositionTable(DEFAULT_MEGABYTES << 20)
         self._parameters = default_parameters()
-        self._workers: list[Worker] = []
-        self.set_threads(1)
+        self._leader = self._new_worker()
+        self._helpers: list[Helper] = []
+        self._helper_count = 0
 
     def resize(self, megabytes: int) -> None:
         """On MemoryError the old table stays."""
-        self._table = TranspositionTable(megabytes << 20)
-        self._equip(StopSignal())
+        self._transpositions = TranspositionTable(megabytes << 20)
+        self._equip()
 
     def clear(self) -> None:
-        """Forget all that earlier searches learned."""
-        self._table.clear()
-        for worker in self._workers:
+        """Forget all that earlier searches learned, in a time that no table's size affects."""
+        self._transpositions.clear()
+        for worker in self._workers():
             worker.clear()
 
     def set_threads(self, count: int) -> None:
-        added = [Worker(self._translation.rules) for _ in range(len(self._workers), count)]
-        for worker in added:
-            worker.set_parameters(self._parameters)
-        self._workers = (self._workers + added)[:count]
+        """No more run than there are cores: the others would only keep the first from its move."""
+        self._helper_count = min(count, usable_cores()) - 1
+        del self._helpers[self._helper_count :]
+
+    def prepare(self) -> None:
+        """Do now what would slow the next search: take the table's memory, start the threads."""
+        self._transpositions.touch()
+        self._start_threads()
 
     def load_network(self, path: str | os.PathLike[str] | None) -> None:
         """None is the shipped network. On NetworkError the old one stays."""
         variant = self._variant
         self._network = shipped_network(variant) if path is None else read_network(path, variant)[1]
+        self._equip()
         self.clear()
 
     def set_parameter(self, name: str, value: int) -> None:
@@ -62,18 +70,21 @@ class Searcher:
         if not low <= value <= high:
             raise ValueError(f"{name} must be from {low} to {high}")
         self._parameters[name] = value
-        for worker in self._workers:
+        for worker in self._workers():
             worker.set_parameters(self._parameters)
 
     def evaluate(self, board: Board) -> int:
         """The network's score for the side to move, with no search."""
-        return self._prepare(board, StopSignal()).evaluate()
+        self._translation.load(board, self._leader)
+        return self._leader.evaluate()
 
     def perft(self, board: Board, depth: int, control: Control | None = None) -> dict[Move, int]:
         """How many lines of `depth` plies begin with each move. Stopping leaves it too low."""
-        worker = self._prepare(board, control.stop_signal if control else StopSignal())
+        leader = self._leader
+        self._translation.load(board, leader)
+        leader.listen((control or Control()).stop_signal, StopSignal())
         decode = self._translation.decode
-        return {decode(move): worker.count_leaves(move, depth - 1) for move in worker.legal_moves()}
+        return {decode(move): perft_after(leader, move, depth - 1) for move in leader.legal_moves()}
 
     def search(
         self,
@@ -91,8 +102,10 @@ class Searcher:
         `on_lines` gets the lines after each depth. The last depth, if cut short, adds to the result
         only what it had proved.
         """
-        main = self._prepare(board, control.stop_signal)
-        moves = main.legal_moves()
+        self._start_threads()
+        leader, workers = self._leader, self._workers()
+        self._translation.load(board, *workers)
+        moves = leader.legal_moves()
         if root_moves is not None:
             allowed = set(map(self._translation.encode, root_moves))
             moves = [move for move in moves if move in allowed] or moves
@@ -100,76 +113,85 @@ class Searcher:
             return []
         count = min(multipv, len(moves))
         last_depth = MAX_DEPTH if depth is None else max(1, min(depth, MAX_DEPTH))
-        self._table.start_search()
-        for worker in self._workers:
-            worker.begin(moves, None if nodes is None else nodes // len(self._workers))
+        self._transpositions.start_search()
+        for worker in workers:
+            worker.begin(moves, None if nodes is None else nodes // len(workers))
 
         lines: list[Line] = []
         scores: list[int] = []
-        with self._helpers(last_depth):
+        with self._teamwork(control, last_depth):
             for current in range(1, last_depth + 1):
-                if not main.deepen(current, count):
+                if not search_depth(leader, current, count):
                     break
-                lines = self._lines(current, count)
-                scores.append(main.line(0)[0])
+                scores.append(leader.score(0))
+                seldepth = leader.seldepth()
+                if on_lines or count > 1:
+                    lines = self._lines(leader, current, count)
                 if on_lines:
                     on_lines(lines)
-                if control.is_stopped() or self._has_thought_enough(control, lines, scores, moves):
+                if control.is_stopped() or self._has_thought_enough(control, count, scores, moves):
                     break
-        if count == 1:
-            return [self._lines(lines[0].depth, 1)[0]._replace(seldepth=lines[0].seldepth)]
-        return [line._replace(nodes=self._nodes()) for line in lines]
+        if count > 1:
+            return [line._replace(nodes=self._nodes()) for line in lines]
+        best, best_depth = leader, len(scores)
+        for helper in self._helpers:
+            if helper.depth > best_depth:
+                best, best_depth = helper.worker, helper.depth
+        seldepth = max(seldepth, 1 if best is leader else best_depth)
+        return [self._lines(best, best_depth, 1)[0]._replace(seldepth=seldepth)]
 
     def _has_thought_enough(
-        self, control: Control, lines: list[Line], scores: Sequence[int], moves: Sequence[int]
+        self, control: Control, count: int, scores: Sequence[int], moves: Sequence[int]
     ) -> bool:
-        mates = [abs(line.score.mate) for line in lines if line.score.mate is not None]
-        settled = len(mates) == len(lines) and max(mates) + MATE_CONFIRMATION_DEPTH <= len(scores)
+        longest = MATE_SCORE - min(abs(self._leader.score(index)) for index in range(count))
+        settled = longest + MATE_CONFIRMATION_DEPTH <= len(scores)
         if settled or len(moves) == 1:
             return control.has_used(0)
-        share = target_share(self._parameters, self._workers[0].best_move_share(), scores)
+        share = target_share(self._parameters, self._leader.best_move_share(), scores)
         return control.has_used(share)
 
-    def _equip(self, stop_signal: StopSignal) -> None:
-        for worker in self._workers:
-            worker.equip(self._network, self._table, stop_signal)
+    def _workers(self) -> list[Worker]:
+        return [self._leader, *(helper.worker for helper in self._helpers)]
 
-    def _prepare(self, board: Board, stop_signal: StopSignal) -> Worker:
-        self._equip(stop_signal)
-        self._translation.load(board, *self._workers)
-        return self._workers[0]
+    def _new_worker(self) -> Worker:
+        worker = Worker(self._translation.rules)
+        worker.set_parameters(self._parameters)
+        worker.equip(self._network, self._transpositions)
+        worker.clear()
+        return worker
+
+    def _equip(self) -> None:
+        for worker in self._workers():
+            worker.equip(self._network, self._transpositions)
+
+    def _start_threads(self) -> None:
+        self._helpers = [helper for helper in self._helpers if helper.is_alive()]
+        while len(self._helpers) < self._helper_count:
+            self._helpers.append(Helper(self._new_worker()))
 
     @contextmanager
-    def _helpers(self, last_depth: int) -> Iterator[None]:
-        """The other threads search the same position, and help through the table alone."""
-        stop_signal = StopSignal()
-
-        def assist(worker: Worker) -> None:
-            worker.equip(self._network, self._table, stop_signal)
-            for depth in range(1, last_depth + 1):
-                if stop_signal.is_set() or not worker.deepen(depth, 1):
-                    break
-
-        threads: list[threading.Thread] = []
+    def _teamwork(self, control: Control, last_depth: int) -> Iterator[None]:
+        """The other threads search the same position, every other one a depth ahead."""
+        finished = StopSignal()
+        for worker in self._workers():
+            worker.listen(control.stop_signal, finished)
         try:
-            for worker in self._workers[1:]:
-                thread = threading.Thread(target=assist, args=[worker], daemon=True)
-                thread.start()
-                threads.append(thread)
+            for number, helper in enumerate(self._helpers, self._parameters["helper_lead"]):
+                helper.begin(self._leader, number % 2, last_depth)
             yield
         finally:
-            stop_signal.stop()
-            for thread in threads:
-                thread.join()
+            finished.stop()
+            for helper in self._helpers:
+                helper.wait()
 
     def _nodes(self) -> int:
-        return sum(worker.nodes() for worker in self._workers)
+        return sum(worker.nodes() for worker in self._workers())
 
-    def _lines(self, depth: int, count: int) -> list[Line]:
-        main = self._workers[0]
-        statistics = depth, max(main.seldepth(), 1), self._nodes(), self._table.permille_full()
+    def _lines(self, worker: Worker, depth: int, count: int) -> list[Line]:
+        fullness = self._transpositions.permille_full()
+        statistics = depth, max(worker.seldepth(), 1), self._nodes(), fullness
         decode = self._translation.decode
         return [
             Line(decode_score(score), tuple(map(decode, moves)), *statistics)
-            for score, moves in map(main.line, range(count))
+            for score, moves in map(worker.line, range(count))
         ]

@@ -1,11 +1,11 @@
 """Between `notation`'s objects and the core's integers (see core/board/types.pxd)."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from notation import Board, Move, Side, Variant
 
 from ..core.board.rules import Rules
-from ..core.search.worker import LOWEST_MATE_SCORE, MATE_SCORE, Worker
+from ..core.worker import LOWEST_MATE_SCORE, MATE_SCORE, Worker
 from .results import Score
 
 _DROP = 32
@@ -31,6 +31,7 @@ class Translation:
         self._kinds = {piece_type: kind for kind, piece_type in enumerate(variant.piece_types, 1)}
         self.encode = cache(self._encode)
         self.decode = cache(self._decode)
+        self._start = lru_cache(8)(lambda rules, sfen: self.position(Board(rules, sfen)))
 
     def _encode(self, move: Move) -> int:
         origin = _DROP + self._kinds[move.drop] if move.drop else move.from_square or 0
@@ -56,7 +57,7 @@ class Translation:
 
     def load(self, board: Board, *workers: Worker) -> None:
         """Give the workers the board's whole game."""
-        start = self.position(board.root())
+        start = self._start(board.variant, board._start_text)
         moves = list(map(self.encode, board.move_stack))
         for worker in workers:
             worker.set_game(*start, moves)

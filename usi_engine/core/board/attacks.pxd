@@ -37,9 +37,6 @@ cdef inline Bitboard attacks_from(Position* position, int side, Bitboard origins
         upward >> tables.files | downward << tables.files | sidestep(tables, straight)
     )
 
-cdef inline Bitboard attacks_by(Position* position, int side) noexcept nogil:
-    return attacks_from(position, side, position.masks.occupied[side])
-
 cdef inline Bitboard attackers_of(Position* position, int side, int square) noexcept nogil:
     cdef Bitboard* sources = position.tables.sources[side][square]
     cdef Bitboard* steppers = position.masks.steppers

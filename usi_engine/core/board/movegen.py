@@ -10,7 +10,6 @@ import cython
 from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.usi_engine.core.board.attacks import (
     attackers_of,
-    attacks_by,
     checking_squares,
     empty_squares,
     king_zone,
@@ -72,7 +71,7 @@ def drop_targets(position: cython.pointer[Position], kind: cython.int) -> Bitboa
     mating = targets & checking_squares(position, piece_of(side, PAWN)) & ~position.guarded
     if mating:
         exits = king_zone(position, side ^ 1) & ~position.masks.occupied[side ^ 1]
-        if not exits & ~attacks_by(position, side):
+        if not exits & ~position.covered:
             targets ^= mating
     return targets
 

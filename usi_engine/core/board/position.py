@@ -4,7 +4,8 @@
 import cython
 from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.string import memset
-from cython.cimports.usi_engine.core.board.attacks import attacks_from, king_zone
+from cython.cimports.usi_engine.core.board.attacks import king_zone
+from cython.cimports.usi_engine.core.board.bytes import add_bytes, bytes_with, subtract_bytes
 from cython.cimports.usi_engine.core.board.types import (
     KING,
     NO_SQUARE,
@@ -12,7 +13,6 @@ from cython.cimports.usi_engine.core.board.types import (
     Position,
     Tables,
     arriving_piece,
-    bit,
     is_drop,
     origin_of,
     target_of,
@@ -45,6 +45,7 @@ def put_piece(
 ) -> cython.void:
     placement = cython.address(position.tables.placements[piece][square])
     toggle(cython.address(position.masks), cython.address(placement.masks))
+    add_bytes(position.attacks, position.tables.attacks[piece][square])
     position.key += placement.key
     position.pieces[square] = piece
     if piece & 7 == KING:
@@ -52,8 +53,10 @@ def put_piece(
 
 
 def lift_piece(position: cython.pointer[Position], square: cython.int) -> cython.void:
-    placement = cython.address(position.tables.placements[position.pieces[square]][square])
+    piece = position.pieces[square]
+    placement = cython.address(position.tables.placements[piece][square])
     toggle(cython.address(position.masks), cython.address(placement.masks))
+    subtract_bytes(position.attacks, position.tables.attacks[piece][square])
     position.key -= placement.key
     position.pieces[square] = 0
 
@@ -70,10 +73,28 @@ def set_turn(position: cython.pointer[Position], side: cython.int) -> cython.voi
     position.key += position.tables.side_key * cython.cast(uint64_t, side - position.side)
     position.side = side
     waiting = side ^ 1
-    guards = position.masks.occupied[waiting] & ~bit(position.kings[waiting])
-    position.guarded = attacks_from(position, waiting, guards)
-    position.threatened = position.guarded | king_zone(position, waiting)
+    position.covered = bytes_with(position.attacks, 15 << 4 * side)
+    position.threatened = bytes_with(position.attacks, 15 << 4 * waiting)
+    twice = bytes_with(position.attacks, 14 << 4 * waiting)
+    position.guarded = position.threatened & ~king_zone(position, waiting) | twice
     position.in_check = (position.threatened >> position.kings[side]) & 1
+
+
+def key_after(position: cython.pointer[Position], move: cython.int) -> uint64_t:
+    """The key that `make_move` will give, sooner, so that memory can be fetched meanwhile."""
+    tables = position.tables
+    side = position.side
+    target = target_of(move)
+    piece = arriving_piece(position, move)
+    key: uint64_t = position.key + tables.side_key * cython.cast(uint64_t, 1 - 2 * side)
+    key += tables.placements[piece][target].key
+    if is_drop(move):
+        return key - tables.reserve_keys[side][piece & 3]
+    origin = origin_of(move)
+    captured = position.pieces[target]
+    key -= tables.placements[position.pieces[origin]][origin].key
+    key -= tables.placements[captured][target].key
+    return key + tables.reserve_keys[side][captured & 3] * (captured != 0)
 
 
 def make_move(

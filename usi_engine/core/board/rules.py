@@ -109,6 +109,9 @@ class Rules:
             reach = grid.reach(square, side, steps)
             promoting = reach if here & zone else reach & zone
             placement.steps = reach
+            for target in range(grid.files * grid.ranks):
+                if reach >> target & 1:
+                    self.tables.attacks[piece_of(side, kind)][square][target] = 1 << 4 * side
             placement.sources = grid.reach(square, 1 - side, steps)
             placement.options = reach & ~must_promote | promoting << 32
             useful = reach & ~promoting if kind == PAWN else reach

@@ -1,5 +1,5 @@
 # cython: infer_types=True
-"""What can be seen without searching: exchanges on one square, and wins in one move."""
+"""What can be seen without searching: wins in one move."""
 
 import cython
 from cython.cimports.usi_engine.core.board.attacks import (
@@ -19,79 +19,17 @@ from cython.cimports.usi_engine.core.board.types import (
     SILVER,
     Bitboard,
     Position,
-    arriving_piece,
     bit,
-    captured_piece,
     drop_move,
-    is_drop,
-    moving_piece,
-    origin_of,
     piece_of,
     step_move,
-    target_of,
 )
 from cython.cimports.usi_engine.core.intrinsics import lowest_square
 
-# By kind: what its owner loses plus what the captor's reserve gains. They only order and prune.
-EXCHANGE_VALUES = cython.declare(cython.int[8], [0, 100, 300, 360, 5000, 230, 330, 0])
 
-
-def exchange_value(piece: cython.int) -> cython.int:
-    return EXCHANGE_VALUES[piece & 7]
-
-
-def material_gain(position: cython.pointer[Position], move: cython.int) -> cython.int:
-    gain = exchange_value(captured_piece(position, move))
-    if move & PROMOTES:
-        piece = moving_piece(position, move)
-        gain += exchange_value(piece + PROMOTED) - exchange_value(piece)
-    return gain
-
-
-def cheapest_of(position: cython.pointer[Position], squares: Bitboard) -> cython.int:
-    best = lowest_square(squares)
-    squares &= squares - 1
-    while squares:
-        square = lowest_square(squares)
-        squares &= squares - 1
-        if exchange_value(position.pieces[square]) < exchange_value(position.pieces[best]):
-            best = square
-    return best
-
-
-def exchange_reaches(
-    position: cython.pointer[Position], move: cython.int, threshold: cython.int
-) -> cython.bint:
-    """Whether `move` gains at least `threshold` once both sides have recaptured all they wish."""
-    target = target_of(move)
-    balance = material_gain(position, move) - threshold
-    if balance < 0:
-        return False
-    if not position.threatened & bit(target):
-        return True
-    balance -= exchange_value(arriving_piece(position, move))
-    if balance >= 0:
-        return True
-    own: Bitboard = attackers_of(position, position.side, target)
-    enemy: Bitboard = attackers_of(position, position.side ^ 1, target)
-    if not is_drop(move):
-        own &= ~bit(origin_of(move))
-    # `balance` counts the last piece to arrive as lost; each side stops as soon as it is ahead.
-    while True:
-        square = cheapest_of(position, enemy)
-        enemy ^= bit(square)
-        balance += exchange_value(position.pieces[square])
-        if not own or balance < 0:
-            return False
-        square = cheapest_of(position, own)
-        own ^= bit(square)
-        balance -= exchange_value(position.pieces[square])
-        if not enemy or balance >= 0:
-            return True
-
-
-def mating_move(position: cython.pointer[Position], covered: Bitboard) -> cython.int:
-    """A check that has no safe answer, or NO_MOVE. The mover, not in check, attacks `covered`."""
+def mating_move(position: cython.pointer[Position]) -> cython.int:
+    """A check that has no safe answer, or NO_MOVE. The mover must not be in check."""
+    covered = position.covered
     side = position.side
     exits: Bitboard = king_zone(position, side ^ 1)
     # The checking piece stands beside the king, where nothing but the king attacks it.

@@ -47,6 +47,7 @@ cdef struct Placement:
 
 cdef struct Tables:
     Placement placements[16][32]
+    uint8_t attacks[16][32][32]  # what a piece on a square adds to a position's `attacks`
     Bitboard sources[2][32][4]  # where a side's steppers of each group attack a square from
     uint64_t reserve_keys[2][4]
     uint64_t side_key
@@ -66,9 +67,11 @@ cdef struct Tables:
 cdef struct Position:
     Masks masks
     uint8_t pieces[32]
+    uint8_t attacks[32]  # how many of a side's pieces attack each square: side 0 in the low half
     Tables* tables
     uint64_t key  # a sum, so that a reserve's key is a multiple of one piece's
     uint8_t reserves[2][4]  # by kind
+    Bitboard covered  # attacked by the side to move
     Bitboard guarded  # attacked by the waiting side, not counting its king
     Bitboard threatened  # attacked by the waiting side
     int kings[2]

@@ -1,7 +1,8 @@
 from libc.stdint cimport uint64_t
 
 from usi_engine.core.mate.proofs cimport Facts
-from usi_engine.core.search.state cimport MAX_GAME_PLIES, Signals
+from usi_engine.core.search.state cimport MAX_GAME_PLIES
+from usi_engine.core.signals cimport Signals
 from usi_engine.core.board.types cimport Position
 
 cdef enum:

@@ -11,7 +11,6 @@ for. Nothing recorded depends on the path to a position, which is what keeps the
 
 import cython
 from cython.cimports.usi_engine.core.board.attacks import (
-    attacks_by,
     checking_squares,
     gives_check,
     king_zone,
@@ -47,7 +46,7 @@ from cython.cimports.usi_engine.core.mate.proofs import (
     record,
 )
 from cython.cimports.usi_engine.core.mate.search import MAX_REPLIES, NO_WALK, Problem
-from cython.cimports.usi_engine.core.search.state import says_stop
+from cython.cimports.usi_engine.core.signals import says_stop
 
 
 def must_stop(problem: cython.pointer[Problem]) -> cython.bint:
@@ -105,11 +104,7 @@ def attack(
         return known.at_most
     move = cython.declare(cython.int)
     plies: cython.int = known.at_least
-    if (
-        plies == 1
-        and not position.in_check
-        and mating_move(position, attacks_by(position, position.side)) == NO_MOVE
-    ):
+    if plies == 1 and not position.in_check and mating_move(position) == NO_MOVE:
         plies = 3
     while plies <= limit:
         found = try_checks(problem, position, plies, cython.address(move))
@@ -200,9 +195,6 @@ def defend_last(
         if child.in_check or problem.exhausted_count:
             if try_checks(problem, cython.address(child), 1, cython.address(move)) > 1:
                 return 4
-        elif (
-            mating_move(cython.address(child), attacks_by(cython.address(child), child.side))
-            == NO_MOVE
-        ):
+        elif mating_move(cython.address(child)) == NO_MOVE:
             return 4
     return 2

@@ -1,6 +1,7 @@
 from usi_engine.core.mate.search cimport Problem
 from usi_engine.core.board.types cimport Position
-from usi_engine.core.search.worker cimport StopSignal, Worker
+from usi_engine.core.signals cimport StopSignal
+from usi_engine.core.worker cimport Worker
 
 cdef enum:
     MAX_PENDING = 131072

@@ -34,7 +34,8 @@ from cython.cimports.usi_engine.core.mate.search import (
 )
 from cython.cimports.usi_engine.core.mate.solver import MAX_PENDING, Walk
 from cython.cimports.usi_engine.core.search.state import root_frame
-from cython.cimports.usi_engine.core.search.worker import StopSignal, Worker
+from cython.cimports.usi_engine.core.signals import StopSignal
+from cython.cimports.usi_engine.core.worker import Worker
 
 MAX_MATE_PLIES = LONGEST_MATE
 NO_MATE = NEVER

@@ -13,6 +13,7 @@ cdef void update_move(State* state, Frame* frame, int move, int change) noexcept
 cdef void reward_cutoff(
     State* state, Frame* frame, int depth, int best_move, int* tried, int count
 ) noexcept nogil
+cdef void reward_refutation(State* state, Frame* frame, int depth) noexcept nogil
 cdef int reserves_index(Position* position) noexcept nogil
 cdef int correction_of(State* state, Frame* frame) noexcept nogil
 cdef void learn_correction(State* state, Frame* frame, int depth, int error) noexcept nogil
@@ -28,7 +29,7 @@ cdef inline int action_of(Position* position, int move) noexcept nogil:
 # Kept apart by whether the target is attacked, and whether a drop is defended or a step escapes.
 cdef inline int16_t* quiet_entry(State* state, Frame* frame, int origin, int target) noexcept nogil:
     cdef Bitboard threatened = frame.position.threatened
-    cdef Bitboard motive = frame.covered >> target if origin > DROP else threatened >> origin
+    cdef Bitboard motive = frame.position.covered >> target if origin > DROP else threatened >> origin
     cdef int threats = (threatened >> target & 1) | (motive & 1) << 1
     return &state.histories.quiet[frame.position.side][origin][threats][target]
 

@@ -16,7 +16,8 @@ from cython.cimports.usi_engine.core.search.history import (
     capture_entry,
     quiet_entry,
 )
-from cython.cimports.usi_engine.core.search.state import Frame, State, clamp
+from cython.cimports.usi_engine.core.search.scores import clamp
+from cython.cimports.usi_engine.core.search.state import Frame, State
 
 
 def nudge(entry: cython.pointer[int16_t], change: cython.int) -> cython.void:
@@ -63,6 +64,25 @@ def reward_cutoff(
     for index in range(count):
         if quiet or captured_piece(position, tried[index]):
             update_move(state, frame, tried[index], -penalty)
+
+
+def reward_refutation(
+    state: cython.pointer[State], frame: cython.pointer[Frame], depth: cython.int
+) -> cython.void:
+    """Raise the quiet move that led here, as nothing was found against it."""
+    parent = frame - 1
+    parameters = cython.address(state.parameters)
+    if (
+        parent.move
+        and not captured_piece(cython.address(parent.position), parent.move)
+        and parameters.refuted_bonus
+    ):
+        update_move(
+            state,
+            parent,
+            parent.move,
+            min(parameters.refuted_bonus * depth, parameters.history_limit),
+        )
 
 
 def reserves_index(position: cython.pointer[Position]) -> cython.int:

@@ -2,9 +2,8 @@
 """What every node of the search does: step into it, see whether it is settled, evaluate it."""
 
 import cython
-from cython.cimports.libc.stdint import int16_t
+from cython.cimports.libc.stdint import int16_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcpy
-from cython.cimports.usi_engine.core.board.attacks import attacks_by
 from cython.cimports.usi_engine.core.board.movegen import (
     DRAWN,
     UNDECIDED,
@@ -12,41 +11,47 @@ from cython.cimports.usi_engine.core.board.movegen import (
     count_legal_moves,
     race_result,
 )
-from cython.cimports.usi_engine.core.board.position import make_move, pass_turn
+from cython.cimports.usi_engine.core.board.position import key_after, make_move, pass_turn
 from cython.cimports.usi_engine.core.board.tactics import mating_move, winning_king_move
-from cython.cimports.usi_engine.core.board.types import NO_MOVE
+from cython.cimports.usi_engine.core.board.types import NO_MOVE, Position
 from cython.cimports.usi_engine.core.intrinsics import prefetch
 from cython.cimports.usi_engine.core.network.evaluation import evaluate
+from cython.cimports.usi_engine.core.network.state import MAX_EVALUATION
 from cython.cimports.usi_engine.core.search.history import NO_ACTION, action_of, correction_of
-from cython.cimports.usi_engine.core.search.node import POLL_INTERVAL
-from cython.cimports.usi_engine.core.search.repetition import repetition_score
-from cython.cimports.usi_engine.core.search.state import (
-    MATE,
-    MAX_EVALUATION,
-    MAX_PLY,
-    NO_SCORE,
-    Frame,
-    State,
-    clamp,
-    root_frame,
-    says_stop,
-)
-from cython.cimports.usi_engine.core.search.transposition import bucket_of
+from cython.cimports.usi_engine.core.search.node import POLL_INTERVAL, cached_evaluation
+from cython.cimports.usi_engine.core.search.repetition import board_bits, remember, repetition_score
+from cython.cimports.usi_engine.core.search.scores import MATE, NO_SCORE, clamp
+from cython.cimports.usi_engine.core.search.state import MAX_PLY, Frame, State, root_frame
+from cython.cimports.usi_engine.core.search.transposition import NO_BOUND, Entry, bucket_of, store
+from cython.cimports.usi_engine.core.signals import says_stop
 
 
 def set_root(state: cython.pointer[State]) -> cython.void:
     """Prepare the frames, once the root's position and the weights are in place."""
     root = root_frame(state)
     (root - 1).evaluation = (root - 2).evaluation = NO_SCORE
-    root.covered = attacks_by(cython.address(root.position), root.position.side)
-    root.summed[0] = root.summed[1] = False
+    root.accumulator = state.evaluator.accumulators
+    root.accumulator.known = 0
     ply: cython.int
     for ply in range(MAX_PLY + 2):
         frame = root + ply
         frame.ply = ply
         frame.killer = NO_MOVE
-        frame.sums[0] = state.sums + 2 * ply * state.weights.width
-        frame.sums[1] = frame.sums[0] + state.weights.width
+        frame.cutoffs = frame.reduction = 0
+        frame.accumulator = state.evaluator.accumulators + ply
+        frame.accumulator.position = cython.address(frame.position)
+
+
+def advance_root(state: cython.pointer[State], move: cython.int) -> cython.void:
+    position = cython.address(root_frame(state).position)
+    before: Position = position[0]
+    make_move(cython.address(before), move, position)
+    remember(cython.address(state.past), position)
+
+
+def prefetch_for(state: cython.pointer[State], key: uint64_t) -> cython.void:
+    prefetch(cached_evaluation(state, key))
+    prefetch(bucket_of(state.transpositions, key))
 
 
 def descend(
@@ -56,17 +61,19 @@ def descend(
     position = cython.address(frame.position)
     child = frame + 1
     frame.move = move
+    frame.reduction = 0
     if move == NO_MOVE:
         frame.action = NO_ACTION
         pass_turn(position, cython.address(child.position))
         child.unbroken_plies = 0
+        prefetch_for(state, child.position.key)
     else:
+        prefetch_for(state, key_after(position, move))
         frame.action = action_of(position, move)
         make_move(position, move, cython.address(child.position))
         child.unbroken_plies = frame.unbroken_plies + 1
-    prefetch(bucket_of(state.table, child.position.key))
-    child.covered = attacks_by(cython.address(child.position), child.position.side)
-    child.summed[0] = child.summed[1] = False
+    child.accumulator.known = 0
+    child.earlier_boards = (frame - 1).earlier_boards | board_bits((frame - 1).position.key)
     child.double_extensions = frame.double_extensions
     state.nodes += 1
     if state.nodes >= state.next_poll:
@@ -79,7 +86,7 @@ def poll(state: cython.pointer[State]) -> cython.void:
     if state.root_depth <= 1:
         return
     state.next_poll = min(state.nodes + POLL_INTERVAL, state.node_limit)
-    if state.nodes >= state.node_limit or says_stop(state.signals):
+    if state.nodes >= state.node_limit or says_stop(state.signals) or says_stop(state.team_signals):
         state.stopped = True
 
 
@@ -102,6 +109,7 @@ def known_score(
     """The score of a node that needs no search, or NO_SCORE."""
     position = cython.address(frame.position)
     frame.pv_length = 0
+    frame.anchor = MAX_PLY
     state.seldepth = max(state.seldepth, frame.ply)
     if not position.tables.check_rule:
         result = race_result(position)
@@ -122,20 +130,38 @@ def known_score(
 def assess(state: cython.pointer[State], frame: cython.pointer[Frame]) -> cython.int:
     """Return the score of a mate in one; or set the frame's evaluation, and return NO_SCORE.
 
-    Callers do this before they probe the table, whose entry meanwhile arrives from memory.
+    Callers do this before they probe the transposition table, whose entry meanwhile arrives.
     """
     position = cython.address(frame.position)
     if position.in_check:
         frame.evaluation = NO_SCORE
         return NO_SCORE
-    move: cython.int = (
-        mating_move(position, frame.covered) if state.parameters.mate_in_one else NO_MOVE
-    )
+    move: cython.int = mating_move(position) if state.parameters.mate_in_one else NO_MOVE
     if move != NO_MOVE:
         # Without the check rule, the game goes on until the king is captured.
         return win_with(frame, move, 1 if position.tables.check_rule else 3)
-    frame.evaluation = corrected_evaluation(state, frame)
+    cached = cached_evaluation(state, position.key)
+    check: uint32_t = position.key >> 48 | 1
+    if cached[0] >> 16 != check:
+        score = evaluate(cython.address(state.evaluator), frame.accumulator)
+        cached[0] = check << 16 | score & 0xFFFF
+    frame.evaluation = corrected(state, frame, cython.cast(int16_t, cached[0]))
     return NO_SCORE
+
+
+def record(
+    state: cython.pointer[State],
+    frame: cython.pointer[Frame],
+    entry: cython.pointer[Entry],
+    move: cython.int,
+    score: cython.int,
+    depth: cython.int,
+    bound: cython.int,
+) -> cython.void:
+    """Store a result; but of one that holds only for the way to this position, just the move."""
+    if frame.anchor < frame.ply and state.parameters.use_anchor:
+        bound = NO_BOUND
+    store(state.transpositions, entry, frame.position.key, frame.ply, move, score, depth, bound)
 
 
 def no_safe_move_score(frame: cython.pointer[Frame]) -> cython.int:
@@ -144,6 +170,11 @@ def no_safe_move_score(frame: cython.pointer[Frame]) -> cython.int:
     return frame.ply + (2 if plays_on else 0) - MATE
 
 
+def corrected(
+    state: cython.pointer[State], frame: cython.pointer[Frame], evaluation: cython.int
+) -> cython.int:
+    return clamp(evaluation + correction_of(state, frame), -MAX_EVALUATION, MAX_EVALUATION)
+
+
 def corrected_evaluation(state: cython.pointer[State], frame: cython.pointer[Frame]) -> cython.int:
-    score = evaluate(cython.address(state.weights), frame) + correction_of(state, frame)
-    return clamp(score, -MAX_EVALUATION, MAX_EVALUATION)
+    return corrected(state, frame, evaluate(cython.address(state.evaluator), frame.accumulator))

@@ -1,5 +1,7 @@
-from usi_engine.core.search.state cimport Frame, State
+from libc.stdint cimport int32_t
+
 from usi_engine.core.board.types cimport MAX_MOVES, Bitboard
+from usi_engine.core.search.state cimport Frame, State
 
 cdef enum:
     # The stages, in order.
@@ -10,6 +12,7 @@ cdef enum:
     LIST_QUIETS
     QUIETS
     BAD_CAPTURES
+    UNLIKELY_QUIETS
 
 cdef enum:
     # Which quiet moves the search still wants.
@@ -19,6 +22,9 @@ cdef enum:
 
 cdef enum:
     PROMOTION_BONUS = 1000
+    # A quiet move's surprise is how far the policy rates it below the best, in eighths of a logit.
+    UNRATED = -1
+    MAX_SURPRISE = 127
 
 
 cdef struct Picker:
@@ -29,16 +35,29 @@ cdef struct Picker:
     int next
     int end
     int bad_captures  # set aside at the front of `moves`
+    # Quiet moves that surprise more are given last, and only while `is_desperate`.
+    int surprise_limit
+    bint is_desperate
+    bint is_rated
     int history  # of the last move given
-    int moves[MAX_MOVES]  # each is `score * 4096 + move`, so a plain maximum finds the best
+    int surprise
+    int quiet_count
+    int quiets[MAX_MOVES]  # each is `action << 12 | move`
+    int32_t surprises[MAX_MOVES]
+    int moves[MAX_MOVES]  # see `ranked`
 
 
 cdef void start_picking(Picker* picker, Frame* frame, int table_move, int wanted) noexcept nogil
 cdef int take_best(Picker* picker) noexcept nogil
 cdef void list_captures(Picker* picker, State* state, Frame* frame) noexcept nogil
-cdef void add_quiets(
-    Picker* picker, State* state, Frame* frame, int piece, int base, Bitboard targets
-) noexcept nogil
-cdef void list_quiets(Picker* picker, State* state, Frame* frame) noexcept nogil
+cdef void add_quiets(Picker* picker, Frame* frame, int piece, int base, Bitboard targets) noexcept nogil
+cdef void list_quiets(Picker* picker, Frame* frame) noexcept nogil
+cdef int drop_unlikely(Picker* picker, State* state, Frame* frame, int* moves) noexcept nogil
+cdef void rank_quiets(Picker* picker, State* state, Frame* frame) noexcept nogil
 cdef void want_only_checks(Picker* picker, Frame* frame) noexcept nogil
 cdef int next_move(Picker* picker, State* state, Frame* frame) noexcept nogil
+
+
+# A move, its surprise and its score in one number, so that a plain maximum finds the best.
+cdef inline int ranked(int move, int surprise, int score) noexcept nogil:
+    return max(-4096, min(score >> 4, 4095)) * (1 << 19) + (surprise << 12 | move)

@@ -15,6 +15,6 @@ cdef int null_move_score(State* state, Frame* frame, Node* node, int estimate) n
 cdef int probcut_score(State* state, Frame* frame, Node* node, Entry* entry) noexcept nogil
 cdef int score_without(State* state, Frame* frame, Node* node, int move, int bar) noexcept nogil
 cdef int search_move(
-    State* state, Frame* frame, Node* node, int move, int history, int extension, int beta
+    State* state, Frame* frame, Node* node, int move, int extension, int beta
 ) noexcept nogil
 cdef int search_moves(State* state, Frame* frame, Node* node, Entry* entry, int beta) noexcept nogil

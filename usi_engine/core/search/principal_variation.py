@@ -3,15 +3,22 @@
 
 import cython
 from cython.cimports.usi_engine.core.board.attacks import gives_check
-from cython.cimports.usi_engine.core.board.tactics import exchange_reaches
+from cython.cimports.usi_engine.core.board.exchange import exchange_reaches
 from cython.cimports.usi_engine.core.board.types import NO_MOVE, captured_piece
-from cython.cimports.usi_engine.core.search.history import learn_correction, reward_cutoff
+from cython.cimports.usi_engine.core.network.state import MAX_EVALUATION
+from cython.cimports.usi_engine.core.search.history import (
+    learn_correction,
+    reward_cutoff,
+    reward_refutation,
+)
 from cython.cimports.usi_engine.core.search.node import (
     assess,
     descend,
     extend_pv,
+    inherit_anchor,
     known_score,
     no_safe_move_score,
+    record,
 )
 from cython.cimports.usi_engine.core.search.picker import (
     ALL_QUIETS,
@@ -26,22 +33,15 @@ from cython.cimports.usi_engine.core.search.principal_variation import (
     MAX_TRIED,
 )
 from cython.cimports.usi_engine.core.search.quiescence import quiesce
+from cython.cimports.usi_engine.core.search.scores import INFINITE_SCORE, MATE, NO_SCORE, is_decided
 from cython.cimports.usi_engine.core.search.selectivity import (
     Node,
     are_quiets_futile,
+    in_hindsight,
     is_pruned,
     reduction_of,
 )
-from cython.cimports.usi_engine.core.search.state import (
-    INFINITE_SCORE,
-    MATE,
-    MAX_EVALUATION,
-    MAX_PLY,
-    NO_SCORE,
-    Frame,
-    State,
-    is_decided,
-)
+from cython.cimports.usi_engine.core.search.state import MAX_PLY, Frame, State
 from cython.cimports.usi_engine.core.search.transposition import (
     EXACT,
     LOWER_BOUND,
@@ -49,7 +49,6 @@ from cython.cimports.usi_engine.core.search.transposition import (
     Entry,
     bounds,
     probe,
-    store,
 )
 
 
@@ -85,21 +84,26 @@ def search(
         score = assess(state, frame)
         if score != NO_SCORE:
             return score
+        depth = in_hindsight(state, frame, depth)
 
     stored = cython.declare(Entry)
     entry = cython.address(stored)
-    probe(state.table, position.key, frame.ply, entry)
+    probe(state.transpositions, position.key, frame.ply, entry)
     if not is_pv and not excluding and entry.depth >= depth and bounds(entry, beta):
         return entry.score
+    entry.was_pv |= is_pv
 
     (frame + 1).killer = NO_MOVE
+    (frame + 1).cutoffs = 0
     details = cython.declare(Node)
     node = cython.address(details)
     node.depth = min(depth, MAX_PLY)
     node.alpha = alpha
     node.move_count = 0
     node.is_pv = is_pv
+    node.was_pv = entry.was_pv and not is_pv
     node.is_cut = is_cut
+    node.has_table_capture = entry.move != NO_MOVE and captured_piece(position, entry.move) != 0
     node.improving = not position.in_check and (
         frame.evaluation > (frame - 2).evaluation or (frame - 2).evaluation == NO_SCORE
     )
@@ -191,8 +195,8 @@ def probcut_score(
         if score >= bar and depth > 0:
             score = -search(state, child, depth, -bar, 1 - bar, not node.is_cut)
         if score >= bar and not state.stopped:
-            key = frame.position.key
-            store(state.table, entry, key, frame.ply, move, score, max(depth, 0) + 1, LOWER_BOUND)
+            inherit_anchor(frame, True)
+            record(state, frame, entry, move, score, max(depth, 0) + 1, LOWER_BOUND)
             return score
     return NO_SCORE
 
@@ -216,24 +220,31 @@ def search_move(
     frame: cython.pointer[Frame],
     node: cython.pointer[Node],
     move: cython.int,
-    history: cython.int,
     extension: cython.int,
     beta: cython.int,
 ) -> cython.int:
     """Search one move: cheaply at first, and in full only if it may be the best."""
     alpha = node.alpha
-    depth = node.depth - 1 + extension
+    depth: cython.int = node.depth - 1 + extension
     child = descend(state, frame, move)
     child.double_extensions += extension > 1
     if node.move_count == 1:
         return -search(state, child, depth, -beta, -alpha, not node.is_pv and not node.is_cut)
     reduction: cython.int = 0
     if depth > 1:
-        reduction = min(reduction_of(state, frame, node, move, history), depth - 1)
+        reduction = min(reduction_of(state, frame, node, move), depth - 1)
     expects_cut: cython.bint = reduction > 0 or not node.is_cut
+    frame.reduction = reduction
     score = -search(state, child, depth - reduction, -alpha - 1, -alpha, expects_cut)
+    frame.reduction = 0
     if score > alpha and reduction:
-        score = -search(state, child, depth, -alpha - 1, -alpha, not node.is_cut)
+        # A move far above the best so far deserves a deeper look, and one barely above it less.
+        reduced = depth - reduction
+        if frame.ply and not is_decided(node.best):
+            depth += score > node.best + state.parameters.deeper_margin + 2 * depth
+            depth -= score < node.best + state.parameters.shallower_margin
+        if depth > reduced:
+            score = -search(state, child, depth, -alpha - 1, -alpha, not node.is_cut)
     if score > alpha and node.is_pv:
         score = -search(state, child, depth, -beta, -alpha, False)
     return score
@@ -256,18 +267,31 @@ def search_moves(
     tried_count: cython.int = 0
     picker = cython.declare(Picker)
     start_picking(cython.address(picker), frame, entry.move, ALL_QUIETS)
+    if (
+        state.evaluator.weights.has_policy
+        and node.depth >= parameters.policy_depth
+        and not position.in_check
+    ):
+        picker.surprise_limit = (
+            parameters.policy_limit_base + parameters.policy_limit_slope * node.depth
+        )
+    frame.anchor = MAX_PLY
     while True:
         # Nothing is pruned until some move avoids a loss, so a mate score is never a guess.
         may_prune: cython.bint = best >= -MAX_EVALUATION and not position.in_check
         if may_prune and picker.wanted == ALL_QUIETS and are_quiets_futile(state, frame, node):
             want_only_checks(cython.address(picker), frame)
+        picker.is_desperate = not may_prune
         move = next_move(cython.address(picker), state, frame)
         if move == NO_MOVE:
             break
         if move == excluded:
             continue
         node.move_count += 1
-        if may_prune and is_pruned(state, frame, node, move, picker.history):
+        node.history = picker.history
+        node.surprise = picker.surprise
+        node.best = best
+        if may_prune and is_pruned(state, frame, node, move):
             continue
 
         extension: cython.int = 0
@@ -296,10 +320,11 @@ def search_moves(
         elif parameters.check_extension and may_extend and gives_check(position, move):
             extension = exchange_reaches(position, move, 0)
 
-        score = search_move(state, frame, node, move, picker.history, extension, beta)
+        score = search_move(state, frame, node, move, extension, beta)
         if state.stopped:
             return 0
         best = max(best, score)
+        inherit_anchor(frame, score >= beta)
         if score > node.alpha:
             node.alpha = score
             best_move = move
@@ -307,6 +332,7 @@ def search_moves(
                 extend_pv(frame, move)
             if score >= beta:
                 reward_cutoff(state, frame, node.depth, move, tried, tried_count)
+                frame.cutoffs += 1
                 break
         if tried_count < MAX_TRIED:
             tried[tried_count] = move
@@ -316,8 +342,10 @@ def search_moves(
         return best if node.move_count else -MAX_EVALUATION
     if not node.move_count:
         return no_safe_move_score(frame)
+    if best_move == NO_MOVE:
+        reward_refutation(state, frame, node.depth)
     bound: cython.int = LOWER_BOUND if best >= beta else EXACT if best_move else UPPER_BOUND
-    store(state.table, entry, position.key, frame.ply, best_move, best, node.depth, bound)
+    record(state, frame, entry, best_move, best, node.depth, bound)
     if (
         not position.in_check
         and not (best_move and captured_piece(position, best_move))

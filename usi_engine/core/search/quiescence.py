@@ -3,14 +3,16 @@
 
 import cython
 from cython.cimports.usi_engine.core.board.attacks import gives_check
-from cython.cimports.usi_engine.core.board.tactics import material_gain
+from cython.cimports.usi_engine.core.board.exchange import material_gain
 from cython.cimports.usi_engine.core.board.types import NO_MOVE
 from cython.cimports.usi_engine.core.search.node import (
     assess,
     descend,
     extend_pv,
+    inherit_anchor,
     known_score,
     no_safe_move_score,
+    record,
 )
 from cython.cimports.usi_engine.core.search.picker import (
     ALL_QUIETS,
@@ -19,20 +21,14 @@ from cython.cimports.usi_engine.core.search.picker import (
     next_move,
     start_picking,
 )
-from cython.cimports.usi_engine.core.search.state import (
-    INFINITE_SCORE,
-    NO_SCORE,
-    Frame,
-    State,
-    is_decided,
-)
+from cython.cimports.usi_engine.core.search.scores import INFINITE_SCORE, NO_SCORE, is_decided
+from cython.cimports.usi_engine.core.search.state import Frame, State
 from cython.cimports.usi_engine.core.search.transposition import (
     LOWER_BOUND,
     UPPER_BOUND,
     Entry,
     bounds,
     probe,
-    store,
 )
 
 
@@ -51,7 +47,7 @@ def quiesce(
     is_pv: cython.bint = beta - alpha > 1
     stored = cython.declare(Entry)
     entry = cython.address(stored)
-    probe(state.table, position.key, frame.ply, entry)
+    probe(state.transpositions, position.key, frame.ply, entry)
     if not is_pv and bounds(entry, beta):
         return entry.score
 
@@ -82,6 +78,7 @@ def quiesce(
         if state.stopped:
             return 0
         best = max(best, score)
+        inherit_anchor(frame, score >= beta)
         if score > alpha:
             alpha = score
             best_move = move
@@ -93,5 +90,5 @@ def quiesce(
     if best == -INFINITE_SCORE:
         return no_safe_move_score(frame)
     bound: cython.int = LOWER_BOUND if best >= beta else UPPER_BOUND
-    store(state.table, entry, position.key, frame.ply, best_move, best, 0, bound)
+    record(state, frame, entry, best_move, best, 0, bound)
     return best

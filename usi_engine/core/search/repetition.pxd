@@ -11,3 +11,7 @@ cdef int cycle_score(State* state, Frame* frame, int length, int win) noexcept n
 cdef int plies_since_first(Past* past, uint64_t key, int occurrences) noexcept nogil
 cdef bint holds_more(Position* now, Position* before) noexcept nogil
 cdef int repetition_score(State* state, Frame* frame, int beta) noexcept nogil
+
+
+cdef inline uint64_t board_bits(uint64_t key) noexcept nogil:
+    return <uint64_t>1 << (key & 63) | <uint64_t>1 << (key >> 6 & 63)

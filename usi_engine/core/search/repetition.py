@@ -5,15 +5,9 @@ import cython
 from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.string import memcmp, memset
 from cython.cimports.usi_engine.core.board.types import GOLD, PAWN, SILVER, Position
-from cython.cimports.usi_engine.core.search.state import (
-    MATE,
-    NO_SCORE,
-    PERPETUAL_WIN,
-    Frame,
-    Past,
-    State,
-    is_decided,
-)
+from cython.cimports.usi_engine.core.search.repetition import board_bits
+from cython.cimports.usi_engine.core.search.scores import MATE, NO_SCORE, PERPETUAL_WIN, is_decided
+from cython.cimports.usi_engine.core.search.state import Frame, Past, State
 
 
 def forget_past(past: cython.pointer[Past]) -> cython.void:
@@ -81,16 +75,19 @@ def repetition_score(
     """The score that repetition gives this position, or NO_SCORE.
 
     Inside the search one return to a position counts, as whoever wanted it can force it again.
-    The game's own positions count only as the rules say.
+    The game's own positions count only as the rules say. The frame's anchor says how far back the
+    score looks, as it is no fact about any position after that ply.
     """
     position = cython.address(frame.position)
     key = position.key
     distance: cython.int
-    for distance in range(4, frame.unbroken_plies + 1, 2):
+    is_possible: cython.bint = not board_bits(key) & ~frame.earlier_boards
+    for distance in range(4, frame.unbroken_plies + 1 if is_possible else 0, 2):
         before = cython.address((frame - distance).position)
         if (before.key ^ key) & 0xFFFF:
             continue
         if before.key == key:
+            frame.anchor = frame.ply - distance
             return cycle_score(state, frame, distance, PERPETUAL_WIN)
         # The opponent came back to the same board, having only given pieces away. Without the
         # check rule, zugzwang is too common to be sure that this is bad.
@@ -105,5 +102,6 @@ def repetition_score(
         earlier = position.tables.repetition_limit - 1
         distance = plies_since_first(cython.address(state.past), key, earlier)
         if distance >= 0:
+            frame.anchor = -1
             return cycle_score(state, frame, frame.ply + distance, MATE - frame.ply)
     return NO_SCORE

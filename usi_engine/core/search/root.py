@@ -2,24 +2,21 @@
 """One step of iterative deepening. The root's moves stay sorted, best first, between steps."""
 
 import cython
-from cython.cimports.libc.stdint import int16_t, uint64_t
-from cython.cimports.libc.string import memcpy, memmove
-from cython.cimports.usi_engine.core.board.tactics import exchange_reaches, material_gain
+from cython.cimports.libc.stdint import int16_t, int32_t, uint64_t
+from cython.cimports.libc.string import memcpy, memmove, memset
+from cython.cimports.usi_engine.core.board.exchange import exchange_reaches, material_gain
 from cython.cimports.usi_engine.core.board.types import MAX_MOVES, captured_piece, origin_of
+from cython.cimports.usi_engine.core.network.evaluation import rate_moves
 from cython.cimports.usi_engine.core.search.history import action_of, quiet_history
 from cython.cimports.usi_engine.core.search.node import corrected_evaluation, extend_pv, set_root
+from cython.cimports.usi_engine.core.search.picker import UNRATED
 from cython.cimports.usi_engine.core.search.principal_variation import search_move
 from cython.cimports.usi_engine.core.search.root import ASPIRATION_DEPTH
+from cython.cimports.usi_engine.core.search.scores import INFINITE_SCORE, NO_SCORE, is_decided
 from cython.cimports.usi_engine.core.search.selectivity import Node
-from cython.cimports.usi_engine.core.search.state import (
-    INFINITE_SCORE,
-    NO_SCORE,
-    RootMove,
-    State,
-    is_decided,
-    root_frame,
-)
+from cython.cimports.usi_engine.core.search.state import RootMove, State, root_frame
 from cython.cimports.usi_engine.core.search.transposition import Entry, probe
+from cython.cimports.usi_engine.core.signals import says_stop
 
 
 def begin_search(
@@ -36,16 +33,19 @@ def begin_search(
     root.evaluation = NO_SCORE if position.in_check else corrected_evaluation(state, root)
 
     entry = cython.declare(Entry)
-    probe(state.table, position.key, 0, cython.address(entry))
-    promise = cython.declare(cython.int[MAX_MOVES])
+    probe(state.transpositions, position.key, 0, cython.address(entry))
+    promise = cython.declare(int32_t[MAX_MOVES])
+    memset(promise, 0, cython.sizeof(promise))
+    if state.evaluator.weights.has_policy:
+        rate_moves(cython.address(state.evaluator), root.accumulator, moves, count, promise)
     index: cython.int
     for index in range(count):
         move = moves[index]
-        promise[index] = quiet_history(state, root, origin_of(move), action_of(position, move))
+        promise[index] += quiet_history(state, root, origin_of(move), action_of(position, move))
         if move == entry.move:
             promise[index] = 1 << 30
         elif not exchange_reaches(position, move, 0):
-            promise[index] -= 1 << 16
+            promise[index] -= 1 << 12 if state.evaluator.weights.has_policy else 1 << 16
         elif captured_piece(position, move):
             promise[index] = material_gain(position, move) << 12
         place = index
@@ -80,14 +80,17 @@ def search_root(
     node.depth = depth
     node.alpha = alpha
     node.is_pv = node.improving = True
-    node.is_cut = False
+    node.is_cut = node.was_pv = node.has_table_capture = False
+    node.history = 0
+    node.surprise = UNRATED
+    (root + 1).cutoffs = 0
     best: cython.int = -INFINITE_SCORE
     index: cython.int
     for index in range(first, state.root_count):
         candidate = state.root_moves + index
         node.move_count = index - first + 1
         nodes_before = state.nodes
-        score = search_move(state, root, cython.address(node), candidate.move, 0, 0, beta)
+        score = search_move(state, root, cython.address(node), candidate.move, 0, beta)
         candidate.nodes += state.nodes - nodes_before
         if state.stopped:
             break
@@ -112,11 +115,16 @@ def search_line(state: cython.pointer[State], first: cython.int, depth: cython.i
     if depth >= ASPIRATION_DEPTH and not is_decided(expected):
         alpha = max(expected - width, alpha)
         beta = min(expected + width, beta)
+    retreat: cython.int = 0
     while True:
-        score = search_root(state, first, depth, alpha, beta)
+        score = search_root(state, first, max(1, depth - retreat), alpha, beta)
         if state.stopped or alpha < score < beta:
             return
         width *= 2
+        # A move that keeps failing high is confirmed at less depth.
+        retreat = min(retreat + 1, state.parameters.aspiration_retreat)
+        if score <= alpha or is_decided(score):
+            retreat = 0
         if score <= alpha:
             alpha = -INFINITE_SCORE if is_decided(score) else max(score - width, -INFINITE_SCORE)
         else:
@@ -137,3 +145,17 @@ def deepen(state: cython.pointer[State], depth: cython.int, lines: cython.int) -
             place -= 1
         move_forward(state, line, place)
     return True
+
+
+def assist(
+    state: cython.pointer[State], leader: cython.pointer[State], lead: cython.int, last: cython.int
+) -> cython.int:
+    """Deepen `lead` depths ahead of the `leader`'s thread, and return the last depth finished."""
+    finished: cython.int = 0
+    while finished < last and not says_stop(state.team_signals):
+        # A first depth cannot be stopped, and gives the next its window.
+        depth = min(max(finished + 1, leader.root_depth + lead), last) if finished else 1
+        if not deepen(state, depth, 1):
+            break
+        finished = depth
+    return finished

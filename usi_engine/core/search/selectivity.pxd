@@ -9,13 +9,19 @@ cdef struct Node:
     int depth
     int alpha
     int move_count
+    int history  # of the move at hand
+    int surprise
+    int best
     bint is_pv
+    bint was_pv
     bint is_cut
+    bint has_table_capture
     bint improving
 
 
 cdef int base_reduction(State* state, Node* node) noexcept nogil
 cdef int reduced_depth(State* state, Node* node) noexcept nogil
 cdef bint are_quiets_futile(State* state, Frame* frame, Node* node) noexcept nogil
-cdef bint is_pruned(State* state, Frame* frame, Node* node, int move, int history) noexcept nogil
-cdef int reduction_of(State* state, Frame* frame, Node* node, int move, int history) noexcept nogil
+cdef bint is_pruned(State* state, Frame* frame, Node* node, int move) noexcept nogil
+cdef int reduction_of(State* state, Frame* frame, Node* node, int move) noexcept nogil
+cdef int in_hindsight(State* state, Frame* frame, int depth) noexcept nogil

@@ -3,9 +3,11 @@
 
 import cython
 from cython.cimports.usi_engine.core.board.attacks import gives_check, king_zone
-from cython.cimports.usi_engine.core.board.tactics import exchange_reaches
+from cython.cimports.usi_engine.core.board.exchange import exchange_reaches
 from cython.cimports.usi_engine.core.board.types import bit, captured_piece, is_drop, target_of
 from cython.cimports.usi_engine.core.search.history import HISTORY_RANGE
+from cython.cimports.usi_engine.core.search.picker import UNRATED
+from cython.cimports.usi_engine.core.search.scores import NO_SCORE
 from cython.cimports.usi_engine.core.search.selectivity import ONE_PLY, Node
 from cython.cimports.usi_engine.core.search.state import Frame, State
 
@@ -37,7 +39,6 @@ def is_pruned(
     frame: cython.pointer[Frame],
     node: cython.pointer[Node],
     move: cython.int,
-    history: cython.int,
 ) -> cython.bint:
     """Whether `move` loses too much material, or has failed too often, for the depth left."""
     position = cython.address(frame.position)
@@ -46,11 +47,18 @@ def is_pruned(
         margin = parameters.capture_exchange_margin * node.depth
     elif gives_check(position, move):
         margin = parameters.check_exchange_margin * node.depth
-    elif history < -parameters.history_prune_margin * node.depth:
+    elif node.history < -parameters.history_prune_margin * node.depth:
         return True
     else:
         depth = reduced_depth(state, node)
         margin = parameters.quiet_exchange_margin * depth * depth
+        hope = frame.evaluation + parameters.futility_base + parameters.futility_margin * depth
+        if (
+            node.surprise > 0
+            and depth < parameters.futility_depth
+            and hope - parameters.futility_surprise * node.surprise // 4 <= node.alpha
+        ):
+            return True
     if not position.threatened & bit(target_of(move)):
         return False
     return not exchange_reaches(position, move, -margin)
@@ -61,20 +69,38 @@ def reduction_of(
     frame: cython.pointer[Frame],
     node: cython.pointer[Node],
     move: cython.int,
-    history: cython.int,
 ) -> cython.int:
     """How many plies less a late move is searched at first."""
     position = cython.address(frame.position)
     parameters = cython.address(state.parameters)
-    reduction = base_reduction(state, node)
+    reduction: cython.int = base_reduction(state, node)
     reduction += parameters.reduction_cut_node * node.is_cut
     reduction += parameters.reduction_not_improving * (not node.improving)
     reduction -= parameters.reduction_pv * node.is_pv
-    reduction -= parameters.reduction_history * history // HISTORY_RANGE
+    reduction -= parameters.reduction_history * node.history // HISTORY_RANGE
+    reduction -= parameters.reduction_was_pv * node.was_pv
+    reduction += parameters.reduction_cutoffs * ((frame + 1).cutoffs > 2)
     if captured_piece(position, move):
         reduction -= parameters.reduction_capture
-    if gives_check(position, move):
+    else:
+        reduction += parameters.reduction_table_capture * node.has_table_capture
+    if node.surprise != UNRATED:
+        reduction += parameters.reduction_surprise * node.surprise - parameters.reduction_rated
+    elif gives_check(position, move):
         reduction -= parameters.reduction_check
     elif is_drop(move) and king_zone(position, position.side ^ 1) & bit(target_of(move)):
         reduction -= parameters.reduction_near_king
     return max(0, reduction // ONE_PLY)
+
+
+def in_hindsight(
+    state: cython.pointer[State], frame: cython.pointer[Frame], depth: cython.int
+) -> cython.int:
+    """The depth, once the evaluation has shown whether the move to here was rightly reduced."""
+    parent = frame - 1
+    if not parent.reduction or frame.evaluation == NO_SCORE or parent.evaluation == NO_SCORE:
+        return depth
+    gain = frame.evaluation + parent.evaluation
+    if parent.reduction >= state.parameters.hindsight_reduction and gain < 0:
+        return depth + 1
+    return depth - (depth > 1 and gain > state.parameters.hindsight_margin)

@@ -1,26 +1,17 @@
 # Everything that one search thread works on. There are no globals, so engines do not interfere.
 
-from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, uint8_t, uint32_t, uint64_t
 
-from usi_engine.core.network.features cimport OUTPUT_BUCKETS, View
-from usi_engine.core.intrinsics cimport load_shared, monotonic_seconds
-from usi_engine.core.board.types cimport MAX_MOVES, Bitboard, Position
+from usi_engine.core.board.types cimport MAX_MOVES, Position
+from usi_engine.core.network.state cimport MAX_LINE, Accumulator, Evaluator
+from usi_engine.core.search.transposition cimport Transpositions
+from usi_engine.core.signals cimport Signals
 
 cdef enum:
-    MAX_PLY = 120
+    MAX_PLY = MAX_LINE - 2
     MAX_GAME_PLIES = 8192
-    MAX_WIDTH = 1024
-    HUGE_PAGE = 2 << 20  # memory that is read at random is taken in whole ones
-    MAX_VIEWS = 64
+    EVALUATION_CACHE = 1 << 16
     ACTIONS = 640  # what arrives where: see history.pxd
-
-    # Scores are from the view of the side to move. MATE - n wins in n plies.
-    MATE = 30000
-    MATE_BOUND = 29000
-    INFINITE_SCORE = 30001
-    NO_SCORE = 30002
-    PERPETUAL_WIN = 20000  # the opponent loses if it keeps on checking in a circle
-    MAX_EVALUATION = 10000
 
 
 # Described, with their values, in usi_engine/search/parameters.py.
@@ -44,40 +35,13 @@ cdef struct Parameters:
     int check_order_bonus, continuation_weight, king_history_weight
     int correction_weight
     int quiescence_margin
+    int policy_depth, policy_weight, policy_limit_base, policy_limit_slope
+    int reduction_surprise, reduction_rated, reduction_was_pv, reduction_cutoffs
+    int reduction_table_capture, futility_surprise
+    int deeper_margin, shallower_margin, hindsight_reduction, hindsight_margin
+    int refuted_bonus, aspiration_retreat, use_killer, use_anchor
     int mate_in_one
     int reserve_dominance
-
-
-# The hidden layer of the last position that was summed with some view.
-cdef struct CachedAccumulator:
-    uint8_t pieces[32]
-    uint8_t reserves[2][4]
-    Bitboard occupied
-
-
-cdef struct Weights:
-    View* views[2]  # by side, then by its king's square
-    int16_t* view_sums
-    CachedAccumulator* summed
-    int16_t* features
-    int16_t* biases
-    int16_t* outputs
-    int32_t output_biases[OUTPUT_BUCKETS]
-    int width
-    int scale
-    int vector_bits  # 0 for portable code
-
-
-cdef struct Table:
-    uint64_t* entries
-    uint64_t buckets
-    int generation
-
-
-# Written by other threads while a search runs.
-cdef struct Signals:
-    uint64_t stop
-    uint64_t deadline  # in microseconds of the monotonic clock; 0 for none
 
 
 cdef struct Histories:
@@ -93,7 +57,6 @@ cdef struct Histories:
 # One ply of the line being searched.
 cdef struct Frame:
     Position position
-    Bitboard covered  # attacked by the side to move
     int ply
     int unbroken_plies  # since the root or the last null move
     int move  # being tried from here; NO_MOVE for a null move
@@ -102,8 +65,12 @@ cdef struct Frame:
     int excluded_move
     int killer
     int double_extensions
-    int16_t* sums[2]  # the network's hidden layer, from each side's view
-    bint summed[2]
+    int reduction  # of the move being tried
+    int cutoffs  # among this node's children and its earlier siblings'
+    # The earliest ply whose position the score depends on, through a repetition; -1 for the game's.
+    int anchor
+    uint64_t earlier_boards  # a few bits of each, with the same side to move, to rule repetitions out
+    Accumulator* accumulator
     int pv_length
     int16_t pv[MAX_PLY + 2]
 
@@ -125,14 +92,12 @@ cdef struct Past:
 
 
 cdef struct State:
-    int16_t sums[(MAX_PLY + 2) * 2 * MAX_WIDTH]  # first, to be aligned
-    int16_t view_sums[2 * MAX_VIEWS * MAX_WIDTH]
-    CachedAccumulator summed[2 * MAX_VIEWS]
+    Evaluator evaluator  # first, to be aligned
     Frame frames[MAX_PLY + 4]  # two idle frames, then the root
     Parameters parameters
-    Weights weights
-    Table* table
+    Transpositions* transpositions
     Signals* signals
+    Signals* team_signals  # set when the first thread has finished
     uint64_t nodes
     uint64_t node_limit
     uint64_t next_poll
@@ -143,18 +108,9 @@ cdef struct State:
     int root_count
     RootMove root_moves[MAX_MOVES]
     Past past
+    uint32_t evaluations[EVALUATION_CACHE]  # each has 16 bits of a key, over the network's score
     Histories histories
 
 
-cdef inline bint says_stop(Signals* signals) noexcept nogil:
-    cdef uint64_t deadline = load_shared(&signals.deadline)
-    return load_shared(&signals.stop) or 0 < deadline <= monotonic_seconds() * 1e6
-
 cdef inline Frame* root_frame(State* state) noexcept nogil:
     return &state.frames[2]
-
-cdef inline bint is_decided(int score) noexcept nogil:
-    return score > MAX_EVALUATION or score < -MAX_EVALUATION
-
-cdef inline int clamp(int value, int low, int high) noexcept nogil:
-    return low if value < low else high if value > high else value

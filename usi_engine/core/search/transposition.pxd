@@ -1,38 +1,115 @@
-from libc.stdint cimport uint64_t
+# The transposition table, which threads share without locks.
+#
+# An entry is one 64-bit word, so that no thread sees half of one. From the low end: move (12 bits),
+# bound (2), generation (3), depth (7), score (16), once on the principal variation (1), key (23).
 
-from usi_engine.core.search.state cimport Table
+from libc.stdint cimport int16_t, uint16_t, uint64_t
+
+from usi_engine.core.intrinsics cimport load_shared, store_shared
+from usi_engine.core.search.scores cimport MATE_BOUND, NO_SCORE
 
 cdef enum:
-    BUCKET_ENTRIES = 4
+    BUCKET_ENTRIES = 3
+    NO_BOUND = 0
     UPPER_BOUND = 1
     LOWER_BOUND = 2
     EXACT = 3
 
 
-# An entry, unpacked. `bound` is 0 when the position was not found.
+cdef struct Bucket:
+    uint64_t words[BUCKET_ENTRIES]
+    uint64_t epoch  # a bucket of another epoch is empty, so clearing the table takes no time
+
+
+cdef struct Transpositions:
+    Bucket* buckets
+    uint64_t count
+    int generation
+    uint64_t epoch
+
+
+# An entry, unpacked.
 cdef struct Entry:
-    uint64_t* slot
+    Bucket* bucket
+    int slot  # -1 if the position was not found
     int move
     int score
     int depth
     int bound
+    bint was_pv
 
 
 cdef class TranspositionTable:
-    cdef Table table
+    cdef Transpositions transpositions
+    cdef bint is_touched
 
 
-cdef int worth_of(Table* table, uint64_t word) noexcept nogil
-cdef void probe(Table* table, uint64_t key, int ply, Entry* entry) noexcept nogil
-cdef void store(
-    Table* table, Entry* entry, uint64_t key, int ply, int move, int score, int depth, int bound
-) noexcept nogil
-cdef void age_table(Table* table) noexcept nogil
+cdef inline Bucket* bucket_of(Transpositions* table, uint64_t key) noexcept nogil:
+    return table.buckets + ((key >> 32) * table.count >> 32)
 
-
-cdef inline uint64_t* bucket_of(Table* table, uint64_t key) noexcept nogil:
-    return table.entries + ((key >> 32) * table.buckets >> 32) * BUCKET_ENTRIES
+cdef inline uint64_t check_of(uint64_t key) noexcept nogil:
+    return key >> 9 & 0x7FFFFF
 
 # Whether the entry's bound says that the true score is on its side of `score`.
 cdef inline bint bounds(Entry* entry, int score) noexcept nogil:
     return entry.bound & (LOWER_BOUND if entry.score >= score else UPPER_BOUND)
+
+cdef inline void next_generation(Transpositions* table) noexcept nogil:
+    table.generation = (table.generation + 1) & 7
+
+# Deep and recent entries are worth keeping; empty ones are worth least.
+cdef inline int worth_of(Transpositions* table, uint64_t word) noexcept nogil:
+    cdef int age = (table.generation - <int>(word >> 14 & 7)) & 7
+    return <int>(word >> 17 & 127) - 4 * age if word else -1000
+
+# Mates are stored by their distance from the position, not from the root.
+cdef inline int mate_shift(int score, int ply) noexcept nogil:
+    return ply if score > MATE_BOUND else -ply if score < -MATE_BOUND else 0
+
+cdef inline void probe(Transpositions* table, uint64_t key, int ply, Entry* entry) noexcept nogil:
+    cdef Bucket* bucket = bucket_of(table, key)
+    cdef uint64_t check = check_of(key), word = 0, other
+    cdef int slot = -1, index
+    for index in range(BUCKET_ENTRIES):
+        other = load_shared(bucket.words + index)
+        slot = index if other >> 41 == check else slot
+        word = other if other >> 41 == check else word
+    entry.bucket = bucket
+    if not word or bucket.epoch != table.epoch:
+        entry.slot = entry.depth = -1
+        entry.move = entry.bound = entry.was_pv = 0
+        entry.score = NO_SCORE
+        return
+    entry.slot = slot
+    entry.move = word & 4095
+    entry.bound = word >> 12 & 3
+    entry.depth = word >> 17 & 127
+    entry.score = <int16_t>(word >> 24) - mate_shift(<int16_t>(word >> 24), ply)
+    entry.was_pv = word >> 40 & 1
+
+cdef inline int least_worth(Transpositions* table, Bucket* bucket) noexcept nogil:
+    cdef int slot = 0, index, worth, least = worth_of(table, load_shared(bucket.words))
+    for index in range(1, BUCKET_ENTRIES):
+        worth = worth_of(table, load_shared(bucket.words + index))
+        slot = index if worth < least else slot
+        least = min(least, worth)
+    return slot
+
+# Record a result for the position that `entry` was probed for.
+cdef inline void store(
+    Transpositions* table, Entry* entry, uint64_t key, int ply, int move, int score, int depth, int bound
+) noexcept nogil:
+    cdef Bucket* bucket = entry.bucket
+    cdef int index
+    cdef uint64_t word = load_shared(bucket.words + max(entry.slot, 0))
+    if entry.slot < 0 or word >> 41 != check_of(key):
+        if bucket.epoch != table.epoch:
+            for index in range(BUCKET_ENTRIES):
+                store_shared(bucket.words + index, 0)
+            bucket.epoch = table.epoch
+        entry.slot = least_worth(table, bucket)
+    elif bound != EXACT and depth + 4 <= worth_of(table, word):
+        return
+    word = (move or entry.move) | bound << 12 | table.generation << 14 | min(depth, 127) << 17
+    word |= <uint64_t><uint16_t>(score + mate_shift(score, ply)) << 24
+    store_shared(bucket.words + entry.slot, word | <uint64_t>entry.was_pv << 40 | check_of(key) << 41)

@@ -19,3 +19,4 @@ cdef int draw_below(uint64_t* seed, int limit) noexcept nogil
 cdef int think(State* state, int* moves, int count, int nodes) noexcept nogil
 cdef int final_result(State* state, int count) noexcept nogil
 cdef int play_game(State* state, uint64_t* seed, int nodes, Sample* samples) noexcept nogil
+cdef int play_games(State* state, uint64_t seed, int nodes, int positions, Sample* samples) noexcept nogil

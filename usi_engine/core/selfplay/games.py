@@ -3,6 +3,7 @@
 
 import cython
 from cython.cimports.libc.stdint import uint64_t
+from cython.cimports.usi_engine.core.board.exchange import exchange_reaches
 from cython.cimports.usi_engine.core.board.movegen import (
     DRAWN,
     LOST,
@@ -11,17 +12,17 @@ from cython.cimports.usi_engine.core.board.movegen import (
     legal_moves,
     race_result,
 )
-from cython.cimports.usi_engine.core.board.tactics import exchange_reaches
 from cython.cimports.usi_engine.core.board.types import MAX_MOVES, Position, captured_piece
+from cython.cimports.usi_engine.core.search.node import advance_root
 from cython.cimports.usi_engine.core.search.repetition import (
     forget_past,
     plies_since_first,
     remember,
 )
 from cython.cimports.usi_engine.core.search.root import begin_search, deepen
-from cython.cimports.usi_engine.core.search.state import State, is_decided, root_frame
-from cython.cimports.usi_engine.core.search.transposition import age_table
-from cython.cimports.usi_engine.core.search.worker import Worker, advance_root
+from cython.cimports.usi_engine.core.search.scores import is_decided
+from cython.cimports.usi_engine.core.search.state import State, root_frame
+from cython.cimports.usi_engine.core.search.transposition import next_generation
 from cython.cimports.usi_engine.core.selfplay.games import (
     MAX_DEPTH,
     MAX_OPENING_PLIES,
@@ -36,27 +37,30 @@ from cython.cimports.usi_engine.core.selfplay.samples import (
     RESULT_SHIFT,
     SECOND_TO_MOVE,
     UNSETTLED,
+    WANDERS,
     Sample,
     pack_move,
     pack_sample,
 )
 
 
-def play_games(worker: Worker, seed: uint64_t, nodes: cython.int, positions: cython.int) -> bytes:
-    """Play whole games from the worker's position until there are `positions` samples or more."""
-    state = worker.state
+def play_games(
+    state: cython.pointer[State],
+    seed: uint64_t,
+    nodes: cython.int,
+    positions: cython.int,
+    samples: cython.pointer[Sample],
+) -> cython.int:
+    """Play whole games from the root for `positions` samples, and up to MAX_PLIES more."""
     root = cython.address(root_frame(state).position)
     start: Position = root[0]
-    storage = bytearray((positions + MAX_PLIES) * cython.sizeof(Sample))
-    samples = cython.cast(cython.pointer[Sample], cython.cast(cython.p_char, storage))
     count: cython.int = 0
-    with cython.nogil:
-        while count < positions:
-            root[0] = start
-            forget_past(cython.address(state.past))
-            remember(cython.address(state.past), root)
-            count += play_game(state, cython.address(seed), nodes, samples + count)
-    return bytes(storage[: count * cython.sizeof(Sample)])
+    while count < positions:
+        root[0] = start
+        forget_past(cython.address(state.past))
+        remember(cython.address(state.past), root)
+        count += play_game(state, cython.address(seed), nodes, samples + count)
+    return count
 
 
 def draw_below(seed: cython.pointer[uint64_t], limit: cython.int) -> cython.int:
@@ -69,7 +73,7 @@ def think(
     state: cython.pointer[State], moves: cython.p_int, count: cython.int, nodes: cython.int
 ) -> cython.int:
     """Deepen until `nodes` have been searched, finishing that depth, and return the score."""
-    age_table(state.table)
+    next_generation(state.transpositions)
     begin_search(state, moves, count, cython.cast(uint64_t, nodes) * 8)
     depth: cython.int = 1
     while deepen(state, depth, 1) and state.nodes < cython.cast(uint64_t, nodes):
@@ -126,6 +130,7 @@ def play_game(
             wanders: cython.bint = ply < WANDER_PLIES and draw_below(seed, WANDER_ODDS) == 0
             if not wanders or flags & UNSETTLED or not exchange_reaches(position, move, 0):
                 move = best
+            samples[recorded - 1].flags |= WANDERS * (move != best)
         advance_root(state, move)
 
     half_points: cython.int = 2 if result == WON else 1 if result == DRAWN else 0

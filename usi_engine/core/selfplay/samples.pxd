@@ -1,4 +1,4 @@
-from libc.stdint cimport uint8_t
+from libc.stdint cimport int16_t, uint8_t
 
 from usi_engine.core.board.types cimport Position, Tables
 
@@ -8,6 +8,7 @@ cdef enum:
     RESULT_SHIFT = 1  # two bits: the mover's half points
     UNSETTLED = 8  # in check, or about to win material: not for the network to judge
     OPENS_GAME = 16
+    WANDERS = 32  # a random move was played in place of the best
 
 
 # A training position as it is stored; docs/training.md describes it.
@@ -23,3 +24,14 @@ cdef struct Sample:
 cdef void pack_sample(Position* position, int ply, int score, int flags, Sample* sample) noexcept nogil
 cdef void pack_move(int move, Sample* sample) noexcept nogil
 cdef bint unpack_sample(const Sample* sample, Tables* tables, bint mirror, Position* position) noexcept nogil
+cdef int mirror_square(int square, int files) noexcept nogil
+cdef int kings_of(const Sample* sample, Tables* tables) noexcept nogil
+cdef void order_by_kings(const Sample* samples, int count, Tables* tables, int* order) noexcept nogil
+cdef int mirror_move(int move, int files) noexcept nogil
+
+
+cdef inline int score_of(const Sample* sample) noexcept nogil:
+    return <int16_t>(sample.score[0] | sample.score[1] << 8)
+
+cdef inline int move_of(const Sample* sample) noexcept nogil:
+    return (sample.move[0] | sample.move[1] << 8) & 4095

@@ -2,17 +2,26 @@
 """Pack positions into training samples, and unpack them."""
 
 import cython
-from cython.cimports.usi_engine.core.board.position import clear_position
+from cython.cimports.libc.string import memset
+from cython.cimports.usi_engine.core.board.position import (
+    add_to_reserve,
+    clear_position,
+    put_piece,
+    set_turn,
+)
 from cython.cimports.usi_engine.core.board.types import (
     GOLD,
     KING,
     NO_MOVE,
     PAWN,
+    PROMOTES,
     Position,
     Tables,
-    bit,
+    is_drop,
+    origin_of,
+    step_move,
+    target_of,
 )
-from cython.cimports.usi_engine.core.network.features import MAX_FEATURES, RESERVE_SLOTS
 from cython.cimports.usi_engine.core.selfplay.samples import SECOND_TO_MOVE, Sample
 
 
@@ -48,30 +57,68 @@ def unpack_sample(
     mirror: cython.bint,
     position: cython.pointer[Position],
 ) -> cython.bint:
-    """Fill in as much of `position` as its features need. False if the sample makes no sense."""
+    """False if the sample makes no sense."""
     clear_position(position, tables)
-    position.side = sample.flags & SECOND_TO_MOVE
     total: cython.int = 0
-    sound: cython.bint = True
-    first: cython.int = 0
-    column: cython.int
-    while first < tables.squares:
-        for column in range(tables.files):
-            stored = first + column
-            square = first + tables.files - 1 - column if mirror else stored
-            piece = sample.pieces[stored >> 1] >> 4 * (stored & 1) & 15
-            position.pieces[square] = piece
-            position.masks.occupied[0] |= bit(square) * (piece != 0)
-            position.kings[piece >> 3] = square if piece & 7 == KING else position.kings[piece >> 3]
-            total += piece != 0
-            sound &= (piece & 7 != 7) & (piece != 8)
-        first += tables.files
+    square: cython.int
+    for square in range(tables.squares):
+        piece: cython.int = sample.pieces[square >> 1] >> 4 * (square & 1) & 15
+        if piece:
+            if not tables.placements[piece][square].masks.occupied[piece >> 3]:
+                return False
+            put_piece(position, piece, mirror_square(square, tables.files) if mirror else square)
+            total += 1
     kind: cython.int
     side: cython.int
     for kind in range(PAWN, GOLD + 1):
         for side in range(2):
-            count = sample.reserves[kind - PAWN] >> 4 * side & 15
-            position.reserves[side][kind] = count
-            total += count
-            sound &= count <= RESERVE_SLOTS
-    return sound and total <= MAX_FEATURES
+            add_to_reserve(position, side, kind, sample.reserves[kind - PAWN] >> 4 * side & 15)
+    set_turn(position, sample.flags & SECOND_TO_MOVE)
+    # With no more pieces than this, the moves fit their list.
+    return total <= 16
+
+
+def mirror_square(square: cython.int, files: cython.int) -> cython.int:
+    return square + files - 1 - 2 * (square % files)
+
+
+def kings_of(
+    sample: cython.pointer[cython.const[Sample]], tables: cython.pointer[Tables]
+) -> cython.int:
+    """Where the kings stand, as a number below 1024 that mirror images and colours share."""
+    seen = cython.declare(cython.int[16])
+    seen[KING] = seen[8 + KING] = 0
+    square: cython.int
+    for square in range(15):
+        seen[sample.pieces[square] & 15] = 2 * square
+        seen[sample.pieces[square] >> 4] = 2 * square + 1
+    first: cython.int = seen[KING]
+    second: cython.int = max(0, tables.squares - 1 - seen[8 + KING])
+    first = min(first, mirror_square(first, tables.files))
+    second = min(second, mirror_square(second, tables.files))
+    return min(first, second) << 5 | max(first, second)
+
+
+def mirror_move(move: cython.int, files: cython.int) -> cython.int:
+    origin = origin_of(move) if is_drop(move) else mirror_square(origin_of(move), files)
+    return step_move(origin, mirror_square(target_of(move), files)) | move & PROMOTES
+
+
+def order_by_kings(
+    samples: cython.pointer[cython.const[Sample]],
+    count: cython.int,
+    tables: cython.pointer[Tables],
+    order: cython.p_int,
+) -> cython.void:
+    """Samples whose kings stand alike use the same weights, which then stay in the cache."""
+    places = cython.declare(cython.int[1024])
+    memset(places, 0, cython.sizeof(places))
+    index: cython.int
+    for index in range(count):
+        places[kings_of(samples + index, tables)] += 1
+    for index in range(1, 1024):
+        places[index] += places[index - 1]
+    for index in range(count):
+        kings = kings_of(samples + index, tables)
+        places[kings] -= 1
+        order[places[kings]] = index

@@ -1,11 +1,8 @@
-from usi_engine.core.network.evaluation cimport Network
 from usi_engine.core.board.rules cimport Rules
-from usi_engine.core.search.state cimport Signals, State
+from usi_engine.core.network.weights cimport Network
+from usi_engine.core.search.state cimport State
 from usi_engine.core.search.transposition cimport TranspositionTable
-
-
-cdef class StopSignal:
-    cdef Signals signals
+from usi_engine.core.signals cimport StopSignal
 
 
 cdef class Worker:
@@ -15,7 +12,4 @@ cdef class Worker:
     cdef Network network
     cdef TranspositionTable table
     cdef StopSignal stop_signal
-
-
-cdef size_t state_bytes() noexcept nogil
-cdef void advance_root(State* state, int move) noexcept nogil
+    cdef StopSignal team_signal

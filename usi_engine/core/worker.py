@@ -7,89 +7,85 @@ from collections.abc import Mapping, Sequence
 import cython
 from cython.cimports.libc.stdint import UINT64_MAX, uint64_t
 from cython.cimports.libc.string import memset
-from cython.cimports.usi_engine.core.board.movegen import count_leaves, legal_moves
+from cython.cimports.usi_engine.core.board.exchange import exchange_reaches
+from cython.cimports.usi_engine.core.board.movegen import legal_moves
 from cython.cimports.usi_engine.core.board.position import (
     add_to_reserve,
     clear_position,
-    make_move,
     put_piece,
     set_turn,
 )
 from cython.cimports.usi_engine.core.board.rules import Rules
-from cython.cimports.usi_engine.core.board.types import MAX_MOVES, PAWN, Position
+from cython.cimports.usi_engine.core.board.types import MAX_MOVES, PAWN
 from cython.cimports.usi_engine.core.intrinsics import (
     allocate_large,
     free_large,
     load_shared,
-    monotonic_seconds,
-    store_shared,
+    whole_pages,
 )
-from cython.cimports.usi_engine.core.network.evaluation import Network, evaluate
-from cython.cimports.usi_engine.core.search.node import descend, set_root
+from cython.cimports.usi_engine.core.network.accumulator import use_weights
+from cython.cimports.usi_engine.core.network.evaluation import evaluate
+from cython.cimports.usi_engine.core.network.weights import Network
+from cython.cimports.usi_engine.core.search.node import advance_root, descend, set_root
+from cython.cimports.usi_engine.core.search.picker import (
+    ALL_QUIETS,
+    Picker,
+    next_move,
+    start_picking,
+)
 from cython.cimports.usi_engine.core.search.repetition import forget_past, remember
-from cython.cimports.usi_engine.core.search.root import begin_search, deepen
+from cython.cimports.usi_engine.core.search.root import begin_search
+from cython.cimports.usi_engine.core.search.scores import MATE, MATE_BOUND
 from cython.cimports.usi_engine.core.search.state import (
-    HUGE_PAGE,
-    MATE,
-    MATE_BOUND,
     MAX_GAME_PLIES,
-    MAX_PLY,
     Histories,
     State,
     root_frame,
-    says_stop,
 )
 from cython.cimports.usi_engine.core.search.transposition import TranspositionTable
+from cython.cimports.usi_engine.core.signals import StopSignal
 
 MATE_SCORE = MATE
 LOWEST_MATE_SCORE = MATE_BOUND
 GAME_PLY_LIMIT = MAX_GAME_PLIES
 
 
-class StopSignal:
-    """Ends searches from another thread, now or at a deadline."""
-
-    def stop(self) -> None:
-        store_shared(cython.address(self.signals.stop), 1)
-
-    def stop_after(self, seconds: float) -> None:
-        deadline = (monotonic_seconds() + max(0.0, min(seconds, 1e9))) * 1e6
-        store_shared(cython.address(self.signals.deadline), cython.cast(uint64_t, deadline))
-
-    def is_set(self) -> bool:
-        return says_stop(cython.address(self.signals))
-
-
 class Worker:
     """Positions and moves given to it must be legal: `notation.Board` has checked them."""
 
     def __init__(self, rules: Rules) -> None:
-        self.state = cython.cast(cython.pointer[State], allocate_large(state_bytes()))
+        self.state = cython.cast(
+            cython.pointer[State], allocate_large(whole_pages(cython.sizeof(State)))
+        )
         if not self.state:
             raise MemoryError
         self.rules = rules
+        self.listen(StopSignal(), StopSignal())
         for number in range(1, MAX_MOVES):
             self.state.logarithms[number] = round(32 * math.log(number))
 
     def __dealloc__(self) -> None:
-        free_large(self.state, state_bytes())
+        free_large(self.state, whole_pages(cython.sizeof(State)))
 
-    def equip(self, network: Network, table: TranspositionTable, stop_signal: StopSignal) -> None:
+    def equip(self, network: Network, table: TranspositionTable) -> None:
         self.network = network
         self.table = table
+        use_weights(cython.address(self.state.evaluator), cython.address(network.weights))
+        self.state.transpositions = cython.address(table.transpositions)
+
+    def listen(self, stop_signal: StopSignal, team_signal: StopSignal) -> None:
+        """Either signal ends this worker's searches."""
         self.stop_signal = stop_signal
-        self.state.weights = network.weights
-        self.state.weights.view_sums = self.state.view_sums
-        self.state.weights.summed = self.state.summed
-        memset(self.state.summed, 0, cython.sizeof(self.state.summed))
-        self.state.table = cython.address(table.table)
+        self.team_signal = team_signal
         self.state.signals = cython.address(stop_signal.signals)
+        self.state.team_signals = cython.address(team_signal.signals)
 
     def set_parameters(self, parameters: Mapping[str, int]) -> None:
         self.state.parameters = parameters
 
     def clear(self) -> None:
         memset(cython.address(self.state.histories), 0, cython.sizeof(Histories))
+        memset(self.state.evaluations, 0, cython.sizeof(self.state.evaluations))
 
     def set_game(
         self,
@@ -123,15 +119,23 @@ class Worker:
         count = legal_moves(cython.address(root_frame(self.state).position), moves)
         return [moves[index] for index in range(count)]
 
-    def count_leaves(self, move: int, depth: int) -> int:
-        """Perft to `depth` more plies after `move`."""
-        child = cython.declare(Position)
-        make_move(cython.address(root_frame(self.state).position), move, cython.address(child))
-        plies: cython.int = min(depth, MAX_PLY)
-        stop = cython.address(self.state.signals.stop)
-        with cython.nogil:
-            leaves = count_leaves(cython.address(child), plies, stop)
-        return leaves
+    def picked_moves(self, table_move: int, killer: int, surprise_limit: int) -> list[int]:
+        """The safe moves, in the order in which a search would try them."""
+        set_root(self.state)
+        root = root_frame(self.state)
+        root.killer = killer
+        picker = cython.declare(Picker)
+        start_picking(cython.address(picker), root, table_move, ALL_QUIETS)
+        picker.is_desperate = True
+        if self.state.evaluator.weights.has_policy:
+            picker.surprise_limit = surprise_limit
+        moves = []
+        while move := next_move(cython.address(picker), self.state, root):
+            moves.append(move)
+        return moves
+
+    def exchange_reaches(self, move: int, threshold: int) -> bool:
+        return exchange_reaches(cython.address(root_frame(self.state).position), move, threshold)
 
     def evaluate(self, line: Sequence[int] = ()) -> int:
         """The network's score after `line`, reached by updates from the root as in a search."""
@@ -139,7 +143,7 @@ class Worker:
         frame = root_frame(self.state)
         for move in line:
             frame = descend(self.state, frame, move)
-        return evaluate(cython.address(self.state.weights), frame)
+        return evaluate(cython.address(self.state.evaluator), frame.accumulator)
 
     def begin(self, moves: Sequence[int], node_limit: int | None) -> None:
         array = cython.declare(cython.int[MAX_MOVES])
@@ -148,15 +152,13 @@ class Worker:
         limit: uint64_t = UINT64_MAX if node_limit is None else min(node_limit, 1 << 62)
         begin_search(self.state, array, len(moves), limit)
 
-    def deepen(self, depth: cython.int, lines: cython.int) -> bool:
-        with cython.nogil:
-            finished = deepen(self.state, depth, lines)
-        return finished
-
     def line(self, index: cython.int) -> tuple[int, list[int]]:
         """The score and moves of the best line, or of the `index`-th after it."""
         candidate = self.state.root_moves + index
         return candidate.score, [candidate.pv[ply] for ply in range(candidate.pv_length)]
+
+    def score(self, index: cython.int) -> int:
+        return self.state.root_moves[index].score
 
     def best_move_share(self) -> float:
         """The part of all nodes that went into the best move."""
@@ -167,14 +169,3 @@ class Worker:
 
     def seldepth(self) -> int:
         return self.state.seldepth
-
-
-def state_bytes() -> cython.size_t:
-    return (cython.sizeof(State) // HUGE_PAGE + 1) * HUGE_PAGE
-
-
-def advance_root(state: cython.pointer[State], move: cython.int) -> cython.void:
-    position = cython.address(root_frame(state).position)
-    before: Position = position[0]
-    make_move(cython.address(before), move, position)
-    remember(cython.address(state.past), position)

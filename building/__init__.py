@@ -1,0 +1,1 @@
+"""What setup.py needs to compile the core. It is not installed."""

@@ -1,0 +1,1 @@
+"""Fitting a network to samples: targets, gradients and the optimiser."""

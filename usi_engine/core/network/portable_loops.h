@@ -1,0 +1,79 @@
+/* The network's inner loops in plain C; vectors.h says what each does.
+ * Counters are size_t: under Python's -fwrapv, GCC does not vectorise a loop that counts with int. */
+
+static void update_wide_portable(int16_t *sums, const int16_t *base, Change change, size_t width) {
+    for (size_t start = 0; start < width; start += HALF_STEP) {
+        int16_t block[HALF_STEP];
+        for (size_t unit = 0; unit < HALF_STEP; unit++) block[unit] = base[start + unit];
+        FOR_EACH_CHANGE(change) {
+            const int16_t *added = CHANGED_ROW(change, after, width, start);
+            const int16_t *removed = CHANGED_ROW(change, before, width, start);
+            for (size_t unit = 0; unit < HALF_STEP; unit++) block[unit] += added[unit] - removed[unit];
+        }
+        for (size_t unit = 0; unit < HALF_STEP; unit++) sums[start + unit] = block[unit];
+    }
+}
+
+/* Whole words are summed, and the high bytes beside them; the difference is the low bytes' sum. */
+static void update_narrow_portable(int16_t *sums, const int16_t *base, Change change, size_t width) {
+    for (size_t start = 0; start < width; start += WIDTH_STEP) {
+        int16_t whole[HALF_STEP] = {0}, high[HALF_STEP] = {0};
+        FOR_EACH_CHANGE(change) {
+            const int16_t *added = CHANGED_ROW(change, after, width / 2, start / 2);
+            const int16_t *removed = CHANGED_ROW(change, before, width / 2, start / 2);
+            for (size_t word = 0; word < HALF_STEP; word++) {
+                whole[word] += added[word] - removed[word];
+                high[word] += (added[word] >> 8) - (removed[word] >> 8);
+            }
+        }
+        for (size_t word = 0; word < HALF_STEP; word++) {
+            whole[word] += base[start + word] - high[word] * 256;
+            high[word] += base[start + HALF_STEP + word];
+        }
+        for (size_t word = 0; word < HALF_STEP; word++) {
+            sums[start + word] = whole[word];
+            sums[start + HALF_STEP + word] = high[word];
+        }
+    }
+}
+
+static inline int16_t clip_unit(int16_t sum, int16_t one) {
+    int16_t value = sum < 0 ? 0 : sum;
+    return value > one ? one : value;
+}
+
+/* The total is unsigned so that it wraps as the vector code does, whatever the weights. */
+static int32_t weigh_squares_portable(const int16_t *own, const int16_t *other, const int16_t *weights,
+                                      size_t width) {
+    uint32_t total = 0;
+    for (int half = 0; half < 2; half++, own = other, weights += width)
+        for (size_t unit = 0; unit < width; unit++) {
+            int16_t value = clip_unit(own[unit], WIDE_ONE);
+            total += (uint32_t)((int16_t)(value * weights[unit]) * value);
+        }
+    return (int32_t)total;
+}
+
+static void activate_units_portable(uint8_t *units, const int16_t *sums, size_t width) {
+    for (size_t start = 0; start < width; start += WIDTH_STEP) {
+        uint16_t words[HALF_STEP];
+        for (size_t word = 0; word < HALF_STEP; word++) {
+            int16_t low = clip_unit(sums[start + word], NARROW_ONE);
+            int16_t high = clip_unit(sums[start + HALF_STEP + word], NARROW_ONE);
+            words[word] = (uint16_t)((uint16_t)(low * low) >> 8 | (high * high & 0xFF00));
+        }
+        memcpy(units + start, words, sizeof words);
+    }
+}
+
+static void multiply_rows_portable(int32_t *results, const uint8_t *units, const int8_t *rows,
+                                   const int32_t *pairs, size_t count, size_t width) {
+    for (size_t index = 0; index < count; index++) {
+        int32_t total = 0;
+        for (size_t half = 0; half < 2; half++) {
+            const int8_t *row = rows + (size_t)pairs[2 * index + half] * width;
+            for (size_t unit = 0; unit < width; unit++) total += units[half * width + unit] * row[unit];
+        }
+        results[index] = total;
+    }
+}

@@ -1,1 +1,0 @@
-# Everything in batches.py is called from Python. This header marks it as part of the compiled core.
