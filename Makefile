@@ -35,7 +35,7 @@ test-browser: setup $(VENV)/test.extra $(VENV)/live.extra $(VENV)/browser.extra
 	$(BIN)/python -m pytest tests/browser
 
 # docs/systems.md says what these two need. Each builds only what has changed since its last run.
-WINDOWS_TESTS ?= $(addprefix tests/,core engine engines match promises records rules solver)
+WINDOWS_TESTS ?= $(addprefix tests/,book core engine engines match promises records rules solver)
 test-windows: $(BIN)/python
 	tests/systems/windows.sh $(BIN)/python $(WINDOWS_TESTS)
 

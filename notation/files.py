@@ -4,8 +4,10 @@ import codecs
 import io
 import os
 import shutil
+import sys
+import time
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, BinaryIO, TextIO, cast
 
@@ -144,7 +146,7 @@ def _replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        os.replace(draft, target)
+        _replace(draft, target)
     except OSError as error:
         if error.filename == str(draft):
             raise OSError(error.errno, error.strerror, os.fspath(path)) from None
@@ -152,3 +154,12 @@ def _replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows replaces no file that is open, so give a reader or a virus scanner two seconds."""
+    for _ in range(100 if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            return os.replace(draft, target)
+        time.sleep(0.02)
+    os.replace(draft, target)

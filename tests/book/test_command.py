@@ -43,6 +43,13 @@ def built(tmp_path_factory):
     return path
 
 
+def positions_in(path):
+    try:
+        return path.read_text().count("sfen")
+    except (FileNotFoundError, PermissionError):  # Windows opens no file that is being replaced.
+        return 0
+
+
 def test_a_killed_run_resumes_to_the_book_of_an_unbroken_one(tmp_path):
     killed, unbroken = tmp_path / "killed.db", tmp_path / "unbroken.db"
     words = ["book", "build", killed, *SMALL, "--positions", 100_000]
@@ -51,7 +58,7 @@ def test_a_killed_run_resumes_to_the_book_of_an_unbroken_one(tmp_path):
         [sys.executable, "-c", program, *map(str, words)], stderr=subprocess.DEVNULL
     ) as run:
         try:
-            wait_until(lambda: killed.exists() and killed.read_text().count("sfen") > 10, 60)
+            wait_until(lambda: positions_in(killed) > 10, 60)
         finally:
             run.kill()
     size = len(read_book(killed)[1]) + 10

@@ -3,6 +3,7 @@
 import io
 import itertools
 import os
+import threading
 
 import pytest
 from support.fuzz_records import fuzz_position_and_move, fuzz_record
@@ -165,6 +166,16 @@ def test_an_atomic_write_shows_only_when_whole(tmp_path):
         stream.write("new")
         assert path.read_text() == "old"
     assert (path.read_text(), os.listdir(tmp_path)) == ("new", ["file"])
+
+
+def test_an_atomic_write_outlasts_a_reader(tmp_path):
+    path = tmp_path / "read"
+    path.write_bytes(b"old")
+    closing = threading.Timer(0.2, path.open("rb").close)
+    closing.start()
+    write_bytes(path, b"new")
+    closing.join()
+    assert path.read_bytes() == b"new"
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs links and modes")

@@ -21,8 +21,6 @@ CC=$compiler LDSHARED="$compiler -shared -static-libgcc" SETUPTOOLS_EXT_SUFFIX=.
 # With these two libraries off, Wine offers no downloads.
 export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml="
 export WINEPATH="Z:$home;Z:$home/Library/bin;Z:$home/Scripts"
-# The tests must import the installed wheel, not the checkout round them.
-export PYTHONSAFEPATH=1
 # The table that the Windows build solves is kept for the next run.
 export YOKAI_TEST_HOME=Z:${YOKAI_TEST_HOME:-$work/table}
 trap 'wineserver --kill 2> /dev/null || true' EXIT
@@ -31,6 +29,13 @@ trap 'wineserver --kill 2> /dev/null || true' EXIT
 windows_python() { true | wine "$home/python.exe" "$@" 2>&1 | cat; }
 
 windows_python -m pip install --quiet --no-index --no-deps --force-reinstall "Z:$(echo "$work"/dist/*.whl)"
+# The tests must import the installed wheel, so they run in a copy that lacks the packages.
+rm -rf "$work/tests"
+mkdir "$work/tests"
+cp -R README.md pyproject.toml benchmarks docs examples tests "$work/tests"
+cd "$work/tests"
+# Wine would find Linux's own engines, and cannot talk to them.
+rm tests/match/test_real_engines.py
 # A test that hangs ends its worker, and the rest go on.
 windows_python -m pytest -p no:cacheprovider -p systems.wine_plugin --numprocesses=2 --dist=loadfile \
     -o faulthandler_timeout=300 -o faulthandler_exit_on_timeout=true "${@:2}"
