@@ -1,4 +1,4 @@
-"""What a crowd on the live page costs a match, in alternating runs with and without it.
+"""What a crowd on the live page costs a match, in alternating runs with none, one and many.
 
 The crowd is a process on this computer. Every tenth of its spectators has stopped reading.
 """
@@ -81,20 +81,21 @@ def play(tournament: Tournament, spectators: int) -> Run:
 
 
 @click.command(help=__doc__)
-@click.option("--spectators", type=click.IntRange(1, 500), default=100, show_default=True)
-@click.option("--rounds", default=5, show_default=True, help="Pairs of games in each run.")
+@click.option("--spectators", type=click.IntRange(2, 500), default=100, show_default=True)
+@click.option("--rounds", default=4, show_default=True, help="Pairs of games in each run.")
 @click.option("--runs", default=5, show_default=True, help="Runs of each kind.")
 def main(spectators: int, rounds: int, runs: int) -> None:
     # By nodes, so that every run plays the same games.
     tournament = Tournament(limit=TimeControl(nodes=2000), rounds=rounds)
-    costs: dict[int, list[float]] = {0: [], spectators: []}
+    costs: dict[int, list[float]] = {0: [], 1: [], spectators: []}
     for _ in range(runs):
         for size, own in costs.items():
             run = play(tournament, size)
             own.append(run.microseconds)
             click.echo(f"{size} spectators: {run.microseconds:.0f} µs a move, {run.moves} moves")
-    alone, watched = map(statistics.median, costs.values())
-    click.echo(f"medians: {alone:.0f} and {watched:.0f} µs, {100 * (watched / alone - 1):+.1f} %")
+    for size, own in costs.items():
+        rise = statistics.median(own) / statistics.median(costs[0]) - 1
+        click.echo(f"median with {size}: {statistics.median(own):.0f} µs, {100 * rise:+.1f} %")
     clocked = Tournament(limit=TimeControl(time=1, increment=0.01), rounds=rounds)
     losses = play(clocked, spectators).time_losses
     click.echo(f"at 1+0.01 with {spectators} spectators: {losses} losses on time in {2 * rounds}")

@@ -26,6 +26,7 @@ class Feed:
     def __init__(self, folder: Path, channel: Channel) -> None:
         self.rows: list[str] = []
         """Each finished game's `index_row`."""
+        self.spectators = 0
         self._folder, self._channel = folder, channel
         self._follower: Follower | None = None
         self._reading = asyncio.Lock()
@@ -39,8 +40,10 @@ class Feed:
 
     async def follow_moves(self) -> None:
         while True:
-            await self.publish_moves()
-            await asyncio.sleep(_MOVE_SECONDS)
+            # The runner spares itself work while nobody reads of its moves.
+            if self.spectators:
+                await self.publish_moves()
+            await asyncio.sleep(_MOVE_SECONDS if self.spectators else _RESULT_SECONDS)
 
     async def follow_results(self) -> None:
         while True:

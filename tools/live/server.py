@@ -81,7 +81,6 @@ class _Site:
     def __init__(self, feed: Feed, channel: Channel, hosts: set[str] | None) -> None:
         """`hosts` are the names by which we may be asked for; None is any."""
         self._feed, self._channel, self._hosts = feed, channel, hosts
-        self._spectators = 0
         self._page = "".join(
             page(
                 "yokai watch",
@@ -132,11 +131,12 @@ class _Site:
         return web.Response(text=text, headers=_HEADERS)
 
     async def _events(self, request: web.Request) -> web.StreamResponse:
-        if self._spectators >= MOST_SPECTATORS:
+        if self._feed.spectators >= MOST_SPECTATORS:
             raise web.HTTPServiceUnavailable(text="There are too many spectators.")
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream", **_HEADERS})
-        self._spectators += 1
+        self._feed.spectators += 1
         try:
+            await self._feed.publish_moves()
             await response.prepare(request)
             async for events in self._channel.stream():
                 async with asyncio.timeout(_STALLED_SECONDS):
@@ -145,5 +145,5 @@ class _Site:
             if request.transport:
                 request.transport.abort()
         finally:
-            self._spectators -= 1
+            self._feed.spectators -= 1
         return response
