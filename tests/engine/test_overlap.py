@@ -1,5 +1,7 @@
 """One engine called while it is busy: from a second thread, or from its own callback."""
 
+import signal
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -57,3 +59,16 @@ def test_an_error_in_a_callback_leaves_the_engine_usable():
     with pytest.raises(RuntimeError, match="busy"):
         engine.analyse(Board(), Limit(), control=Control(), on_lines=lambda _: engine.new_game())
     assert engine.play(OTHER, DEPTH).move.usi() == "G*1b"
+
+
+def test_ctrl_c_interrupts_perft():
+    engine, control = Engine(), Control()
+    # Were the signal to go unnoticed, the count would go on for years.
+    rescue = threading.Timer(30, control.stop)
+    rescue.start()
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
+        engine.perft(Board(), 30, control=control)
+    assert rescue.is_alive()
+    rescue.cancel()
+    assert sum(engine.perft(Board(), 1).values()) == 16

@@ -1,5 +1,9 @@
 """What may and may not take a move's time. Budgets and work are checked, never the wall clock."""
 
+import os
+import threading
+import time
+
 import pytest
 
 import usi_engine.engine
@@ -95,3 +99,31 @@ def test_a_change_of_variant_after_go_comes_out_of_the_moves_time(engine, monkey
     monkeypatch.setattr(usi_engine.engine, "allot", record("clock", allot))
     engine.best("position sfen gle/1c1/1C1/ELG b - 1", "go movetime 1")
     assert events == ["clock", "variant"]
+
+
+def test_a_large_hash_costs_nothing_after_isready(usi, deadlines):
+    pages = os.sysconf("SC_PHYS_PAGES") if hasattr(os, "sysconf") else 0
+    megabytes = 4096 if pages and pages * os.sysconf("SC_PAGE_SIZE") > 12 << 30 else 512
+    assert usi.sync(f"setoption name USI_Hash value {megabytes}") == []
+    for _ in range(3):
+        # The processor's time, which a loaded machine does not stretch.
+        started = time.process_time()
+        assert Board().parse_usi(usi.best("usinewgame", "go btime 0 wtime 0 byoyomi 500"))
+        assert time.process_time() - started < 0.2 and deadlines[-1].ceiling < 0.5
+    usi.sync("setoption name USI_Hash value 1")
+
+
+@pytest.mark.parametrize(
+    ("ready", "moves"),
+    [
+        (["isready"], ["go byoyomi 200", "go infinite", "stop"]),
+        (["xboard", "ping 1"], ["st 1", "go", "?"]),
+    ],
+)
+def test_threads_start_before_the_clock_does(usi, monkeypatch, ready, moves):
+    usi.send("setoption name Threads value 64", *ready)
+    usi.until("readyok", "pong")
+    monkeypatch.setattr(threading.Thread, "start", None)
+    usi.send(*moves)
+    lines = usi.until("bestmove", "move", "resign")
+    assert "resign" not in lines[-1] and not any("error" in line for line in lines)
