@@ -2,8 +2,10 @@
 
 import json
 import shlex
+import shutil
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 from support import scripted
@@ -219,3 +221,17 @@ def test_a_damaged_move_in_the_record_is_placed(yokai, usual, out):
     (out / "games.pgn").unlink()
     result = yokai("match", A, B, *usual, "--rounds", 1)
     assert result.exit_code == 1 and "the game a vs b in round 1 is damaged" in result.stderr
+
+
+def test_a_folder_of_version_1_resumes_after_a_move_with_its_tournament_file(yokai, tmp_path, out):
+    shutil.copytree(Path(__file__).with_name("folder_version_1"), out)
+    stored = (out / "match.json").read_text()
+    former = f'"directory": {json.dumps(str(tmp_path / "former"))}'
+    (out / "match.json").write_text(stored.replace('"directory": null', former))
+    config = tmp_path / "cup.toml"
+    config.write_text(
+        'out = "out"\nnodes = 500\nengine = [{name = "a"}, {name = "b", nodes = 100}]'
+    )
+    result = yokai("match", "--config", config, "--rounds", 3)
+    assert "a has games without a fingerprint" in result.stdout
+    assert_each_game_once(out, rounds=3)

@@ -220,3 +220,15 @@ def test_a_suspended_runner_replays_its_games_and_nobody_loses_on_time(cup, tmp_
     games = stored_games(cup.out)
     assert [game["reason"] for game in games] == ["resign"] * 2
     assert max(seconds for game in games for seconds in game["times"]) < pause
+
+
+def test_a_missing_engine_forfeits_and_is_watched_once_it_is_there(cup):
+    cup.add('[[engine]]\nname = "c"\ncmd = "sh c"')
+    assert cup.run("--keep-going") == "1.a:4 2.b:2 3.c:0"
+    install(cup.folder / "c", 3)
+    assert cup.run() == "1.a:4 2.b:2 3.c:0" and "c can start now; --replay" in cup.said
+    install(cup.folder / "c", 5)
+    assert "c has changed since its earlier games (its script differs)" in cup.refusal()
+    assert cup.run("--replay", "c") == "1.c:4 2.a:2 3.b:0"
+    (cup.folder / "c").unlink()
+    assert cup.run("--keep-going", "--rounds", 2) == "1.a:6 2.c:4 3.b:2"

@@ -4,6 +4,7 @@ import json
 import shlex
 import shutil
 import sys
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -246,3 +247,19 @@ def test_a_folder_of_version_1_takes_a_late_entrant_and_keeps_its_record(out):
         ("c", 0),
     ]
     assert (out / "games.jsonl").read_bytes().startswith((SAMPLE / "games.jsonl").read_bytes())
+
+
+def test_a_game_starts_over_when_the_machine_has_slept(out, tmp_path, monkeypatch):
+    """Then only the wall clock jumps."""
+    go_on, now, kinds = tmp_path / "go-on", time.time, []
+    stalling = scripted.spec("a", fault="stall", once=tmp_path / "stalled", until=go_on)
+
+    def on_move(event):
+        kinds.append(event.kind)
+        if not go_on.exists():
+            monkeypatch.setattr(time, "time", lambda: now() + 3600)
+            go_on.touch()
+
+    tournament = quick(replace(stalling, timeout=60), scripted.spec("b"), rounds=1)
+    assert run_tournament(tournament, out, on_move=on_move).games == 2
+    assert (kinds.count("start"), kinds.count("end")) == (3, 2)

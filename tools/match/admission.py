@@ -1,22 +1,21 @@
 """Squares the engines of a run with those that its folder knows, and decides who plays."""
 
-import json
 import logging
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..engines.errors import EngineError, MatchError
 from ..engines.spec import EngineSpec, printable
 from ..engines.values import option_text
-from .entrants import Decision, Entrant
-from .fingerprints import PROGRAM
+from .changes import changed_message, changed_settings, changes_of_program, settings_of
+from .entrants import STATUS_AFTER, Decision, Entrant
 from .formats import FORMATS
+from .record import FORFEIT
 from .results import Results
-from .store.folder import SETTINGS
 from .tasks import Examination
 from .tournament import Tournament
 
@@ -37,7 +36,7 @@ class Orders:
 
     def by_name(self) -> dict[str, str]:
         orders: dict[str, str] = {}
-        for order in ("withdraw", "disqualify", "replay"):
+        for order in STATUS_AFTER:
             names = getattr(self, order)
             for name in [names] if isinstance(names, str) else names:
                 if orders.setdefault(name, order) != order:
@@ -93,14 +92,15 @@ class Admission:
         order = self._ordered.get(name, "")
         if order == "withdraw" and was == "disqualified":
             return was
-        after = {"withdraw": "withdrawn", "disqualify": "disqualified", "replay": "playing"}
-        return after.get(order, was)
+        return STATUS_AFTER.get(order, was)
 
     def _recognise(self, given: Sequence[EngineSpec]) -> dict[int, int]:
         """Each given engine's entry: by its name, else by its settings, else in their order."""
         tests: list[Callable[[EngineSpec, Entrant], bool]] = [
             lambda spec, old: spec.name == old.name,
-            lambda spec, old: _are_unnamed(spec, old) and not self._differences(old, spec),
+            lambda spec, old: (
+                _are_unnamed(spec, old) and not changed_settings(old, spec, self._folder)
+            ),
             lambda spec, old: _are_unnamed(spec, old) and self._status(old.name) == "playing",
         ]
         known: dict[int, int] = {}
@@ -139,32 +139,34 @@ class Admission:
         old, before = self._field.entrants[index], self._before
         assert before
         name, is_replayed = old.name, self._ordered.get(old.name) == "replay"
-        differences = self._differences(old, spec)
-        if not is_replayed and (
-            any(key in _TERMS for key in differences)
-            or (differences and self._has_games(name) and not self._orders.allow_changed)
-        ):
+        differences = changed_settings(old, spec, self._folder)
+        has_other_terms = any(key in _TERMS for key in differences)
+        is_guarded = self._has_games(name) and not self._orders.allow_changed
+        if differences and not is_replayed and (has_other_terms or is_guarded):
+            other = "" if has_other_terms else ", add --allow-changed"
             changes = "; ".join(f"engine {index + 1} {each}" for each in differences.values())
             raise MatchError(
                 f"{self._folder} holds a match with other settings for {name} ({changes}). Repeat "
-                "its settings to resume it, --replay that engine's games, or use another folder"
+                f"them to resume it, --replay that engine's games{other}, or use another folder"
             )
         found = self._start(replace(spec, name=name))
-        changes = "; ".join([*differences.values(), *_changes_of_program(old, found)])
+        changes = "; ".join([*differences.values(), *changes_of_program(old, found)])
         if is_replayed:
             self._replay(name, changes)
         elif changes and self._has_games(name):
-            if not self._orders.allow_changed:
+            if is_guarded:
                 raise MatchError(changed_message(name, changes))
             self._field.decisions.append(Decision.now("allow_changed", name, changes))
-        elif not old.files and not found.error and self._has_games(name):
+        elif not found.error and before._endings[index][0, FORFEIT]:
+            _log.info("%s can start now; --replay would play the games that it forfeited", name)
+        elif not found.error and not old.files and self._has_games(name):
             _log.info("%s has games without a fingerprint, and is taken to be unchanged", name)
         # A file that has appeared since the entry is one that the engine writes.
-        is_new = differences or is_replayed or PROGRAM not in old.files
+        is_new = differences or is_replayed or not (old.files and old.identity.name)
         files = {role: found.files[role] for role in found.files if is_new or role in old.files}
         identity = old.identity if found.error else found.identity
-        files = files if PROGRAM in files else dict(old.files)
-        self._field.entrants[index] = Entrant(name, _settings(spec), identity, files)
+        files = {**old.files, **files} if found.error else files
+        self._field.entrants[index] = Entrant(name, settings_of(spec), identity, files)
         self._seat(name, found)
 
     def _replay(self, name: str, changes: str) -> None:
@@ -192,7 +194,7 @@ class Admission:
             taken = {entrant.name for entrant in field.entrants} | {each.name for each in given}
             namesakes = [other for own, other in everyone if own == found.spec.label]
             name = spec.name or _free_name(found, namesakes, taken)
-            field.entrants.append(Entrant(name, _settings(spec), found.identity, found.files))
+            field.entrants.append(Entrant(name, settings_of(spec), found.identity, found.files))
             self._seat(name, found)
             if self._before:
                 field.decisions.append(Decision.now("join", name))
@@ -212,74 +214,9 @@ class Admission:
         before = self._before
         return bool(before and before._endings[before._index[name]])
 
-    def _differences(self, old: Entrant, spec: EngineSpec) -> dict[str, str]:
-        """In words, by the setting."""
-        was, now = old.settings, _settings(spec)
-        same = {"name", "directory"} if self._has_moved(was, now) else {"name"}
-        found = {key: "; ".join(differences(was.get(key), now[key], key)) for key in now}
-        return {key: text for key, text in found.items() if text and key not in same}
-
-    def _has_moved(self, was: Mapping[str, Any], now: Mapping[str, Any]) -> bool:
-        """Whether an engine's working folder is gone, or was copied along with the match's."""
-        old, new = was.get("directory"), now["directory"]
-        if not (old and new):
-            return False
-        try:
-            original = Path(old, os.path.relpath(self._folder, new), SETTINGS)
-        except ValueError:  # They are on two drives.
-            return not os.path.isdir(old)
-        is_copy = original.exists() and not original.samefile(self._folder / SETTINGS)
-        return is_copy or not os.path.isdir(old)
-
-
-def changed_message(name: str, changes: str) -> str:
-    return (
-        f"{name} has changed since its earlier games ({changes}). --replay that engine's games, "
-        "or count old and new as one with --allow-changed, or enter it under another name"
-    )
-
-
-def changed_files(old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[str]:
-    for role in old:
-        if old[role] != new.get(role):
-            subject = f"its {role}" if " " not in role else f"the file of its {role}"
-            yield f"{subject} {'differs' if role in new else 'is gone'}"
-
-
-def differences(old: Any, new: Any, name: str = "") -> Iterator[str]:
-    """Between two settings as JSON holds them."""
-    if isinstance(new, dict) and (isinstance(old, dict) or not new):
-        for key in (old or {}) | new:
-            yield from differences((old or {}).get(key), new.get(key), f"{name} {key}")
-    elif old != new:
-        was, now = ("unset" if value is None else json.dumps(value) for value in (old, new))
-        yield f"{name.strip()} was {was}, now {now}"
-
-
-def _changes_of_program(old: Entrant, found: Examination) -> Iterator[str]:
-    if PROGRAM in found.files:
-        yield from changed_files(old.files, found.files)
-    # A launcher stays the same when the engine behind it is upgraded.
-    if old.identity.name and not found.error and old.identity.name != found.identity.name:
-        yield f"it called itself {old.identity.name!r}, now {found.identity.name!r}"
-
 
 def _are_unnamed(spec: EngineSpec, old: Entrant) -> bool:
     return not spec.name and not old.settings.get("name")
-
-
-def _settings(spec: EngineSpec) -> dict[str, Any]:
-    return {
-        "command": list(spec.command),
-        "name": spec.name,
-        "protocol": spec.protocol,
-        "directory": spec.directory,
-        "options": {name: option_text(value) for name, value in spec.options.items()},
-        "environment": dict(spec.environment),
-        "limit": str(spec.limit),
-        "variant": spec.variant,
-        "ponder": spec.ponder,
-    }
 
 
 def _free_name(

@@ -18,8 +18,9 @@ from ..engines.pool import EnginePool
 from ..engines.spec import EngineSpec
 from ..executors import Channel, open_channel
 from . import tasks
-from .admission import Field, Orders, changed_files, changed_message
+from .admission import Field, Orders
 from .broadcast import Broadcast
+from .changes import changed_files, changed_message
 from .entrants import Decision
 from .fingerprints import fingerprint
 from .formats import Fixture

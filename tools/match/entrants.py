@@ -9,7 +9,7 @@ from ..engines.replies import Identity
 from .formats import Stage
 
 DECISIONS = ("join", "withdraw", "disqualify", "replay", "allow_changed")
-_STATUS_AFTER = {"withdraw": "withdrawn", "disqualify": "disqualified", "replay": "playing"}
+STATUS_AFTER = {"withdraw": "withdrawn", "disqualify": "disqualified", "replay": "playing"}
 
 
 class Decision(NamedTuple):
@@ -52,7 +52,7 @@ class Event:
     def status(self, engine: str) -> str:
         """`playing`, `withdrawn` or `disqualified`."""
         own = (entry.decision for entry in reversed(self.decisions) if entry.engine == engine)
-        return next((_STATUS_AFTER[kind] for kind in own if kind in _STATUS_AFTER), "playing")
+        return next((STATUS_AFTER[kind] for kind in own if kind in STATUS_AFTER), "playing")
 
 
 def timestamp() -> str:

@@ -15,7 +15,7 @@ from ..engines.errors import EngineError
 from ..engines.spec import EngineSpec, find_command
 from ..engines.values import option_text
 
-PROGRAM, SCRIPT = "program", "script"
+_PROGRAM, _SCRIPT = "program", "script"
 # An engine writes to these, so they change by themselves.
 _OUTPUT = re.compile(r"(?<![A-Za-z])(log|LOG)|Log|(?i:logfile|trace|debug)")
 _LEFT_BY_BUILDS = (".pyc", ".c", ".o")
@@ -35,10 +35,10 @@ def program_digests(spec: EngineSpec) -> dict[str, str]:
         return {}
     if _is_ours(command):
         return {}
-    files = {PROGRAM: command[0]}
+    files = {_PROGRAM: command[0]}
     word = next((word for word in command[1:] if not re.fullmatch(r"-\w+", word)), "-")
     if not word.startswith("-") and not _OUTPUT.search(os.path.basename(word)):
-        files[SCRIPT] = _path(spec, word)
+        files[_SCRIPT] = _path(spec, word)
     return {role: digest for role in files if (digest := _digest(files[role]))}
 
 
@@ -47,8 +47,8 @@ def all_digests(spec: EngineSpec) -> dict[str, str]:
     digests = program_digests(spec)
     with suppress(EngineError):
         if _is_ours(find_command(spec)) and (package := importlib.util.find_spec("usi_engine")):
-            digests[PROGRAM] = _folder_digest(Path(package.origin or "").parent, "**/*")
-    script = digests.get(SCRIPT)
+            digests[_PROGRAM] = _folder_digest(Path(package.origin or "").parent, "**/*")
+    script = digests.get(_SCRIPT)
     for role, key, value in _given(spec):
         if value and not _OUTPUT.search(f"{key} {os.path.basename(value)}"):
             path = _path(spec, value)

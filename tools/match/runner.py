@@ -13,9 +13,10 @@ from typing import Any
 from notation import get_variant
 
 from ..engines.errors import MatchError, writing_to
-from .admission import Admission, Field, Orders, differences
+from .admission import Admission, Field, Orders
 from .book import FixedBook, GeneratedBook
 from .broadcast import Broadcast, MoveEvent
+from .changes import differences
 from .dispatch import Dispatcher, Venue, open_venue
 from .entrants import Event
 from .record import GameRecord
