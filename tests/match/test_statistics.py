@@ -55,7 +55,7 @@ def test_bounds_follow_alpha_and_beta():
     ("counts", "expected"),
     [
         ((0, 0, 0, 0, 0), (None, None, 0.5)),
-        ((0, 0, 9, 0, 0), (0, printed("115"), 0.5)),
+        ((0, 0, 9, 0, 0), (0, printed("132"), 0.5)),
         ((0, 0, 0, 0, 1), (None, None, printed("0.68"))),
         ((0, 0, 2), (None, None, printed("0.81"))),
         ((9, 0, 0, 0, 0), (None, None, printed("0.0002"))),
@@ -66,7 +66,7 @@ def test_elo_without_scatter(counts, expected):
 
 
 def test_a_nearly_perfect_score_still_has_an_error():
-    assert estimate_elo((0, 0, 0, 1, 9))[:2] == (printed("636.4"), printed("526"))
+    assert estimate_elo((0, 0, 0, 1, 9))[:2] == (printed("636.4"), printed("541"))
 
 
 @pytest.mark.parametrize("model", ["normalised", "logistic"])

@@ -9,6 +9,8 @@ Z_95 = NormalDist().inv_cdf(0.975)
 ELO_PER_LOGIT = 400 / math.log(10)
 # With this many samples that differ from the commonest, the normal approximation needs no help.
 _ENOUGH_SAMPLES = 100
+# A correction for continuity, in points.
+_CONTINUITY = 0.4
 
 
 class Elo(NamedTuple):
@@ -37,9 +39,9 @@ def estimate_elo(counts: Sequence[int]) -> Elo:
     if not extra:
         return Elo(_elo(seen), (_elo(high) - _elo(low)) / 2, los)
     # The padded interval is lopsided, and its outer end may pass a score of 0 or 1. So the error
-    # reaches to its inner end, and by half a step further, since few samples score in steps.
-    step = extra / Z_95**2 / total / (len(counts) - 1)
-    inner = low - step / 2 if seen > 0.5 else high + step / 2
+    # reaches to its inner end, and a little further, since few samples score in coarse steps.
+    step = _CONTINUITY / total
+    inner = low - step if seen > 0.5 else high + step
     return Elo(_elo(seen), abs(_elo(seen) - _elo(inner)), los)
 
 
