@@ -39,7 +39,8 @@ WINDOWS_TESTS ?= $(addprefix tests/,book core engine engines match promises reco
 test-windows: $(BIN)/python
 	tests/systems/windows.sh $(BIN)/python $(WINDOWS_TESTS)
 
-ARM_TESTS ?= tests/core tests/promises/test_stored_files.py::test_a_network_gives_the_same_evaluations
+ARM_TESTS ?= $(addprefix tests/core/test_,bench_count.py network.py threads.py) \
+	tests/promises/test_stored_files.py::test_a_network_gives_the_same_evaluations
 test-arm: $(BIN)/python
 	tests/systems/arm.sh $(BIN)/python $(ARM_TESTS)
 

@@ -32,5 +32,10 @@ CC=$compiler LDSHARED="$compiler -shared" SETUPTOOLS_EXT_SUFFIX=.so CFLAGS="-fwr
     build_wheel linux-aarch64 --include-dirs "$home/include/python$version"
 "$python" -m pip install --quiet --upgrade --no-deps --target "$packages" \
     --platform linux_aarch64 "$work"/dist/*.whl
-# -P: the tests must import the installed wheel, not the checkout round them.
-"${emulator[@]}" "$home/bin/python" -P -m pytest -p no:cacheprovider "${@:2}"
+
+# The kernel cannot start that Python itself, so tests that start one get this as sys.executable.
+export PYTHONEXECUTABLE=$home/bin/emulated-python
+printf '#!/bin/sh\nexec %s "%s" "$@"\n' "${emulator[*]}" "$home/bin/python" > "$PYTHONEXECUTABLE"
+chmod +x "$PYTHONEXECUTABLE"
+# The tests must import the installed wheel, not the checkout round them.
+PYTHONSAFEPATH=1 "$PYTHONEXECUTABLE" -m pytest -p no:cacheprovider "${@:2}"
