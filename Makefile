@@ -28,7 +28,7 @@ demo: setup
 
 # A file's tests stay on one worker, so that the fixtures that they share are made once.
 test: setup $(VENV)/test.extra $(VENV)/live.extra
-	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile --ignore=tests/browser
+	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 test-browser: setup $(VENV)/test.extra $(VENV)/live.extra $(VENV)/browser.extra
 	@command -v chromium > /dev/null || { echo "chromium is missing: install Debian's" >&2; exit 1; }
@@ -44,7 +44,7 @@ ARM_TESTS ?= $(addprefix tests/core/test_,bench_count.py network.py threads.py) 
 test-arm: $(BIN)/python
 	tests/systems/arm.sh $(BIN)/python $(ARM_TESTS)
 
-lint: setup $(VENV)/lint.extra $(VENV)/train.extra $(VENV)/cluster.extra $(VENV)/live.extra
+lint: setup $(foreach extra,lint browser cluster live train,$(VENV)/$(extra).extra)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -72,4 +72,5 @@ sanitize: $(BIN)/python
 		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 .venv/bin/python -m pytest --capture=sys $(SANITIZE_TESTS)
 
 clean:
-	rm -rf build dist *.egg-info $(VENV) usi_engine/core/*/*.so usi_engine/core/*/*.pyd
+	rm -rf build dist *.egg-info $(VENV)
+	find usi_engine -name '*.so' -delete -o -name '*.pyd' -delete

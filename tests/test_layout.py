@@ -23,6 +23,7 @@ LAYERS = {
     "usi_engine": ["notation", "filelock", "platformdirs", *COMPILER],
     "usi_engine.core": COMPILER,
     "usi_engine.core.board": BOARD,
+    "usi_engine.core.network": BOARD,
     "usi_engine.search": ["notation", "usi_engine.core"],
     "tools.engines": ["notation"],
     "tools.viewer": ["notation"],
