@@ -108,10 +108,16 @@ class Resources:
         return self._solved_table
 
     def solved_lines(
-        self, board: Board, multipv: int, moves: list[Move] | None, control: Control
+        self,
+        board: Board,
+        multipv: int,
+        moves: list[Move] | None,
+        control: Control,
+        *,
+        quickly: bool,
     ) -> list[Line] | None:
         """The exact best lines, or None if the position must be searched."""
-        table = self.solved_table()
+        table = self.solved_table(quickly=quickly)
         if table is None:
             return None
         from .perfect import TableError, best_lines

@@ -153,3 +153,20 @@ def test_a_page_and_what_is_not_exported(built, tmp_path):
     assert "--format" in book("export", "--book", built, "--out", tmp_path / "a.doc", status=2)
     assert "itself" in book("export", "--book", built, "--out", built, status=2)
     assert "no line" in book("export", "--book", built, "--format=openings", "--plies=99", status=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "twins"),
+    [("a.pgn", "Pxd4 Pxb4"), ("a.kifu", "２三歩 ４三歩"), ("a.html", "2d2c 4d4c")],
+)
+def test_a_comment_names_a_twin_as_its_file_names_moves(built, tmp_path, name, twins):
+    book("export", "--book", built, "--plies", 1, "--out", tmp_path / name)
+    text = " ".join((tmp_path / name).read_text("utf-8").split())
+    assert any(f"as is {twin}" in text for twin in twins.split())
+
+
+def test_a_record_is_read_as_by_the_other_commands(built, tmp_path):
+    (tmp_path / "games.txt").write_text("1a1b\n3d3c\n", "utf-16-le")
+    reading = ("--from", "usi", "--encoding", "utf-16-le", "--skip-bad")
+    shown = book("show", tmp_path / "games.txt", *reading, "--book", built)
+    assert shown == book("show", "3d3c", "--book", built)

@@ -73,3 +73,16 @@ def test_no_library_is_imported_before_readyok(user, table, variant, solved):
         assert f"import '{library}" not in before
     if variant == "yokai3x4":
         assert ("score mate -78" if solved else "run `yokai solve`") in after
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its data folder cannot be moved")
+def test_a_short_clock_pays_for_no_import(user):
+    output = subprocess.check_output(
+        ENGINE,
+        input="usi\nsetoption name USI_Variant value yokai3x4\nisready\ngo movetime 20\n",
+        env={**os.environ, "PYTHONVERBOSE": "1"},
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+    )
+    on_the_clock, _ = output.split("readyok\n")[1].split("bestmove")
+    assert "import '" not in on_the_clock

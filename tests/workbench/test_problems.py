@@ -65,3 +65,9 @@ def test_solutions_and_defences_agree_with_brute_force(name):
             assert max(map(len, defences), default=0) == len(line) - 1
             board.pop()
     assert several > 3
+
+
+def test_lines_without_a_number_may_come_before_the_problem(data):
+    problem = "4k/5/3PP/5/5/5 b G 1"
+    found = data("analyse", "--mate", "--lines", problem, "--movetime", 60)
+    assert found == data("analyse", problem, "--mate", "--lines") and len(found["lines"]) > 1

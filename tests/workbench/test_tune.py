@@ -138,3 +138,18 @@ def test_our_constants_resume_from_version_1(yokai):
     assert saved()["values"] == {"time_fall": pytest.approx(777, abs=20), "gone": 5}
     assert "other constants" in yokai(*tune, "time_base").stderr
     assert "no constant is called" in yokai(*tune, "nonsense").stderr
+
+
+def test_openings_are_read_as_by_the_other_commands(yokai):
+    words = ("tune", scripted.argument("e"), *QUICK, "--parameter", "Nerve=0:9:1", "--pairs", 1)
+    Path("openings.txt").write_text("3d3c\n1a1a\n", "utf-16-le")
+    reading = ("--encoding", "utf-16-le", "--from", "usi")
+    assert "line 2" in yokai(*words, *reading).stderr and not Path("run.json").exists()
+    assert "skipped game 2" in yokai(*words, *reading, "--skip-bad").stderr
+    assert saved()["pairs"] == 1
+
+
+def test_a_finished_game_is_no_opening(yokai):
+    Path("openings.txt").write_text("3d3c\n4k/5/4P/5/5/K4 b G 1 moves G*1b\n")
+    result = yokai("tune", scripted.argument("e"), *QUICK, "--parameter", "Nerve=0:9:1")
+    assert "opening 2 leaves no move" in result.stderr and not Path("run.json").exists()

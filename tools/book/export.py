@@ -4,17 +4,18 @@ import heapq
 from collections.abc import Iterator
 from itertools import count
 
-from notation import Board, Game, Node
+from notation import Board, Game, Node, format_move
 from usi_engine.book import Book
 from usi_engine.book_file import BookMove, key_of
 
 from .listing import distinct_moves
 
 
-def as_game(book: Book, start: Board, plies: int | None, margin: int | None) -> Game:
+def as_game(book: Book, start: Board, plies: int | None, margin: int | None, notation: str) -> Game:
     """The lines from `start` that give away at most `margin` in all, with scores as comments.
 
-    A position is continued once, on the best line that reaches it.
+    A position is continued once, on the best line that reaches it. Comments name
+    mirror twins in `notation`.
     """
     game = Game.from_board(start, headers={"Event": "Opening book"})
     game.comment = "Scores are in centipawns, for the side that has just moved."
@@ -31,7 +32,7 @@ def as_game(book: Book, start: Board, plies: int | None, margin: int | None) -> 
         for known, twin in moves:
             total = lost + moves[0][0].value - known.value
             if margin is None or total <= margin:
-                also = f", as is {board.san(twin)}" if twin else ""
+                also = f", as is {format_move(board, twin, notation)}" if twin else ""
                 child = node.add_variation(known.move, comment=f"{known.score}{also}")
                 heapq.heappush(queue, (total, next(order), child, _after(board, known)))
     return game

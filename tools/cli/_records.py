@@ -111,7 +111,7 @@ def games_in_argument(words: Sequence[str], variant: str | None) -> Iterator[not
     if not words or text.split() in (["startpos"], ["position", "startpos"]):
         yield notation.Game(variant or DEFAULT_VARIANT)
     elif names_files(words):
-        yield from _games_in_files(words, variant)
+        yield from games_in_files(words, variant)
     elif not _remembered("source_format") and not _is_typed_game(text):
         raise click.ClickException(
             f"{words[0]}: No such file, and {quoted(text)} is not a position or a list of moves"
@@ -156,7 +156,7 @@ def protect_other_games(words: Sequence[str], game_number: int | None, out: str 
                 )
 
 
-def _games_in_files(names: Sequence[str], variant: str | None) -> Iterator[notation.Game]:
+def games_in_files(names: Sequence[str], variant: str | None) -> Iterator[notation.Game]:
     """`-` is standard input. A missing file is refused before any game is read."""
     for name in names:
         if name != "-":

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import click
@@ -37,7 +38,18 @@ MATE_SECONDS = 10.0
 _MOST_LINES = 256
 
 
-@click.command()
+class _Command(click.Command):
+    """`--lines` may go without its number, so it must not take a file or a position for one."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        args = list(args)
+        for index, (word, following) in enumerate(pairwise(args)):
+            if word == "--lines" and following.strip("+-.0123456789"):
+                args[index] = f"--lines={_MOST_LINES}"
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=_Command)
 @click.argument("source", metavar="[FILE... | POSITION]", nargs=-1)
 @click.option(
     "--engine", metavar="ENGINE", help="Any engine, as in `yokai match`.  [default: ours]"
@@ -64,6 +76,7 @@ _MOST_LINES = 256
 )
 @click.option(
     "--time",
+    "--movetime",
     type=Seconds(),
     help=f"Time for each search.  [default: {POSITION_SECONDS:g} for a position, "
     f"{MOVE_SECONDS:g} for a move of a game, {MATE_SECONDS:g} for --mate]",

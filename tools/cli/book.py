@@ -15,7 +15,7 @@ from usi_engine.book_file import GAME, Entry, read_book
 
 from ..book.export import as_game, level_openings
 from ..book.listing import least_nodes, rows_of, summary, table_of
-from ._records import board_at, games_in_argument, out_option
+from ._records import board_at, chosen, games_in_argument, out_option, reading_options
 from ._signals import orderly_exit
 from ._terminal import notation_option
 
@@ -23,7 +23,16 @@ DEFAULT_NODES = 3_000_000
 DEFAULT_POSITIONS = 3000
 OPENING_PLIES = 6
 OPENING_MARGIN = 100
-_FORMATS_BY_SUFFIX = {"": "pgn", ".pgn": "pgn", ".kif": "kif", ".html": "html", ".txt": "openings"}
+_FORMATS_BY_SUFFIX = {
+    "": "pgn",
+    ".pgn": "pgn",
+    ".kif": "kif",
+    ".kifu": "kif",
+    ".html": "html",
+    ".txt": "openings",
+}
+# A comment names a move as the format itself does.
+_NOTATIONS = {"pgn": "san", "kif": "japanese", "html": "usi"}
 
 moves_argument = click.argument("words", metavar="[MOVES | POSITION]", nargs=-1)
 book_option = click.option(
@@ -140,6 +149,7 @@ def build(
 
 @command.command()
 @moves_argument
+@reading_options
 @book_option
 @notation_option("usi")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -161,12 +171,13 @@ def show(words: tuple[str, ...], path: Path, move_notation: str, as_json: bool) 
 
 @command.command()
 @moves_argument
+@reading_options
 @book_option
 @click.option(
     "--format",
     "kind",
     type=click.Choice(["pgn", "kif", "html", "openings"], case_sensitive=False),
-    help="[default: pgn, or by --out's suffix: .pgn, .kif, .html or .txt]",
+    help="[default: pgn, or by --out's suffix: .pgn, .kif, .kifu, .html or .txt]",
 )
 @click.option(
     "--plies",
@@ -209,7 +220,7 @@ def export(
         if not games:
             raise click.ClickException(f"no line of {plies} plies ends within {margin} of level")
     else:
-        games = [as_game(book, board, plies, margin)]
+        games = [as_game(book, board, plies, margin, _NOTATIONS[kind])]
     if kind == "html":
         from ..viewer import write_games_page
 
@@ -254,4 +265,5 @@ def _book_to_extend(path: Path, variant: str | None) -> tuple[Variant, dict[str,
 def _open(path: Path, words: Sequence[str]) -> tuple[Variant, dict[str, Entry], Board]:
     rules, entries = read_book(path)
     rules = rules or DEFAULT_VARIANT
-    return rules, entries, board_at(next(games_in_argument(words, rules.name)), None)
+    game = next(chosen(games_in_argument(words, rules.name), None))
+    return rules, entries, board_at(game, None)

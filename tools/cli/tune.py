@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from notation import get_variant
+from notation import Board, get_variant
 
 from ._limits import limit_options, limited_engine
+from ._records import chosen, games_in_files, reading_options
 from ._signals import orderly_exit
 from ._variant import VARIANT_NAME, variant_option
 
@@ -61,6 +62,7 @@ _scheduler_option = click.option(
 @click.option("--draw", metavar="WORDS", help="As in `yokai match`.")
 @click.option("--max-plies", type=int, metavar="N", help="[default: 240]")
 @click.option("--openings", type=_FILE, help="As in `yokai match`.  [default: random level ones]")
+@reading_options
 @click.option("--seed", type=int, default=0, show_default=True, help="Chooses openings and shifts.")
 @click.option(
     "--rate",
@@ -96,7 +98,8 @@ def command(engine: str, parameters: tuple[str, ...], **options: Any) -> None:
             raise click.UsageError("Say what to tune, with --parameter NAME=LOW:HIGH:START.")
         return given or file.parameters
 
-    _run(choose, conditions, options)
+    openings = _openings(options["openings"], conditions) if options["openings"] else []
+    _run(choose, conditions, options, openings)
 
 
 @click.command("tune")
@@ -163,16 +166,26 @@ def _conditions(engine: str, options: Mapping[str, Any]) -> Conditions:
         limited_engine(engine, options, TimeControl(nodes=10_000)),
         get_variant(options["variant"]),
         replace(RULES, **rules),
-        options["openings"],
         options["seed"],
         rate,
     )
+
+
+def _openings(path: Path, conditions: Conditions) -> list[Board]:
+    """A pair from a finished game would always be split, and would teach nothing."""
+    games = chosen(games_in_files([str(path)], conditions.variant.name), None)
+    boards = [game.end().board() for game in games]
+    for number, board in enumerate(boards, 1):
+        if board.is_game_over() or len(board.move_stack) >= conditions.rules.max_plies:
+            raise click.ClickException(f"{path}: opening {number} leaves no move to play")
+    return boards
 
 
 def _run(
     choose: Callable[[RunFile], Mapping[str, Parameter]],
     conditions: Conditions,
     options: Mapping[str, Any],
+    openings: Sequence[Board] = (),
 ) -> None:
     from ..engines import MatchError
     from ..engines.spec import printable
@@ -196,7 +209,7 @@ def _run(
                     show()
 
                 where = {key: options[key] for key in ("concurrency", "scheduler")}
-                run_tuning(tuning, conditions, pairs, keep, **where)
+                run_tuning(tuning, conditions, pairs, keep, openings=openings, **where)
     except (MatchError, ClusterError) as error:
         raise click.ClickException(printable(str(error))) from None
     finally:

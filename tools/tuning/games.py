@@ -1,13 +1,12 @@
 """Plays a run's pairs of games."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle, islice
 from os import cpu_count
-from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from ..engines import EngineError, EngineSpec
 from ..engines.connect import leave_book
 from ..engines.pool import EnginePool, process_pool
 from ..executors import Workers, open_workers
-from ..match import GameRules, GameTask, ResignRule, generate_openings, read_openings
+from ..match import GameRules, GameTask, ResignRule, generate_openings
 from ..match.tasks import run_game_in
 from ..tasks import completed
 from .spsa import Trial, Tuning
@@ -28,12 +27,11 @@ RULES = GameRules(max_plies=240, resign=ResignRule(movecount=2, score=1200, twos
 
 @dataclass(frozen=True)
 class Conditions:
-    """The engine has its limit. Without a file of openings, level ones are made."""
+    """The engine has its limit."""
 
     engine: EngineSpec
     variant: Variant
     rules: GameRules = RULES
-    openings: Path | None = None
     seed: int = 0
     rate: float | None = None
 
@@ -53,10 +51,14 @@ def run_tuning(
     pairs: int,
     on_pair: Callable[[], None],
     *,
+    openings: Sequence[Board] = (),
     concurrency: int | None = None,
     scheduler: str | None = None,
 ) -> None:
-    """Plays until the run has `pairs` pairs, or raises `EngineError` once the engine has failed."""
+    """Plays until the run has `pairs` pairs, or raises `EngineError` once the engine has failed.
+
+    Without `openings`, level ones are made.
+    """
     if tuning.pairs >= pairs:
         return
     with ExitStack() as stack:
@@ -70,11 +72,11 @@ def run_tuning(
             pool = stack.enter_context(closing(EnginePool()))
         check = partial(_check_engine, pool, conditions, tuning)
         conditions = replace(conditions, engine=workers.executor.submit(check).result())
-        openings = stack.enter_context(closing(_openings(conditions, tuning.pairs)))
+        series = stack.enter_context(closing(_series(openings, conditions, tuning.pairs)))
         faults: list[str] = []
 
         def tasks(numbers: Iterable[int]) -> Iterator[tuple[Trial, Callable[[], _Pair]]]:
-            for number, opening in zip(numbers, openings, strict=False):
+            for number, opening in zip(numbers, series, strict=False):
                 if faults:
                     return
                 chance = Random(f"{conditions.seed} {number}")
@@ -91,9 +93,11 @@ def run_tuning(
         raise EngineError(faults[0])
 
 
-def _openings(conditions: Conditions, played: int) -> Generator[Board, None, None]:
-    if conditions.openings:
-        boards = list(read_openings(conditions.openings, conditions.variant))
+def _series(
+    openings: Sequence[Board], conditions: Conditions, played: int
+) -> Generator[Board, None, None]:
+    if openings:
+        boards = list(openings)
         Random(conditions.seed).shuffle(boards)
         yield from islice(cycle(boards), played, None)
     else:
