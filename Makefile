@@ -27,8 +27,9 @@ demo: setup
 		--variant gorogoro --rounds 12 --out "$$(mktemp -d)/demo"
 
 # A file's tests stay on one worker, so that the fixtures that they share are made once.
+# Files go in their own order, since xdist would leave those with a few slow tests to the last.
 test: setup $(VENV)/test.extra $(VENV)/live.extra
-	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
+	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder
 
 test-browser: setup $(VENV)/test.extra $(VENV)/live.extra $(VENV)/browser.extra
 	@command -v chromium > /dev/null || { echo "chromium is missing: install Debian's" >&2; exit 1; }

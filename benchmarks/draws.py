@@ -14,6 +14,7 @@ import click
 from notation import VARIANTS, get_variant
 from usi_engine.wdl import DrawModel
 
+_SCORE_COLUMNS = slice(20, 22)
 _BAND = 25
 _LARGEST_SCORE = 1500
 _LEAST_CHANCE = 1e-4
@@ -38,17 +39,21 @@ def fit(counts: Mapping[tuple[int, bool], int]) -> DrawModel:
 @click.argument("places", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 def main(variant: str, places: tuple[Path, ...]) -> None:
     """Print the model for usi_engine/wdl.py, and how it fits."""
-    from yokai_tools.training.dataset import load_samples, results_of, scores_of
+    from yokai_tools.training.dataset import Dataset, results_of
     from yokai_tools.training.shards import TrainingError, find_shards
 
+    counts = Counter[tuple[int, bool]]()
     try:
-        samples, _ = load_samples(find_shards(places), get_variant(variant))
+        dataset = Dataset(find_shards(places), get_variant(variant), lookahead=0, result_weight=0)
+        for shard in dataset.shards:
+            examples, _ = dataset.read(shard)
+            scores = examples["sample"][:, _SCORE_COLUMNS].copy().view("<i2")[:, 0].astype(int)
+            bands = (abs(scores).clip(max=_LARGEST_SCORE) / _BAND).round().astype(int) * _BAND
+            counts.update(zip(bands.tolist(), (results_of(examples) == 0.5).tolist(), strict=True))
     except TrainingError as error:
         raise click.ClickException(str(error)) from error
-    bands = (abs(scores_of(samples)).clip(max=_LARGEST_SCORE) / _BAND).round().astype(int) * _BAND
-    counts = Counter(zip(bands.tolist(), (results_of(samples) == 0.5).tolist(), strict=True))
     model = fit(counts)
-    click.echo(f"{model} from {len(samples):,} positions")
+    click.echo(f"{model} from {counts.total():,} positions")
     for score in (0, 50, 100, 200, 400, 800):
         if total := counts[score, True] + counts[score, False]:
             seen, expected = counts[score, True] / total, model.chances(score)[1]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from support.benchmarks import load_benchmark
 
 np = pytest.importorskip("numpy")
 torch = pytest.importorskip("torch")
@@ -186,3 +187,8 @@ def test_bad_input_is_named(tmp_path):
     assert "model.pt" in train("export", tmp_path, exit_code=1)
     (tmp_path / "model.pt").write_text("not a model")
     assert "damaged" in train("export", tmp_path, exit_code=1)
+
+
+def test_the_draw_model_can_be_fitted_to_self_play(run):
+    result = CliRunner().invoke(load_benchmark("draws").main, ["gorogoro", str(run / "games")])
+    assert result.exit_code == 0 and "at   0 centipawns" in result.output, result.output
