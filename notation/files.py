@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import shutil
 import sys
 import time
@@ -20,6 +21,8 @@ _CHUNK_SIZE = 1 << 16
 # What records are saved in. With more to choose from, a short file is often taken for another.
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "cp932", "euc_jp", "cp1252", "latin_1"]
 _WIDE_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+# Kana, or a word of kanji. Accents that are read as cp932 give kanji amid Latin letters.
+_JAPANESE_WORD = r"[ぁ-ヶ]|(?<![A-Za-z一-鿿])[一-鿿]+(?![A-Za-z一-鿿])"
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 
@@ -104,7 +107,9 @@ def _rest_of_word(chunk: bytes, stream: IO[bytes]) -> bytes:
 
 
 def _detect(chunk: bytes) -> str:
-    # The engine uses this module too, and must start quickly.
+    if chunk.isascii() and b"\0" not in chunk:
+        return "ascii"
+    # Loading it takes 5 MB, and time that an engine lacks at its start.
     from charset_normalizer import from_bytes
 
     choices = _WIDE_ENCODINGS if b"\0" in chunk else _ENCODINGS
@@ -112,7 +117,13 @@ def _detect(chunk: bytes) -> str:
     readings = from_bytes(chunk, cp_isolation=choices, threshold=100, preemptive_behaviour=False)
     # UTF-8 is what we write, so it goes before a reading that merely looks more like prose.
     names = [reading.encoding for reading in readings]
-    return "utf_8" if "utf_8" in names or not names else names[0]
+    if "utf_8" in names or not names:
+        return "utf_8"
+    # The library holds uncommon kanji against a reading, but names are made of them.
+    is_latin = names[0] in ("cp1252", "latin_1")
+    if is_latin and "cp932" in names and re.search(_JAPANESE_WORD, str(readings["cp932"])):
+        return "cp932"
+    return names[0]
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import io
 import itertools
 import os
+import sys
 import threading
 
 import pytest
@@ -124,6 +125,39 @@ def test_a_long_game_round_trips(format):
 )
 def test_encodings_are_told_apart(text, encoding):
     assert read_text(io.BytesIO(text.encode(encoding))) == text + "\n"
+
+
+@pytest.mark.parametrize("moves", [0, 1, 80])
+@pytest.mark.parametrize(
+    "name",
+    ["森", "藤井聡太", "北尾まどか", "殻謹誰猟", "曽記兄躯", "齋藤", "髙橋", "Team将棋クラブ"],
+)
+def test_a_japanese_name_is_enough_for_cp932(name, moves):
+    text = f'[Event "Open"]\n[White "{name}"]\n\n{"1. Cxb3 Exb3 " * moves}*\n'
+    assert read_text(io.BytesIO(text.encode("cp932"))) == text
+
+
+@pytest.mark.parametrize("name", ["Müller", "Frédéric", "Léa", "Hélène", "O’Brien", "préférée"])
+def test_accents_that_also_fit_cp932_stay_accents(name):
+    text = f'[Event "Open"]\n[White "{name}"]\n\n{"1. Cxb3 Exb3 " * 80}*\n'
+    assert read_text(io.BytesIO(text.encode("cp1252"))) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "▲C3きりん△B3ひよこ",
+        "▲B2ひよこ△同ぞう",
+        "手合割：どうぶつしょうぎ\n1 ２二ひよこ(23)\n2 同　ぞう(31)",
+    ],
+)
+def test_the_shortest_japanese_records_read_in_cp932(text):
+    assert read_text(io.BytesIO(text.encode("cp932"))) == text + "\n"
+
+
+def test_ascii_does_not_load_the_detector(monkeypatch):
+    monkeypatch.setitem(sys.modules, "charset_normalizer", None)
+    assert read_text(io.BytesIO(b"2c2b\n" * 30_000)) == "2c2b\n" * 30_000
 
 
 def test_joined_files_have_marks_inside():
