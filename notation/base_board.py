@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from .errors import IllegalMoveError
-from .moves import Move
+from .moves import Move, read_coordinates
 from .pieces import Piece, PieceType, Side
 from .position import Outcome
 from .sfen import read_position, write_fen, write_sfen
@@ -24,7 +24,8 @@ class LegalMoves(list[Move]):
         return len(self) if move is None else super().count(move)
 
 
-class _Visit(NamedTuple):
+@dataclass(slots=True)
+class _Visit:
     """What the history keeps of each position that the game has reached."""
 
     key: tuple[object, ...]
@@ -81,7 +82,7 @@ class BaseBoard:
     @property
     def fullmove_number(self) -> int:
         """As in FEN: from 1, and one more after each move of the second player."""
-        return (self.ply() + 1 - self.turn) // 2 + 1
+        return (self._start_ply + len(self.move_stack) + 1 - self._position.turn) // 2 + 1
 
     def sfen(self, *, lishogi: bool = False) -> str:
         """With `lishogi`, 3x4 pieces have that site's letters."""
@@ -130,11 +131,11 @@ class BaseBoard:
 
     def parse_usi(self, text: str) -> Move:
         """The legal move that the text names."""
-        return self._checked(Move.from_usi(text, self.variant), Move.usi)
+        return self._checked(read_coordinates(text, self.variant, "USI"), Move.usi)
 
     def parse_uci(self, text: str) -> Move:
         """The legal move that the text names."""
-        return self._checked(Move.from_uci(text, self.variant), Move.uci)
+        return self._checked(read_coordinates(text, self.variant, "UCI"), Move.uci)
 
     def push_usi(self, text: str) -> Move:
         return self._play(self.parse_usi(text))
@@ -187,9 +188,9 @@ class BaseBoard:
     def outcome(self) -> Outcome | None:
         """The winner and the reason, or None while the game goes on."""
         end = self._position.outcome()
-        if end or not self.is_repetition():
-            return end
         plies = self._visits[-1].plies
+        if end or len(plies) < self.variant.repetition_limit:
+            return end
         moves_each = (plies[-1] - plies[0]) // 2
         if self._visits[-1].checks_in_a_row >= moves_each:
             return Outcome(self.turn, "perpetual_check")

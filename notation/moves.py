@@ -24,12 +24,12 @@ class Move(NamedTuple):
     @staticmethod
     def from_usi(text: str, variant: str | Variant = DEFAULT_VARIANT) -> Move:
         """Read a move without checking that it is legal anywhere."""
-        return _parse(text, get_variant(variant), "USI")
+        return read_coordinates(text, get_variant(variant), "USI")
 
     @staticmethod
     def from_uci(text: str, variant: str | Variant = DEFAULT_VARIANT) -> Move:
         """Read a move without checking that it is legal anywhere."""
-        return _parse(text, get_variant(variant), "UCI")
+        return read_coordinates(text, get_variant(variant), "UCI")
 
     def usi(self, *, lishogi: bool = False) -> str:
         """With `lishogi`, a 3x4 drop has that site's letter."""
@@ -59,7 +59,7 @@ class Move(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _parse(text: str, variant: Variant, notation: str) -> Move:
+def read_coordinates(text: str, variant: Variant, notation: str) -> Move:
     grid = variant.grid
     names = grid.usi_names if notation == "USI" else grid.uci_names
     word = text.strip().lower()

@@ -27,10 +27,14 @@ class Outcome(NamedTuple):
         return "1/2-1/2" if self.winner is None else ("1-0", "0-1")[self.winner]
 
 
+_Danger = tuple[Outcome | None, list[int]]
+"""An end by capture or by a try, and the checkers that the side to move must answer."""
+
+
 class Position:
     """The board, the reserves and the side to move, without a history."""
 
-    __slots__ = ("_around", "_steps", "cells", "homes", "reserves", "turn", "variant")
+    __slots__ = ("_around", "_danger", "_steps", "cells", "homes", "reserves", "turn", "variant")
 
     def __init__(
         self,
@@ -49,6 +53,7 @@ class Position:
         """By side: where its koropokkuru stands, if it has one."""
         self._steps = variant.steps
         self._around = variant.steps[leaders[0]]
+        self._danger: _Danger | None = None
 
     def copy(self) -> Position:
         reserves = [reserve.copy() for reserve in self.reserves]
@@ -67,9 +72,9 @@ class Position:
 
     def attackers(self, square: int, side: Side) -> list[int]:
         """The squares from which this side's pieces can step to `square`."""
-        found = []
+        cells, found = self.cells, []
         for origin in self._around[square]:
-            piece = self.cells[origin]
+            piece = cells[origin]
             if piece and piece.side is side and square in self._steps[piece][origin]:
                 found.append(origin)
         return found
@@ -106,14 +111,31 @@ class Position:
         on_far_rank = home is not None and self.variant.grid.ranks_ahead[side][home] == 0
         return on_far_rank and not self.checkers(side)
 
+    def _find_danger(self) -> _Danger:
+        """Kept until the next move, since a game asks once for its end and again for that move."""
+        first, second = self.homes
+        ahead = self.variant.grid.ranks_ahead
+        may_end = first is None or second is None or not (ahead[0][first] and ahead[1][second])
+        checkers = self.checkers(self.turn) if self.variant.check_rule else []
+        self._danger = self.sudden_end() if may_end else None, checkers
+        return self._danger
+
     def outcome(self) -> Outcome | None:
         """Every end but repetition, which needs the history."""
+        end, checkers = self._danger or self._find_danger()
+        if end:
+            return end
+        # Out of check any step of another piece will do, which is much quicker to find.
+        cells, turn = self.cells, self.turn
+        home = self.homes[turn]
+        for origin, piece in enumerate(() if checkers else cells):
+            if piece and piece.side is turn and origin != home:
+                for target in self._steps[piece][origin]:
+                    if (victim := cells[target]) is None or victim.side is not turn:
+                        return None
         if next(self.legal_moves(), None):
             return None
-        is_mate = self.variant.check_rule and self.checkers(self.turn)
-        return self.sudden_end() or Outcome(
-            self.turn.opponent, "checkmate" if is_mate else "no_moves"
-        )
+        return Outcome(turn.opponent, "checkmate" if checkers else "no_moves")
 
     # Legal moves
 
@@ -129,10 +151,10 @@ class Position:
 
     def legal_moves(self) -> Iterator[Move]:
         """Steps, then drops. Do not change the position while this runs."""
-        if self.sudden_end():
+        end, checkers = self._danger or self._find_danger()
+        if end:
             return
         cells, turn, grid = self.cells, self.turn, self.variant.grid
-        checkers = self._checkers_to_answer()
         for origin, piece in enumerate(cells):
             if piece and piece.side is turn:
                 for target in self._steps[piece][origin]:
@@ -154,15 +176,18 @@ class Position:
         origin, target, promotion, drop, grid = move
         if grid is not self.variant.grid or not 0 <= target < len(self.cells):
             return f"it is not a move on the {self.variant.grid} board"
-        if end := self.sudden_end():
+        end, checkers = self._danger or self._find_danger()
+        if end:
             return f"the game has ended by {end.reason}"
         if drop is not None and origin is None and not promotion:
-            return self._objection_to_drop(drop, target)
+            return self._objection_to_drop(drop, target, checkers)
         if drop is None and origin is not None and 0 <= origin < len(self.cells):
-            return self._objection_to_step(origin, target, promotion)
+            return self._objection_to_step(origin, target, promotion, checkers)
         return "it is neither a step nor a drop"
 
-    def _objection_to_step(self, origin: int, target: int, promotion: bool) -> str | None:
+    def _objection_to_step(
+        self, origin: int, target: int, promotion: bool, checkers: list[int]
+    ) -> str | None:
         piece, victim = self.cells[origin], self.cells[target]
         if piece is None:
             return "there is no piece on that square"
@@ -174,21 +199,20 @@ class Position:
             return f"the player's own {victim.type.name} is in the way"
         if promotion not in self.promotion_choices(piece, origin, target):
             return f"the {piece.type.name} {'cannot' if promotion else 'must'} promote on this move"
-        if not self._is_safe(origin, target, self._checkers_to_answer()):
+        if not self._is_safe(origin, target, checkers):
             return "it leaves the koropokkuru in check"
         return None
 
-    def _objection_to_drop(self, piece_type: PieceType, target: int) -> str | None:
+    def _objection_to_drop(
+        self, piece_type: PieceType, target: int, checkers: list[int]
+    ) -> str | None:
         if not self.reserves[self.turn].get(piece_type):
             return f"the {self.turn.label} has no {piece_type.name} in reserve"
         if self.cells[target]:
             return "a piece can only be dropped on an empty square"
-        if self._checkers_to_answer():
+        if checkers:
             return "it leaves the koropokkuru in check"
         return self._broken_drop_limit(piece_type, target)
-
-    def _checkers_to_answer(self) -> list[int]:
-        return self.checkers(self.turn) if self.variant.check_rule else []
 
     def _is_safe(self, origin: int, target: int, checkers: list[int]) -> bool:
         if origin == self.homes[self.turn] and self.variant.check_rule:
@@ -234,13 +258,13 @@ class Position:
                 self.homes[1 - turn] = None
             elif victim:
                 self.reserves[turn][victim.type.unpromoted] += 1
-        self.turn = SIDES[1 - turn]
+        self.turn, self._danger = SIDES[1 - turn], None
         return victim
 
     def take_back(self, move: Move, victim: Piece | None) -> None:
         """Undo `play`."""
         origin, target, promotion, _, _ = move
-        cells = self.cells
+        cells, self._danger = self.cells, None
         turn = self.turn = SIDES[1 - self.turn]
         piece, cells[target] = cells[target], victim
         assert piece

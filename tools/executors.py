@@ -3,7 +3,6 @@
 import importlib
 import logging
 import os
-import pickle
 import signal
 import threading
 import time
@@ -59,6 +58,8 @@ def open_channel(executor: Executor, receive: Send) -> Iterator[Channel]:
     if isinstance(executor, ThreadPoolExecutor):
         yield Channel(lambda: receive, is_local=True)
     elif hasattr(client := getattr(executor, "_client", None), "subscribe_topic"):
+        import pickle
+
         assert client
         topic = f"yokai-{os.urandom(8).hex()}"
         client.subscribe_topic(topic, lambda event: receive(pickle.loads(event[1])))
@@ -72,6 +73,8 @@ def open_channel(executor: Executor, receive: Send) -> Iterator[Channel]:
 
 
 def _connect_worker(topic: str) -> Send:
+    import pickle
+
     worker = importlib.import_module("distributed").get_worker()
     return lambda message: worker.log_event(topic, pickle.dumps(message))
 

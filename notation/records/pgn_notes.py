@@ -1,6 +1,7 @@
 """Scores and times inside PGN comments: XBoard's `{+0.31/14 0.2}`, `[%emt]` and `[%eval]`."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from ..score import Evaluation
@@ -63,21 +64,23 @@ def _read_seconds(clock: str) -> float:
 
 def write_notes(node: Node) -> str:
     """The comment that holds the node's score and time; empty if it has neither."""
-    parts = []
     centipawns, mate, depth = node.evaluation or Evaluation()
     if mate is not None:
         centipawns = (_XBOARD_MATE + (abs(mate) + 1) // 2) * (1 if mate > 0 else -1)
-    elif centipawns is not None:
-        centipawns = max(1 - _XBOARD_MATE, min(centipawns, _XBOARD_MATE - 1))
-    if centipawns is not None:
-        parts.append(f"{centipawns / 100:+.2f}/{depth or 0}")
-    if node.seconds is not None:
-        milliseconds = max(0, round(1000 * node.seconds))
-        # XBoard takes whatever follows the point for tenths, so finer times get the standard form.
-        if parts and milliseconds % 100 == 0:
-            parts.append(f"{milliseconds / 1000:.1f}")
-        else:
-            minutes, rest = divmod(milliseconds, 60_000)
-            seconds = f"{rest / 1000:06.3f}".removesuffix(".000")
-            parts.append(f"[%emt {minutes // 60}:{minutes % 60:02}:{seconds}]")
-    return " ".join(parts)
+    elif centipawns is not None and abs(centipawns) >= _XBOARD_MATE:
+        centipawns = _XBOARD_MATE - 1 if centipawns > 0 else 1 - _XBOARD_MATE
+    score = "" if centipawns is None else f"{centipawns / 100:+.2f}/{depth or 0}"
+    if node.seconds is None:
+        return score
+    return score + _write_time(round(1000 * node.seconds), bool(score))
+
+
+@lru_cache(maxsize=256)
+def _write_time(milliseconds: int, follows_score: bool) -> str:
+    milliseconds = max(0, milliseconds)
+    # XBoard takes whatever follows the point for tenths, so finer times get the standard form.
+    if follows_score and milliseconds % 100 == 0:
+        return f" {milliseconds / 1000:.1f}"
+    minutes, rest = divmod(milliseconds, 60_000)
+    seconds = f"{rest / 1000:06.3f}".removesuffix(".000")
+    return f"{' ' * follows_score}[%emt {minutes // 60}:{minutes % 60:02}:{seconds}]"

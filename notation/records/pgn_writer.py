@@ -77,8 +77,10 @@ def _line(board: Board, node: Node | None, depth: int) -> Iterator[str]:
         yield move
         for nag in node.nags:
             yield f"${nag}"
-        if node.evaluation or node.seconds is not None or node.comment:
+        if node.comment:
             yield from _annotations(node)
+        elif notes := write_notes(node):
+            yield f"{{{notes}}}"
         siblings = node.parent.variations
         numbered = len(siblings) > 1 and node is siblings[0]
         for sibling in siblings[1:] if numbered else ():

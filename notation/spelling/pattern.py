@@ -63,7 +63,7 @@ def type_moved(board: BaseBoard, move: Move) -> PieceType:
     if move.drop is not None:
         return move.drop
     assert move.from_square is not None
-    piece = board.piece_at(move.from_square)
+    piece = board._position.cells[move.from_square]
     assert piece
     return piece.type
 

@@ -5,7 +5,6 @@ import io
 import os
 import pkgutil
 import sys
-from difflib import get_close_matches
 from typing import Any
 
 import click
@@ -25,6 +24,8 @@ class _Subcommands(click.Group):
         if cmd_name in names:
             command: click.Command = importlib.import_module(f".{cmd_name}", __name__).command
             return command
+        from difflib import get_close_matches
+
         if not ctx.resilient_parsing and (near := get_close_matches(cmd_name.lower(), names, 1)):
             ctx.fail(f"No such command {cmd_name!r}. Did you mean {near[0]!r}?")
         return None

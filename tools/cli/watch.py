@@ -2,7 +2,6 @@
 
 import contextlib
 import threading
-import webbrowser
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -40,6 +39,8 @@ def serving_options(command: _Command) -> _Command:
 def announce(address: str, open_browser: bool) -> None:
     click.echo(f"Watch at {address}", err=True)
     if open_browser:
+        import webbrowser
+
         # Some browsers return only when they are closed.
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 

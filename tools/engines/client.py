@@ -17,7 +17,7 @@ from .errors import EngineError, ForfeitError, MatchError
 from .options import Option, analysis_options, option_key
 from .pipes import Pipes
 from .quirks import Quirks, koropokkuru_capture, quirks_of
-from .replies import Identity, Line, MoveParser, Reply, UnreadLine
+from .replies import Answer, Identity, Line, MoveParser, Reply
 from .search import Watch
 from .spec import EngineSpec, printable
 from .time_control import AnyLimit, Clock, TimeControl, as_time_control
@@ -142,12 +142,12 @@ class EngineClient(ABC):
         self._start()
         self._set_root(board, limit)
 
-    def _think(self, board: Board, clocks: Sequence[Clock], watch: Watch | None = None) -> Reply:
+    def _think(self, board: Board, clocks: Sequence[Clock], watch: Watch | None = None) -> Answer:
         """The move for a board that continues the present game."""
         if self._quirks.assumes_check_rule and (capture := koropokkuru_capture(board)):
             if watch:
                 watch.hear(Line(Score(mate=1), None, None, (capture,)), 1)
-            return Reply(capture, None, None, 0)
+            return Answer.of(Reply(capture, None, None, 0))
         return self._search(board, clocks, watch)
 
     def _stop(self, *, politely: bool = False) -> None:
@@ -180,7 +180,7 @@ class EngineClient(ABC):
     def _begin_game(self, root: Board, limit: TimeControl) -> None: ...
 
     @abstractmethod
-    def _search(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Reply:
+    def _search(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Answer:
         """Tells the watch of each line that has an exact score."""
 
     @abstractmethod
@@ -226,7 +226,7 @@ class EngineClient(ABC):
 
     def _play(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Reply:
         with self._ending_on_fault():
-            return self._think(board, clocks, watch) if clocks else Reply(None, None, None, 0)
+            return self._think(board, clocks, watch).reply if clocks else Reply(None, None, None, 0)
 
     def _analyse(self, board: Board, clocks: Sequence[Clock], watch: Watch) -> Reply:
         if not clocks:
@@ -234,7 +234,7 @@ class EngineClient(ABC):
         before, after = analysis_options(self._find_option, self.spec.options, watch.count)
         with self._ending_on_fault():
             self._set_options(before)
-            reply = self._think(board, clocks, watch)
+            reply = self._think(board, clocks, watch).reply
             self._set_options(after)
         return reply
 
@@ -244,9 +244,6 @@ class EngineClient(ABC):
         clocks = self._begin_lone_search(board, limit or _ENDLESS)
         self._analysis = Analysis(partial(search, board.copy(), clocks), count, endless=not limit)
         return self._analysis
-
-    def _unread_line(self, board: Board, text: str, parse: MoveParser) -> UnreadLine:
-        return UnreadLine(self.variant, self._root, tuple(board.move_stack), text, parse)
 
     def _end_analysis(self) -> None:
         if self._analysis:
@@ -283,8 +280,8 @@ class EngineClient(ABC):
             yield line
         raise ForfeitError("crash", f"{self.name} gave no answer for {seconds:g} s")
 
-    def _checked_move(self, parse: Callable[[str], Move], text: str) -> Move:
+    def _checked_move(self, parse: MoveParser, board: Board, text: str) -> Move:
         try:
-            return parse(text)
+            return parse(board, text)
         except NotationError as error:
             raise ForfeitError("illegal_move", f"{self.name}: {error}") from None

@@ -79,7 +79,7 @@ class EngineDriver:
         return self._client._position_of(board)
 
     def search(self, board: Board, clocks: Sequence[Clock]) -> Reply:
-        return self._client._search(board, clocks, None)
+        return self._client._search(board, clocks, None).reply
 
     def end_game(self, side: Side, result: str) -> None:
         self._client._end_game(side, result)

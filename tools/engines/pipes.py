@@ -73,9 +73,10 @@ class Pipes:
         if self._log:
             self._write_log("<", text)
         data = f"{text}\n".encode(errors="replace")
-        deadline = perf_counter() + _WRITE_SECONDS
+        deadline = 0.0
         try:
             while data := data[self._input.write(data) or 0 :]:
+                deadline = deadline or perf_counter() + _WRITE_SECONDS
                 if perf_counter() > deadline:
                     raise ForfeitError("crash", f"{self.label} stopped reading its input")
                 sleep(0.001)
@@ -88,7 +89,7 @@ class Pipes:
             wait = deadline - perf_counter()
             if wait <= 0:
                 return None
-            chunk = self._read(min(wait, _LOOK_SECONDS))
+            chunk = self._read(wait if wait < _LOOK_SECONDS else _LOOK_SECONDS)
             if chunk:
                 whole, _, rest = (self._unfinished + chunk).rpartition(b"\n")
                 self._unfinished = rest[:_LONGEST_LINE]
@@ -142,7 +143,7 @@ class Pipes:
 
     def _next_chunk(self) -> bytes:
         # `read` takes a whole buffer for each short line and shrinks it, which fragments the heap.
-        return bytes(self._buffer[: self._output.readinto(self._buffer) or 0])
+        return self._buffer[: self._output.readinto(self._buffer) or 0].tobytes()
 
     def _polling_reader(self) -> _Reader:
         assert sys.platform != "win32"

@@ -92,6 +92,33 @@ class Reply(_Reply):
         return moves if moves[:1] == (self.move,) else (self.move,)
 
 
+class Answer:
+    """A move, with the rest of its `Reply` left unread until somebody asks.
+
+    Between two moves the engines have emptied the processor's caches, so reading a game's
+    replies together at its end costs a fraction of reading each as it comes.
+    """
+
+    __slots__ = ("_read", "_reply", "move", "seconds")
+
+    def __init__(self, move: Move | None, seconds: float, read: Callable[[], Reply]) -> None:
+        self.move, self.seconds, self._read = move, seconds, read
+        self._reply: Reply | None = None
+
+    @classmethod
+    def of(cls, reply: Reply) -> Self:
+        return cls(reply.move, reply.seconds, lambda: reply)
+
+    @property
+    def reply(self) -> Reply:
+        if self._reply is None:
+            self._reply = self._read()
+        return self._reply
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self.of, (self.reply,)
+
+
 class Identity(NamedTuple):
     """What an engine says of itself in its handshake. What it leaves out is empty."""
 

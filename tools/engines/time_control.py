@@ -115,10 +115,12 @@ class Clock:
 
     def __init__(self, limit: TimeControl, margin: float) -> None:
         self.limit = limit
-        self._margin = margin
+        self.is_running = limit.has_clock
         self._balance = limit.time
         self.moves_to_go = limit.moves
         """Until the clock is refilled, this one included; 0 if it never is."""
+        grace = limit.increment + limit.byoyomi + limit.movetime + margin
+        self._grace = grace if limit.has_clock or limit.movetime else None
 
     @property
     def remaining(self) -> float:
@@ -137,10 +139,7 @@ class Clock:
     @property
     def allowance(self) -> float | None:
         """Seconds until the flag falls on this move, or None if no flag can."""
-        limit = self.limit
-        if not (limit.has_clock or limit.movetime):
-            return None
-        return self._balance + limit.increment + limit.byoyomi + limit.movetime + self._margin
+        return None if self._grace is None else self._balance + self._grace
 
     def charge(self, seconds: float) -> None:
         self._balance += self.limit.increment - seconds

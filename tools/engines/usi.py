@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from time import perf_counter
 
 from notation import Board, Move, NotationError, Score, Side
 
 from .client import EngineClient
 from .options import Option, read_usi_option
-from .replies import Identity, Line, Reply, legal_start
+from .replies import Answer, Identity, Line, Reply, UnreadLine, legal_start
 from .search import Watch, lines_of_search
 from .spec import printable
 from .time_control import Clock, TimeControl, byoyomi_as_movetime
@@ -22,8 +23,8 @@ _NUMBERS = {
     word: re.compile(rf"{word}(?<=\s{word})\s+(\d{{1,18}})")
     for word in ("depth", "nodes", "multipv")
 }
-# A game needs only the last, so they are read in batches; a flood is not kept.
-_UNREAD_REPORTS = 16
+# A game needs only the last, so this many characters may stay unread; a flood is not kept.
+_UNREAD_REPORTS = 1024
 _NO_MOVE = ("resign", "(none)", "none", "0000")
 # USI lets an engine say `mate +` without the distance.
 UNKNOWN_MATE_PLIES = 999
@@ -31,7 +32,7 @@ UNKNOWN_MATE_PLIES = 999
 
 class UsiClient(EngineClient):
     _word = "usi"
-    _spell = staticmethod(Move.usi)
+    _spell = staticmethod(cache(Move.usi))
     _parse = staticmethod(Board.parse_usi)
     _push = staticmethod(Board.push_usi)
 
@@ -77,39 +78,44 @@ class UsiClient(EngineClient):
         self._position = f"position {self._describe(root)}"
         self._pipes.send(f"{self._word}newgame")
 
-    def _search(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Reply:
+    def _search(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Answer:
+        side, pipes, position = board.turn, self._pipes, self._position_of(board)
         if self._pondering_on and self._pondering_on == board.peek():
             self._pondering_on, command = None, "ponderhit"
         else:
-            self._stop_pondering()
-            limits = "infinite" if watch and watch.endless else self._limits(board.turn, clocks)
-            command = f"{self._position_of(board)}\ngo {limits}"
+            if self._pondering_on:
+                self._stop_pondering()
+            limits = "infinite" if watch and watch.endless else self._limits(side, clocks)
+            command = f"{position}\ngo {limits}"
         began = perf_counter()
-        self._pipes.send(command)
+        pipes.send(command)
         scored: list[str] = []
-        for line in lines_of_search(
-            self._pipes, self.spec, clocks[board.turn], began, watch, "stop"
-        ):
+        unread = 0
+        for line in lines_of_search(pipes, self.spec, clocks[side], began, watch, "stop"):
             if "score" in line:
                 scored.append(line)
-                if len(scored) > _UNREAD_REPORTS:
-                    scored = [_last_best(scored)]
+                if (unread := unread + len(line)) > _UNREAD_REPORTS:
+                    scored, unread = [_last_best(scored)], 0
                 if watch and _has_score(line):
                     watch.hear(self._read_line(board, line), _number("multipv", line) or 1)
             elif line.startswith("bestmove"):
                 break
         seconds = perf_counter() - began
-        _, text, *rest = (*line.split(), "")
-        self._hint = rest[1] if rest[:1] == ["ponder"] else ""
-        move = None
-        if text not in _NO_MOVE:
-            move = self._checked_move(lambda text: self._parse(board, text), text)
-        if not (best := _last_best(scored)):
-            return Reply(move, None, None, seconds)
-        reply = Reply(move, self._score(best), _number("depth", best), seconds)
-        reply.nodes = _number("nodes", best)
-        reply._line = self._unread_line(board, _PV.split(best, 1)[-1], self._parse)
-        return reply
+        words = line.split()
+        self._hint = words[3] if len(words) > 3 and words[2] == "ponder" else ""
+        text = words[1] if len(words) > 1 else ""
+        move = None if text in _NO_MOVE else self._checked_move(self._parse, board, text)
+        root, history, plies = self._root, self._known_moves, len(self._known_moves)
+
+        def read() -> Reply:
+            if not (best := _last_best(scored)):
+                return Reply(move, None, None, seconds)
+            reply = Reply(move, self._score(best), _number("depth", best), seconds)
+            reply.nodes, line = _number("nodes", best), _PV.split(best, 1)[-1]
+            reply._line = UnreadLine(self.variant, root, history[:plies], line, self._parse)
+            return reply
+
+        return Answer(move, seconds, read)
 
     def _read_line(self, board: Board, report: str) -> Line:
         moves = legal_start(board, _PV.split(report, 1)[-1], self._parse)
@@ -157,9 +163,9 @@ class UsiClient(EngineClient):
     def _limits(self, side: Side, clocks: Sequence[Clock]) -> str:
         limit = clocks[side].limit
         words = []
-        if limit.has_clock:
+        if clocks[side].is_running:
             # An opponent without a clock is shown as having ours.
-            shown = [clock if clock.limit.has_clock else clocks[side] for clock in clocks]
+            shown = [clock if clock.is_running else clocks[side] for clock in clocks]
             words.append(self._clock_words(side, shown))
         # USI does not define the word. An engine that skips it takes the time for all that is left.
         if limit.moves and not words[0].startswith("movetime"):
@@ -205,7 +211,7 @@ class UsiClient(EngineClient):
 
 class UciClient(UsiClient):
     _word = "uci"
-    _spell = staticmethod(Move.uci)  # type: ignore[assignment]
+    _spell = staticmethod(cache(Move.uci))
     _parse = staticmethod(Board.parse_uci)
     _push = staticmethod(Board.push_uci)
 

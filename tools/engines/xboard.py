@@ -10,7 +10,7 @@ from notation import Board, Move, Score, Side, parse_move
 from .client import EngineClient
 from .errors import EngineError, ForfeitError
 from .options import Option, read_xboard_option
-from .replies import Identity, Line, Reply, legal_start
+from .replies import Answer, Identity, Line, Reply, UnreadLine, legal_start
 from .search import Watch, lines_after_stop, lines_of_search
 from .spec import printable
 from .time_control import Clock, TimeControl, byoyomi_as_movetime
@@ -113,7 +113,10 @@ class XBoardClient(EngineClient):
         each_move = limit.movetime or byoyomi_as_movetime(limit.byoyomi) or _NO_TIME_LIMIT
         return [*commands, f"st {each_move:g}"]
 
-    def _search(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Reply:
+    def _search(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Answer:
+        return Answer.of(self._ask(board, clocks, watch))
+
+    def _ask(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Reply:
         clock = clocks[board.turn]
         prefix = "usermove " if self._features.get("usermove") == "1" else ""
         moves = [prefix + move.uci() for move in board.move_stack[len(self._known_moves) :]]
@@ -132,14 +135,15 @@ class XBoardClient(EngineClient):
         self._playing = True
         text, best = self._await_move(board, clock, began, watch)
         seconds = perf_counter() - began
-        move = None if text is None else self._checked_move(board.parse_uci, text)
+        move = None if text is None else self._checked_move(Board.parse_uci, board, text)
         self._known_moves = [*board.move_stack, move] if move else []
         if watch and (lines := watch.lines()):
             return _reply(move, lines[0], seconds)
         if best is None:
             return Reply(move, None, None, seconds)
         reply = Reply(move, self._score(int(best[2])), int(best[1]), seconds)
-        reply.nodes, reply._line = int(best[3]), self._unread_line(board, best[4], parse_move)
+        history, reply.nodes = tuple(board.move_stack), int(best[3])
+        reply._line = UnreadLine(self.variant, self._root, history, best[4], parse_move)
         return reply
 
     def _await_move(

@@ -147,16 +147,17 @@ class Broadcast:
                 _log.info("Round %d, %s was interrupted, and starts over", game.task.round, players)
             game.notes, game.moves = [], [move.usi() for move in game.task.opening.move_stack]
         game.notes.append(note)
-        if note.reply and note.reply.move:
-            game.moves.append(note.reply.move.usi())
+        if note.answer and note.answer.move:
+            game.moves.append(note.answer.move.usi())
         return True
 
 
 def _event(game: _Game, note: Note) -> MoveEvent:
     common: dict[str, Any] = {"game": note.game, "moves": tuple(game.moves), "clocks": note.clocks}
     common |= game.facts
-    if not (reply := note.reply):
+    if not note.answer:
         return MoveEvent(kind="start", **common)
+    reply = note.answer.reply
     search = {"seconds": reply.seconds, "score": reply.score, "depth": reply.depth, **_line(reply)}
     return MoveEvent(kind="move", move=game.moves[-1], **common, **search)
 
@@ -167,7 +168,7 @@ def _line(reply: Reply) -> dict[str, Any]:
 
 
 def _state(number: int, game: _Game, *, with_lines: bool) -> dict[str, Any]:
-    task, replies = game.task, [note.reply for note in game.notes if note.reply]
+    task, replies = game.task, [note.answer.reply for note in game.notes if note.answer]
     opening_plies = len(task.opening.move_stack)
 
     def beside_moves(values: Iterable[object]) -> list[object]:

@@ -8,8 +8,6 @@ from collections import deque
 from datetime import timedelta
 from typing import TYPE_CHECKING, Self, TextIO
 
-from rich.cells import cell_len
-
 from . import wording
 from .record import GameRecord
 from .results import Results
@@ -149,10 +147,18 @@ def _terminal_on(stream: TextIO) -> "Terminal | None":
     return Terminal(stream)
 
 
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
 def _plain_table(content: wording.Table) -> str:
     rows = [content.headings, *content.rows]
-    first, *widths = (max(map(cell_len, column)) for column in zip(*rows, strict=True))
+    first, *widths = (max(map(_width, column)) for column in zip(*rows, strict=True))
     return "\n".join(
-        "  ".join([name + " " * (first - cell_len(name)), *map(str.rjust, numbers, widths)])
+        "  ".join([name + " " * (first - _width(name)), *map(str.rjust, numbers, widths)])
         for name, *numbers in rows
     )

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..engines.replies import Reply
+from ..engines.replies import Answer, Reply
 from ..engines.time_control import Clock
 from ..executors import Channel, Send
 
@@ -14,8 +14,8 @@ class Note(NamedTuple):
     began: float
     """Tells a game from a second attempt at it."""
     played: int
-    """Moves since the opening. The note of the start has none, and no reply."""
-    reply: Reply | None
+    """Moves since the opening. The note of the start has none, and no answer."""
+    answer: Answer | None
     clocks: tuple[float | None, ...]
     """The seconds that each side has left, if it has a clock."""
 
@@ -32,17 +32,21 @@ class Reporter:
         self.is_remote = not channel.is_local
         self._send: Send | None = None
         self._notes: list[Note] = []
-        self._sent, self._began, self._timed = 0, 0.0, [False, False]
+        self._sent, self._began = 0, 0.0
 
-    def note(self, reply: Reply | None, clocks: Sequence[Clock]) -> None:
-        if reply is None:
+    def note(self, answer: Answer | None, clocks: Sequence[Clock]) -> None:
+        if answer is None:
             self._send, self._notes, self._sent = self._channel.connect(), [], 0
-            self._began, self._timed = time.time(), [clock.limit.has_clock for clock in clocks]
-        timed = self._timed
-        left = clocks[0].remaining if timed[0] else None, clocks[1].remaining if timed[1] else None
-        self._notes.append(Note(self._game, self._began, len(self._notes), reply, left))
+            self._began = time.time()
+        first, second = clocks
+        left = (
+            first.remaining if first.is_running else None,
+            second.remaining if second.is_running else None,
+        )
+        note = Note(self._game, self._began, len(self._notes), answer, left)
+        self._notes.append(note)
         if self._send and not self.is_remote:
-            self._send(self._notes[-1:])
+            self._send((note,))
 
     def flush(self) -> None:
         if self._send and (batch := self._notes[self._sent :]):
@@ -56,4 +60,4 @@ class Reporter:
 
 
 def _without_line(note: Note) -> Note:
-    return note._replace(reply=note.reply and Reply(*note.reply))
+    return note._replace(answer=note.answer and Answer.of(Reply(*note.answer.reply)))

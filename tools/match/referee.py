@@ -6,7 +6,7 @@ from notation import Board, Outcome, Score, Side
 
 from ..engines.client import EngineClient
 from ..engines.errors import ForfeitError, MatchError
-from ..engines.replies import Reply
+from ..engines.replies import Answer
 from ..engines.spec import printable
 from ..engines.time_control import AnyLimit, Clock, as_time_control
 from .entrants import timestamp
@@ -15,8 +15,8 @@ from .rules import GameRules
 
 _LONGEST_DETAIL = 300
 
-Observer = Callable[[Reply | None, Sequence[Clock]], object]
-"""Told of the start, with no reply, and then of each move."""
+Observer = Callable[[Answer | None, Sequence[Clock]], object]
+"""Told of the start, with no answer, and then of each move."""
 
 
 def play_game(
@@ -76,8 +76,9 @@ class Referee:
                 raise MatchError(f"{engine.name} has no limit of time, nodes or depth")
             self.clocks.append(Clock(as_time_control(own_limit), rules.time_margin))
         self.opening_plies = len(board.move_stack)
-        self.replies: list[Reply] = []
+        self.answers: list[Answer] = []
         self.scores: list[Score | None] = [None] * self.opening_plies
+        """Kept only for a rule that needs them."""
         self.side = Side.FIRST
         """Whose engine is being talked to, and so whose fault a forfeit is."""
 
@@ -112,18 +113,19 @@ class Referee:
         while outcome is None:
             self.side = side = board.turn
             engine, clock = self.engines[side], clocks[side]
-            reply = engine._think(board, clocks)
-            if (allowance := clock.allowance) is not None and reply.seconds > allowance:
-                used = f"used {reply.seconds:.3f} s of {allowance:.3f} s"
+            answer = engine._think(board, clocks)
+            if (allowance := clock.allowance) is not None and answer.seconds > allowance:
+                used = f"used {answer.seconds:.3f} s of {allowance:.3f} s"
                 raise ForfeitError("time", f"{engine.name} {used}")
-            if reply.move is None:
+            if answer.move is None:
                 return Outcome(side.opponent, "resign")
-            clock.charge(reply.seconds)
-            board._play(reply.move)  # The client has checked it.
-            self.replies.append(reply)
-            self.scores.append(reply.score)
+            clock.charge(answer.seconds)
+            board._play(answer.move)  # The client has checked it.
+            self.answers.append(answer)
+            if self.rules.resign or self.rules.draw:
+                self.scores.append(answer.reply.score)
             if observer:
-                observer(reply, clocks)
+                observer(answer, clocks)
             outcome = self._verdict()
             if engine.spec.ponder and outcome is None:
                 engine._ponder(board, clocks)
@@ -142,6 +144,7 @@ class Referee:
 
     def _record(self, outcome: Outcome, detail: str) -> GameRecord:
         unplayed = (None,) * self.opening_plies
+        replies = [answer.reply for answer in self.answers]
         return GameRecord(
             variant=self.board.variant.name,
             first=self.engines[0].name,
@@ -152,9 +155,9 @@ class Referee:
             sfen=self.board.root().sfen(),
             opening_plies=self.opening_plies,
             moves=tuple(move.usi() for move in self.board.move_stack),
-            scores=tuple(self.scores),
-            depths=(*unplayed, *(reply.depth for reply in self.replies)),
-            times=(*unplayed, *(round(reply.seconds, 4) for reply in self.replies)),
+            scores=(*unplayed, *(reply.score for reply in replies)),
+            depths=(*unplayed, *(reply.depth for reply in replies)),
+            times=(*unplayed, *(round(reply.seconds, 4) for reply in replies)),
             limits=tuple(str(clock.limit) for clock in self.clocks),
             finished=timestamp(),
             authors=tuple(engine.author for engine in self.engines),

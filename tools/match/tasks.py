@@ -9,7 +9,7 @@ from notation import Board, Side, Variant
 
 from ..engines.errors import EngineError
 from ..engines.pool import EnginePool, process_pool
-from ..engines.replies import Identity, Reply
+from ..engines.replies import Answer, Identity
 from ..engines.spec import EngineSpec
 from ..engines.time_control import AnyLimit, Clock
 from .fingerprints import all_digests, program_digests
@@ -97,11 +97,11 @@ class _SuspendedError(Exception):
 def _attempt(
     pool: EnginePool, task: GameTask, vigil: Vigil, reporter: Reporter | None, forfeits: bool
 ) -> GameRecord:
-    def observe(reply: Reply | None, clocks: Sequence[Clock]) -> None:
+    def observe(answer: Answer | None, clocks: Sequence[Clock]) -> None:
         if vigil.is_spoilt:
             raise _SuspendedError
         if reporter:
-            reporter.note(reply, clocks)
+            reporter.note(answer, clocks)
 
     vigil.on_tick = reporter.flush if reporter and reporter.is_remote else None
     specs, variant = (task.first, task.second), task.opening.variant

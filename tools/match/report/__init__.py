@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import chain, islice
 from pathlib import Path
 
 from notation import get_variant
@@ -11,6 +11,7 @@ from notation.files import atomic_writer
 from ...viewer.assets import asset
 from ...viewer.page import data_element, page
 from .. import store
+from ..record import GameRecord
 from ..results import Results
 from .packing import index_row, pack, pack_block
 from .sections import sections, subtitle, title
@@ -49,13 +50,19 @@ def _body(results: Results) -> Iterator[str]:
     yield '<div id="games-view" hidden></div>\n'
     yield data_element("report", {"variant": results.variant, "blockGames": _BLOCK_GAMES})
     # A block at a time, so that the games are never all in memory, here or in the browser.
-    games, rows = results.records(), []
-    for number in count():
-        if not (block := list(islice(games, _BLOCK_GAMES))):
-            break
+    rows: list[str] = []
+
+    def indexed() -> Iterator[GameRecord]:
+        for game in results.records():
+            rows.append(index_row(game))
+            yield game
+
+    games = indexed()
+    for number, first in enumerate(games):
+        block = chain([first], islice(games, _BLOCK_GAMES - 1))
         with_effort = number * _BLOCK_GAMES < _GAMES_WITH_EFFORT
         yield _packed_element(f"block-{number}", pack_block(block, with_effort=with_effort))
-        rows.append(",".join(map(index_row, block)))
+        rows[number:] = [",".join(rows[number:])]  # One text takes less room than many.
     yield _packed_element("index", pack([f"[{','.join(rows)}]".encode()]))
 
 

@@ -3,8 +3,9 @@
 import base64
 import json
 import zlib
+from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, repeat
 
@@ -22,32 +23,32 @@ def index_row(game: GameRecord) -> str:
     return json.dumps([*row, len(game.moves)], separators=(",", ":"))
 
 
-def pack_block(games: Sequence[GameRecord], *, with_effort: bool) -> str:
-    """A line of JSON, then all moves, all scores and, `with_effort`, all depths and times."""
-    by_use = Counter(move for game in games for move in game.moves).most_common()
-    codes = {move: code for code, (move, _) in enumerate(by_use)}
-    head = {
-        "moves": list(codes),
-        "games": [
-            (Board(game.variant, game.sfen).sfen(), game.opening_plies, game.detail)
-            for game in games
-        ],
-        "effort": with_effort,
-    }
-    columns: list[Iterable[int]] = [
-        (codes[move] for game in games for move in game.moves),
-        chain.from_iterable(map(_score_codes, games)),
-    ]
-    if with_effort:
-        columns += [
-            (code for game in games for code in _optional_codes(game, game.depths, 1)),
-            (code for game in games for code in _optional_codes(game, game.times, 1000)),
-        ]
-    parts = (b"".join(map(_number, column)) for column in columns)
-    return pack(chain([json.dumps(head).encode() + b"\n"], parts))
+def pack_block(games: Iterable[GameRecord], *, with_effort: bool) -> str:
+    """A line of JSON, then all moves, all scores and, `with_effort`, all depths and times.
+
+    Each game is packed as it comes, since a record takes fifty times the room.
+    """
+    numbers: dict[str, int] = {}
+    starts, moves = [], array("I")
+    scores, depths, times = bytearray(), bytearray(), bytearray()
+    for game in games:
+        starts.append((Board(game.variant, game.sfen).sfen(), game.opening_plies, game.detail))
+        moves.extend([numbers.setdefault(move, len(numbers)) for move in game.moves])
+        scores += b"".join(map(_number, _score_codes(game)))
+        if with_effort:
+            depths += b"".join(map(_number, _optional_codes(game, game.depths, 1)))
+            times += b"".join(map(_number, _optional_codes(game, game.times, 1000)))
+    # The commonest moves get the short codes.
+    codes = {number: _number(code) for code, (number, _) in enumerate(Counter(moves).most_common())}
+    names, coded = list(numbers), bytearray()
+    for number in moves:
+        coded += codes[number]
+    head = {"moves": [names[number] for number in codes], "games": starts, "effort": with_effort}
+    columns = [coded, scores, depths, times] if with_effort else [coded, scores]
+    return pack([json.dumps(head).encode() + b"\n", *columns])
 
 
-def pack(parts: Iterable[bytes]) -> str:
+def pack(parts: Iterable[bytes | bytearray]) -> str:
     """Each part is compressed by its own statistics."""
     packer = zlib.compressobj()
     packed = b"".join(packer.compress(part) + packer.flush(zlib.Z_FULL_FLUSH) for part in parts)

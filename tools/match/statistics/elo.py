@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from statistics import NormalDist
 from typing import NamedTuple
 
-Z_95 = NormalDist().inv_cdf(0.975)
+Z_95 = 1.9599639845400536
 ELO_PER_LOGIT = 400 / math.log(10)
 # With this many samples that differ from the commonest, the normal approximation needs no help.
 _ENOUGH_SAMPLES = 100
@@ -32,7 +31,7 @@ def estimate_elo(counts: Sequence[int]) -> Elo:
     total = sum(padded)
     mean, deviation = moments([count / total for count in padded])
     spread = deviation / math.sqrt(total)
-    los = NormalDist().cdf((mean - 0.5) / spread)
+    los = math.erfc((0.5 - mean) / (spread * math.sqrt(2))) / 2
     if sum(counts) in (counts[0], counts[-1]):
         return Elo(None, None, los)
     low, high = mean - Z_95 * spread, mean + Z_95 * spread

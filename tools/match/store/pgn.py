@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from notation import Move, NotationError, format_game
+from notation import NotationError, format_game, get_variant
 from notation.files import atomic_writer
+from notation.moves import read_coordinates
 
 from ...engines.errors import MatchError
 from ..record import RESULTS, GameRecord
@@ -13,7 +14,8 @@ from .folder import GAMES
 
 def append_pgn(path: Path, record: GameRecord, results: Results) -> None:
     """For a game that comes straight from the referee, so its moves need no second check."""
-    moves = (Move.from_usi(move, record.variant) for move in record.moves)
+    variant = get_variant(record.variant)
+    moves = [read_coordinates(move, variant, "USI") for move in record.moves]
     with path.open("a", encoding="utf-8", newline="\n") as stream:
         stream.write(format_game(record._game_of(moves, results.event, results.site), "pgn"))
 
