@@ -39,7 +39,7 @@ def test_every_link_leads_to_a_file():
 def test_the_demo_plays_on_both_boards(tmp_path):
     command = [sys.executable, str(ROOT / "examples" / "demo.py")]
     output = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True, timeout=120)
-    assert len(re.findall(rb"< bestmove [1-5]", output.stdout)) == 6
+    assert len(re.findall(rb"< bestmove (?:[1-5][a-f]|[A-Z]\*)[1-5][a-f]", output.stdout)) == 6
 
 
 def test_the_shell_completes_subcommands():
