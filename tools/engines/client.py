@@ -17,7 +17,7 @@ from .errors import EngineError, ForfeitError, MatchError
 from .options import Option, analysis_options, option_key
 from .pipes import Pipes
 from .quirks import Quirks, koropokkuru_capture, quirks_of
-from .replies import Answer, Identity, Line, MoveParser, Reply
+from .replies import Answer, Identity, Line, MoveParser, ReadAnswer, Reply
 from .search import Watch
 from .spec import EngineSpec, printable
 from .time_control import AnyLimit, Clock, TimeControl, as_time_control
@@ -147,7 +147,7 @@ class EngineClient(ABC):
         if self._quirks.assumes_check_rule and (capture := koropokkuru_capture(board)):
             if watch:
                 watch.hear(Line(Score(mate=1), None, None, (capture,)), 1)
-            return Answer.of(Reply(capture, None, None, 0))
+            return ReadAnswer(Reply(capture, None, None, 0))
         return self._search(board, clocks, watch)
 
     def _stop(self, *, politely: bool = False) -> None:

@@ -1,5 +1,6 @@
 """What engines answer."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -92,31 +93,35 @@ class Reply(_Reply):
         return moves if moves[:1] == (self.move,) else (self.move,)
 
 
-class Answer:
+class Answer(ABC):
     """A move, with the rest of its `Reply` left unread until somebody asks.
 
     Between two moves the engines have emptied the processor's caches, so reading a game's
     replies together at its end costs a fraction of reading each as it comes.
     """
 
-    __slots__ = ("_read", "_reply", "move", "seconds")
+    move: Move | None
+    seconds: float
 
-    def __init__(self, move: Move | None, seconds: float, read: Callable[[], Reply]) -> None:
-        self.move, self.seconds, self._read = move, seconds, read
-        self._reply: Reply | None = None
+    @property
+    @abstractmethod
+    def reply(self) -> Reply: ...
 
-    @classmethod
-    def of(cls, reply: Reply) -> Self:
-        return cls(reply.move, reply.seconds, lambda: reply)
+    def opinion(self) -> tuple[Score | None, int | None]:
+        """The score and the depth, which are all that a record needs."""
+        return self.reply.score, self.reply.depth
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return ReadAnswer, (self.reply,)
+
+
+class ReadAnswer(Answer):
+    def __init__(self, reply: Reply) -> None:
+        self.move, self.seconds, self._reply = reply.move, reply.seconds, reply
 
     @property
     def reply(self) -> Reply:
-        if self._reply is None:
-            self._reply = self._read()
         return self._reply
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return self.of, (self.reply,)
 
 
 class Identity(NamedTuple):

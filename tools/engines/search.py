@@ -85,7 +85,7 @@ def lines_of_search(
             seconds = perf_counter() - began
             raise ForfeitError("time", f"{pipes.label} stalled: no move in {seconds:.1f} s")
         elif line is not None and allowance is None:
-            deadline = min(perf_counter() + silence, end)
+            deadline = later if (later := perf_counter() + silence) < end else end
         if line is not None:
             yield line
     if stop:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from time import perf_counter
 
 from notation import Board, Move, NotationError, Score, Side
@@ -105,17 +105,7 @@ class UsiClient(EngineClient):
         self._hint = words[3] if len(words) > 3 and words[2] == "ponder" else ""
         text = words[1] if len(words) > 1 else ""
         move = None if text in _NO_MOVE else self._checked_move(self._parse, board, text)
-        root, history, plies = self._root, self._known_moves, len(self._known_moves)
-
-        def read() -> Reply:
-            if not (best := _last_best(scored)):
-                return Reply(move, None, None, seconds)
-            reply = Reply(move, self._score(best), _number("depth", best), seconds)
-            reply.nodes, line = _number("nodes", best), _PV.split(best, 1)[-1]
-            reply._line = UnreadLine(self.variant, root, history[:plies], line, self._parse)
-            return reply
-
-        return Answer(move, seconds, read)
+        return _UsiAnswer(self, move, seconds, scored)
 
     def _read_line(self, board: Board, report: str) -> Line:
         moves = legal_start(board, _PV.split(report, 1)[-1], self._parse)
@@ -235,6 +225,28 @@ class UciClient(UsiClient):
             time = _milliseconds(clock.budget)
             words.append(f"{letter}time {time} {letter}inc {round(1000 * bonus)}")
         return " ".join(words)
+
+
+class _UsiAnswer(Answer):
+    def __init__(
+        self, client: UsiClient, move: Move | None, seconds: float, reports: list[str]
+    ) -> None:
+        self.move, self.seconds, self._client, self._reports = move, seconds, client, reports
+        self._root, self._history = client._root, client._known_moves
+        self._plies = len(self._history)
+
+    def opinion(self) -> tuple[Score | None, int | None]:
+        best = _last_best(self._reports)
+        return (self._client._score(best), _number("depth", best)) if best else (None, None)
+
+    @cached_property
+    def reply(self) -> Reply:
+        client, reply = self._client, Reply(self.move, *self.opinion(), self.seconds)
+        if best := _last_best(self._reports):
+            history, text = self._history[: self._plies], _PV.split(best, 1)[-1]
+            reply.nodes = _number("nodes", best)
+            reply._line = UnreadLine(client.variant, self._root, history, text, client._parse)
+        return reply
 
 
 def _last_best(reports: list[str]) -> str:

@@ -10,7 +10,7 @@ from notation import Board, Move, Score, Side, parse_move
 from .client import EngineClient
 from .errors import EngineError, ForfeitError
 from .options import Option, read_xboard_option
-from .replies import Answer, Identity, Line, Reply, UnreadLine, legal_start
+from .replies import Answer, Identity, Line, ReadAnswer, Reply, UnreadLine, legal_start
 from .search import Watch, lines_after_stop, lines_of_search
 from .spec import printable
 from .time_control import Clock, TimeControl, byoyomi_as_movetime
@@ -114,7 +114,7 @@ class XBoardClient(EngineClient):
         return [*commands, f"st {each_move:g}"]
 
     def _search(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Answer:
-        return Answer.of(self._ask(board, clocks, watch))
+        return ReadAnswer(self._ask(board, clocks, watch))
 
     def _ask(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Reply:
         clock = clocks[board.turn]

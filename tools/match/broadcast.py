@@ -64,6 +64,8 @@ class _Game:
     """Those that every event has."""
     notes: list[Note] = field(default_factory=list)
     moves: list[str] = field(default_factory=list)
+    opinions: list[tuple[Score | None, int | None]] = field(default_factory=list)
+    """Those that have been read, for playing.json."""
     since: float = 0
     published: int = 0
     """How many notes there were when playing.json was last written."""
@@ -145,7 +147,8 @@ class Broadcast:
             if game.notes:
                 players = f"{game.task.first.name} vs {game.task.second.name}"
                 _log.info("Round %d, %s was interrupted, and starts over", game.task.round, players)
-            game.notes, game.moves = [], [move.usi() for move in game.task.opening.move_stack]
+            game.notes, game.opinions = [], []
+            game.moves = [move.usi() for move in game.task.opening.move_stack]
         game.notes.append(note)
         if note.answer and note.answer.move:
             game.moves.append(note.answer.move.usi())
@@ -168,22 +171,23 @@ def _line(reply: Reply) -> dict[str, Any]:
 
 
 def _state(number: int, game: _Game, *, with_lines: bool) -> dict[str, Any]:
-    task, replies = game.task, [note.answer.reply for note in game.notes if note.answer]
+    task, answers = game.task, [note.answer for note in game.notes if note.answer]
+    game.opinions += (answer.opinion() for answer in answers[len(game.opinions) :])
     opening_plies = len(task.opening.move_stack)
 
     def beside_moves(values: Iterable[object]) -> list[object]:
         return [*[None] * opening_plies, *values]
 
-    by_side = [replies[(side - task.opening.turn) % 2 :: 2] for side in range(2)]
+    by_side = [answers[(side - task.opening.turn) % 2 :: 2] for side in range(2)]
     return game.facts | {
         "id": number,
         "opening_plies": opening_plies,
         "moves": game.moves,
-        "scores": beside_moves(encode_score(reply.score) for reply in replies),
-        "depths": beside_moves(reply.depth for reply in replies),
-        "times": beside_moves(round(reply.seconds, 4) for reply in replies),
+        "scores": beside_moves(encode_score(score) for score, _ in game.opinions),
+        "depths": beside_moves(depth for _, depth in game.opinions),
+        "times": beside_moves(round(answer.seconds, 4) for answer in answers),
         "limits": [str(task.first.limit), str(task.second.limit)],
         "clocks": game.notes[-1].clocks,
         "since": game.since,
-        "lines": [_line(own[-1]) if own and with_lines else None for own in by_side],
+        "lines": [_line(own[-1].reply) if own and with_lines else None for own in by_side],
     }

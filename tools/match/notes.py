@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..engines.replies import Answer, Reply
+from ..engines.replies import Answer, ReadAnswer, Reply
 from ..engines.time_control import Clock
 from ..executors import Channel, Send
 
@@ -60,4 +60,4 @@ class Reporter:
 
 
 def _without_line(note: Note) -> Note:
-    return note._replace(answer=note.answer and Answer.of(Reply(*note.answer.reply)))
+    return note._replace(answer=note.answer and ReadAnswer(Reply(*note.answer.reply)))

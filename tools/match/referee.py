@@ -105,6 +105,7 @@ class Referee:
 
     def _play_out(self, observer: Observer | None) -> Outcome:
         board, clocks = self.board, self.clocks
+        adjudicates = self.rules.resign or self.rules.draw
         for self.side in Side:
             self.engines[self.side]._new_game(board, clocks[self.side].limit)
         if observer:
@@ -119,11 +120,12 @@ class Referee:
                 raise ForfeitError("time", f"{engine.name} {used}")
             if answer.move is None:
                 return Outcome(side.opponent, "resign")
-            clock.charge(answer.seconds)
+            if allowance is not None:
+                clock.charge(answer.seconds)
             board._play(answer.move)  # The client has checked it.
             self.answers.append(answer)
-            if self.rules.resign or self.rules.draw:
-                self.scores.append(answer.reply.score)
+            if adjudicates:
+                self.scores.append(answer.opinion()[0])
             if observer:
                 observer(answer, clocks)
             outcome = self._verdict()
@@ -144,7 +146,7 @@ class Referee:
 
     def _record(self, outcome: Outcome, detail: str) -> GameRecord:
         unplayed = (None,) * self.opening_plies
-        replies = [answer.reply for answer in self.answers]
+        opinions = [answer.opinion() for answer in self.answers]
         return GameRecord(
             variant=self.board.variant.name,
             first=self.engines[0].name,
@@ -155,9 +157,9 @@ class Referee:
             sfen=self.board.root().sfen(),
             opening_plies=self.opening_plies,
             moves=tuple(move.usi() for move in self.board.move_stack),
-            scores=(*unplayed, *(reply.score for reply in replies)),
-            depths=(*unplayed, *(reply.depth for reply in replies)),
-            times=(*unplayed, *(round(reply.seconds, 4) for reply in replies)),
+            scores=(*unplayed, *(score for score, _ in opinions)),
+            depths=(*unplayed, *(depth for _, depth in opinions)),
+            times=(*unplayed, *(round(answer.seconds, 4) for answer in self.answers)),
             limits=tuple(str(clock.limit) for clock in self.clocks),
             finished=timestamp(),
             authors=tuple(engine.author for engine in self.engines),
