@@ -107,6 +107,15 @@ def test_a_dash_is_standard_output_for_openings(tmp_path, monkeypatch):
     assert not os.listdir()
 
 
+@pytest.mark.parametrize("start", ["G/gle/-c-/-CG/EL-/-", "1d1c", "start.txt"])
+def test_a_start_is_given_in_any_form(start, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "start.txt").write_text("▲C3きりん\n", "utf-8")
+    words = "--variant", "dobutsu", "--start", start, "--nodes", 100
+    written = yokai("openings", *words, "--count", 1, "--margin", 10_000).stdout
+    assert written.startswith("position sfen gle/1c1/1CG/EL1 w - ")
+
+
 def test_a_clock_for_so_many_moves_is_refused_by_name():
     assert "'0/60+1' has no moves" in yokai("match", "--tc", "0/60+1").stderr
 

@@ -123,6 +123,15 @@ def games_in_argument(words: Sequence[str], variant: str | None) -> Iterator[not
             raise type(error)(str(error).removeprefix(f"{error.source}, line 1: ")) from None
 
 
+def start_position(text: str | None, variant: str) -> str | None:
+    """The SFEN that `--start` leads to."""
+    if text is None:
+        return None
+    # A context of its own, since --from and its kin describe another input.
+    with click.Context(click.Command("start")):
+        return board_at(next(chosen(games_in_argument([text], variant), None)), None).sfen()
+
+
 def names_files(words: Sequence[str]) -> bool:
     """Whether the first word is a file or standard input, or the last has a suffix."""
     if not words:

@@ -8,7 +8,7 @@ import click
 
 from notation.files import atomic_writer
 
-from ._records import out_option
+from ._records import out_option, start_position
 from ._signals import orderly_exit
 from ._variant import variant_option
 
@@ -29,7 +29,7 @@ from ._variant import variant_option
     metavar="N",
     help="Random moves in each; more where these run out.  [default: 4]",
 )
-@click.option("--start", metavar="POSITION", help="The SFEN or FEN that they start from.")
+@click.option("--start", metavar="POSITION", help="Where they start: a position, moves or a file.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Chooses the series.")
 @click.option("--judge", metavar="ENGINE", help="As for `yokai match`.  [default: ours]")
 @click.option("--nodes", type=int, metavar="N", help="The judge's nodes.")
@@ -72,7 +72,7 @@ def command(
         boards = openings.generate_openings(
             variant,
             seed=seed,
-            start=start,
+            start=start_position(start, variant),
             plies=openings.DEFAULT_PLIES if plies is None else plies,
             judge=judge,
             limit=None if usual else TimeControl(nodes=nodes, depth=depth),
