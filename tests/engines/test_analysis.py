@@ -84,3 +84,12 @@ def test_asyncio_streams_cancels_and_takes_turns():
                 await engine.configure({"Nonsense": 1})
 
     asyncio.run(main())
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+def test_a_line_is_timed_when_it_arrives_and_not_when_it_is_read(protocol):
+    with open_engine(EngineSpec(protocol=protocol)) as engine:
+        analysis = engine.analysis(Board(), TimeControl(depth=3))
+        reply = analysis.wait()
+        times = [line.seconds for line in analysis]
+    assert 0 < times[0] < times[-1] <= reply.seconds

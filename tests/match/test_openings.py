@@ -142,3 +142,22 @@ def test_whole_games_serve_as_openings_once_they_are_cut(yokai, book, out):
     assert yokai("match", *engines, *cut, "--rounds", 3, "--out", out).exit_code == 0
     starts = [tuple(game["moves"][: game["opening_plies"]]) for game in stored_games(out)[::2]]
     assert starts == [record.moves[:6] for record in (*records, records[0])]
+
+
+def test_a_bad_opening_can_be_skipped(yokai, book, out):
+    book.write_text("1a1a\n3d3c\n")
+    engines = scripted.argument("a"), scripted.argument("b")
+    words = *engines, "--openings", book, "--rounds", 1, "--max-plies", 4, "--out", out
+    assert "line 1" in yokai("match", *words).stderr and not out.exists()
+    assert "skipped game 1" in yokai("match", *words, "--skip-bad").stderr
+    assert [str(game.moves[0]) for game in load_results(out).records()] == ["3d3c"] * 2
+
+
+def test_a_start_may_be_a_file_beside_the_tournaments(yokai, tmp_path, out):
+    (tmp_path / "start.txt").write_text("3d3c\n")
+    (tmp_path / "event.toml").write_text('start = "start.txt"\nfrom = "kif"\nopening-plies = 0\n')
+    engines = scripted.argument("a"), scripted.argument("b")
+    words = "--config", tmp_path / "event.toml", "--rounds", 1, "--max-plies", 4, "--out", out
+    assert yokai("match", *engines, *words).exit_code == 0
+    starts = {game.sfen for game in load_results(out).records()}
+    assert starts == {"sgkgs/5/1pPp1/1P1P1/5/SGKGS w P 2"}

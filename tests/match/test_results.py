@@ -44,7 +44,8 @@ def test_a_folder_and_its_pgn_give_the_json_of_the_match(yokai, results, out):
     words = ["name=a", "name=b nodes=100", "--nodes", 500, "--rounds", 2, "--out", out]
     played = json.loads(yokai("match", *words, "--event", "Cup", "--json").stdout)
     before = {path: path.read_bytes() for path in out.iterdir()}
-    from_folder, from_pgn = results(out, out / "games.jsonl"), results(out / "games.pgn")
+    from_folder = results(out / "games.pgn", out, out / "games.jsonl")
+    from_pgn = results(out / "games.pgn")
     assert Path(from_folder["report"]).read_text("utf-8").startswith("<!DOCTYPE html>")
     assert from_folder | {"report": ""} == played | {"report": ""}
     assert from_pgn | {"report": "", "engines": []} == played | {"report": "", "engines": []}

@@ -60,15 +60,15 @@ _ENCODING: dict[str, Any] = {
     "help": "The input's encoding, such as cp932 or cp1252. By default it is detected.",
 }
 encoding_option = click.option("--encoding", **_ENCODING)
+SKIP_HELP = "Warn of a game that cannot be read, and go on to the next."
 
 
 def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds --from, --encoding and --skip-bad. They reach `games_in_argument`, not the command."""
     hidden: dict[str, Any] = {"expose_value": False, "callback": _remember}
     formats = click.Choice(notation.READABLE_FORMATS, case_sensitive=False)
-    skip_help = "Warn of a game that cannot be read, and go on to the next."
     from_help = "The input's format. By default its content tells."
-    command = click.option("--skip-bad", is_flag=True, help=skip_help, **hidden)(command)
+    command = click.option("--skip-bad", is_flag=True, help=SKIP_HELP, **hidden)(command)
     command = click.option("--encoding", expose_value=False, **_ENCODING)(command)
     return click.option("--from", "source_format", type=formats, help=from_help, **hidden)(command)
 
@@ -78,11 +78,11 @@ def reading_arguments() -> dict[str, Any]:
     return {
         "format": _remembered("source_format"),
         "encoding": _remembered("encoding"),
-        "on_error": _skip if _remembered("skip_bad") else None,
+        "on_error": skip_game if _remembered("skip_bad") else None,
     }
 
 
-def _skip(error: NotationError) -> None:
+def skip_game(error: NotationError) -> None:
     click.echo(f"Warning: skipped game {error.game}: {error}", err=True)
     click.get_current_context().meta["records.skipped"] = _skipped() + 1
 

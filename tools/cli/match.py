@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from notation import READABLE_FORMATS
+from notation import READABLE_FORMATS, NotationError
 
-from ._records import encoding_option
+from ._records import SKIP_HELP, encoding_option, skip_game, start_position
 from ._signals import orderly_exit
 from ._summary import summarise
 from ._variant import variant_option
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _EXIT_FOR_DECISION = {"H1": 0, "H0": 3, None: 4}
 _TOURNAMENT_OPTIONS = ["variant", "rounds", "format", "opening_plies", "shuffle", "seed", "ponder"]
-_TOURNAMENT_OPTIONS += ["start", "swap", "event", "site"]
+_TOURNAMENT_OPTIONS += ["swap", "event", "site"]
 _RUN_OPTIONS = ("log", "withdraw", "disqualify", "replay", "allow_changed", "keep_going")
 _EPILOG = """\b
 Examples:
@@ -84,6 +84,7 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
     type=click.Choice(READABLE_FORMATS, case_sensitive=False),
     help="The format of --openings. By default its content tells.",
 )
+@click.option("--skip-bad", is_flag=True, help=SKIP_HELP)
 @click.option(
     "--opening-plies",
     type=int,
@@ -91,7 +92,7 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
     help="The length of random openings, or where to cut the file's.  [default: 4; a file's: all]",
 )
 @click.option(
-    "--start", metavar="POSITION", help="The SFEN or FEN that random openings start from."
+    "--start", metavar="POSITION", help="Where random openings start: a position, moves or a file."
 )
 @click.option(
     "--swap/--no-swap",
@@ -217,17 +218,23 @@ def _tournament(
 
     openings = options["openings"]
     reading = {"format": options["from"], "encoding": options["encoding"]}
+    reading["on_error"] = skip_game if options["skip_bad"] else None
     if openings and any(reading.values()):
         openings = list(read_openings(openings, options["variant"], **reading))
     rules = given(
         max_plies=int, time_margin=parse_seconds, resign=ResignRule.parse, draw=DrawRule.parse
     )
+    try:
+        start = start_position(options["start"], options["variant"])
+    except (NotationError, click.ClickException) as error:
+        raise click.UsageError(f"--start: {error}") from None
     return Tournament(
         engines,
         limit=parse_limit(given(**dict.fromkeys(LIMIT_KEYS, str))) or DEFAULT_LIMIT,
         rules=GameRules(**rules),
         **given(sprt=Sprt.parse, timeout=parse_seconds),
         openings=openings,
+        start=start,
         stages=stages,
         **{key: options[key] for key in _TOURNAMENT_OPTIONS},
     )

@@ -22,6 +22,8 @@ class Line(_Line):
 
     multipv = 1
     """Its place among the best lines when it was reported."""
+    seconds = 0.0
+    """How long after the order to search it arrived."""
 
     def __new__(
         cls,

@@ -31,6 +31,7 @@ class Watch:
             raise MatchError(f"multipv must be 1 or more, not {count}")
         self.count, self.endless = count, endless
         self.stop = threading.Event()
+        self.began = perf_counter()
         self._on_line = on_line
         self._places: dict[int, Line] = {}
         self._unnumbered: list[Line] = []
@@ -47,7 +48,7 @@ class Watch:
             self._places = {**self._places, place: line}  # Anew, as another thread may be reading.
         else:
             return
-        line.multipv = place
+        line.multipv, line.seconds = place, perf_counter() - self.began
         if self._on_line:
             self._on_line(line)
 
@@ -71,6 +72,8 @@ def lines_of_search(
 
     Once the watch is stopped the command `stop` is sent or, if there is none, the lines end.
     """
+    if watch:
+        watch.began = began
     allowance = clock.allowance
     silence = allowance if allowance is not None else spec.timeout or _allowed_silence(clock.limit)
     end = began + (silence if allowance is not None else _LONGEST_SEARCH * silence)

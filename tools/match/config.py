@@ -67,7 +67,7 @@ def _config(data: dict[str, Any], folder: Path, known: Collection[str]) -> Confi
             settings[key] = " ".join(f"{word}={_text(word, value[word])}" for word in value)
         elif key in _NAME_LISTS:
             settings[key] = [_text(key, name) for name in entries]
-        elif key in _PATHS:
+        elif key in _PATHS or (key == "start" and os.path.isfile(folder / _text(key, value))):
             settings[key] = str(folder / os.path.expanduser(_text(key, value)))
         else:
             settings[key] = _text(key, value)

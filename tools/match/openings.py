@@ -4,7 +4,7 @@ import logging
 import os
 import random
 import re
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import count
 
 from notation import Board, NotationError, Variant, read_games
@@ -52,14 +52,15 @@ def read_openings(
     *,
     format: str | None = None,
     encoding: str | None = None,
+    on_error: Callable[[NotationError], None] | None = None,
 ) -> Iterator[Board]:
     """The main line of each game in a PGN or KIF file, or each line of SFEN, FEN or moves."""
     found = False
     try:
-        for game in read_games(path, variant, format=format, encoding=encoding):
+        for game in read_games(path, variant, format=format, encoding=encoding, on_error=on_error):
             found = True
             for warning in game.warnings:
-                logging.getLogger(__name__).warning("%s", warning)
+                logging.getLogger(__name__).warning("warning: %s", warning)
             yield game.end().board()
     except NotationError as error:
         raise MatchError(str(error)) from None

@@ -22,7 +22,7 @@ from .formats.format import ranked
 from .formats.tally import Pair, pair_of
 from .record import FORFEIT, RESULTS, GameRecord, decode_record, encode_record
 from .results import Results
-from .store import GAMES, SETTINGS, load_results
+from .store import GAMES, PGN, SETTINGS, load_results
 from .tournament import MAX_ENGINES
 
 _log = logging.getLogger(__name__)
@@ -46,8 +46,14 @@ def read_results(
     """
     given = [sources] if isinstance(sources, str | os.PathLike) else sources
     paths = (Path(s).parent if Path(s).name in (GAMES, SETTINGS) else Path(s) for s in given)
-    distinct = {os.path.realpath(path): path for path in paths}.values()
-    opened = [_Folder(p) if p.is_dir() else _File(p, variant, reading) for p in distinct]
+    distinct = {os.path.realpath(path): path for path in paths}
+    # A folder's PGN repeats its games.
+    repeats = {os.path.realpath(os.path.join(place, PGN)) for place in distinct}
+    opened = [
+        _Folder(path) if path.is_dir() else _File(path, variant, reading)
+        for place, path in distinct.items()
+        if place not in repeats
+    ]
     if len(opened) == 1 and isinstance(opened[0], _Folder):
         return opened[0].results
     return _Pool(opened)

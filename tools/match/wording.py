@@ -111,7 +111,8 @@ def sprt_line(results: Results) -> str:
 def totals_line(results: Results) -> str:
     lost, drawn, won = results._first_player
     return (
-        f"{results.games} games of {results.variant}, {results.duplicates} of them duplicates; "
+        f"{results.games} game{'s' * (results.games != 1)} of {results.variant}, "
+        f"{results.duplicates} of them duplicates; "
         f"the first player won {won}, drew {drawn} and lost {lost}"
     )
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
-from time import perf_counter
 from typing import NamedTuple
 
 from ..engines import EngineClient, EngineError, EngineSpec, Reply
@@ -68,13 +67,12 @@ def _attempt(pool: EnginePool, spec: EngineSpec, problem: Problem) -> Attempt:
 def _solve(engine: EngineClient, problem: Problem) -> Attempt:
     found, score = None, None
     with engine.analysis(problem.board, engine.spec.limit) as analysis:
-        began = perf_counter()
         for line in analysis:
             score = line.score
             if line.pv and not problem.is_solved_by(line.pv[0], score):
                 found = None
             elif line.pv:
-                found = found or Solution(perf_counter() - began, line.depth, line.nodes)
+                found = found or Solution(line.seconds, line.depth, line.nodes)
     reply = analysis.wait()
     if not problem.is_solved_by(reply.move, score):
         return Attempt(problem, reply)
