@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from notation import Board, Piece
+from notation import Board
 
 
 @cache
@@ -48,14 +48,14 @@ def _safe_moves(board, moves):
     for move in moves:
         board.push(move)
         if board.variant.check_rule or not board.attackers(
-            board.turn, _koropokkuru(board, board.turn.opponent)
+            board.turn, board.king(board.turn.opponent)
         ):
             yield
         board.pop()
 
 
 def _checks(board):
-    files, target = board.variant.files, _koropokkuru(board, board.turn.opponent)
+    files, target = board.variant.files, board.king(board.turn.opponent)
     beside = [
         move
         for move in board.legal_moves
@@ -73,8 +73,3 @@ def _replies(board):
 
 def _is_try(board):
     return board.variant.try_rule and (end := board.outcome()) is not None and end.reason == "try"
-
-
-def _koropokkuru(board, side):
-    pieces = board.piece_map()
-    return next(at for at in pieces if pieces[at] == Piece(board.variant.koropokkuru, side))
