@@ -13,7 +13,7 @@ from cython.cimports.usi_engine.core.buffers import address_of
 from cython.cimports.usi_engine.core.fitting.gradient import fit_sample
 from cython.cimports.usi_engine.core.fitting.optimiser import forget_rows, take_step
 from cython.cimports.usi_engine.core.fitting.workspace import Workspace
-from cython.cimports.usi_engine.core.intrinsics import load_shared, suits_amalgamation
+from cython.cimports.usi_engine.core.intrinsics import load_shared
 from cython.cimports.usi_engine.core.search.root import assist, deepen
 from cython.cimports.usi_engine.core.search.state import MAX_PLY, root_frame
 from cython.cimports.usi_engine.core.selfplay.games import MAX_PLIES, play_games
@@ -25,10 +25,6 @@ from cython.cimports.usi_engine.core.selfplay.samples import (
     unpack_sample,
 )
 from cython.cimports.usi_engine.core.worker import Worker
-
-
-def cpu_suits_amalgamation() -> bool:
-    return suits_amalgamation()
 
 
 def search_depth(worker: Worker, depth: cython.int, lines: cython.int) -> bool:

@@ -21,6 +21,7 @@ from cython.cimports.usi_engine.core.intrinsics import (
     allocate_large,
     free_large,
     load_shared,
+    suits_amalgamation,
     whole_pages,
 )
 from cython.cimports.usi_engine.core.network.accumulator import use_weights
@@ -48,6 +49,10 @@ from cython.cimports.usi_engine.core.signals import StopSignal
 MATE_SCORE = MATE
 LOWEST_MATE_SCORE = MATE_BOUND
 GAME_PLY_LIMIT = MAX_GAME_PLIES
+
+
+def cpu_suits_amalgamation() -> bool:
+    return suits_amalgamation()
 
 
 class Worker:

@@ -3,9 +3,8 @@
 import os
 import struct
 import zlib
-from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from notation import Variant
 
@@ -52,30 +51,29 @@ class NetworkFile(NamedTuple):
         return Network(*shape, self.scale, self.weights, vector_bits)
 
 
-def parse_network(content: bytes, variant: Variant) -> NetworkFile:
-    """Raises ValueError with the cause."""
-    if not content.startswith(_MAGIC):
+def _parse(stream: BinaryIO, size: int, variant: Variant) -> NetworkFile:
+    """Raises ValueError with the cause. The weights are read once, and never copied."""
+    header = stream.read(_HEADER.size)
+    if not header.startswith(_MAGIC):
         raise ValueError("it is not a network file")
-    if len(content) < _HEADER.size + _NEURONS.size + _CHECKSUM.size:
+    if size < _HEADER.size + _NEURONS.size + _CHECKSUM.size:
         raise ValueError("it is cut short")
-    _, version, files, ranks, width, scale, buckets = _HEADER.unpack_from(content)
+    _, version, files, ranks, width, scale, buckets = _HEADER.unpack(header)
     if not 1 <= version <= FORMAT_VERSION:
         raise ValueError(
             f"it has format version {version}, and this release reads up to {FORMAT_VERSION}"
         )
-    body = memoryview(content)[: -_CHECKSUM.size]
-    if _CHECKSUM.pack(zlib.crc32(body)) != content[-_CHECKSUM.size :]:
+    second_layer = stream.read(_NEURONS.size) if version > 1 else b""
+    weights = stream.read(size - stream.tell() - _CHECKSUM.size)
+    if _CHECKSUM.pack(zlib.crc32(weights, zlib.crc32(header + second_layer))) != stream.read():
         raise ValueError("its checksum is wrong, so it is damaged or cut short")
     if (files, ranks) != (variant.files, variant.ranks):
         raise ValueError(
             f"it is for the {files}x{ranks} board, not {variant.files}x{variant.ranks}"
         )
-    start, neurons = _HEADER.size, 0
-    if version > 1:
-        start, (neurons,) = start + _NEURONS.size, _NEURONS.unpack_from(body, start)
-        if not neurons:
-            raise ValueError("its second layer has no neurons")
-    weights = bytes(body[start:])
+    neurons = int.from_bytes(second_layer, "little")
+    if second_layer and not neurons:
+        raise ValueError("its second layer has no neurons")
     return NetworkFile(files, ranks, width, scale, buckets[: files * ranks], weights, neurons)
 
 
@@ -85,9 +83,10 @@ def read_network(path: str | os.PathLike[str], variant: Variant) -> tuple[Networ
         # A pipe or a device could keep the engine waiting for ever.
         if os.path.exists(path) and not os.path.isfile(path):
             raise ValueError("it is not a file")
-        if os.path.getsize(path) > MAX_FILE_BYTES:
+        if (size := os.path.getsize(path)) > MAX_FILE_BYTES:
             raise ValueError(f"it is larger than {MAX_FILE_BYTES >> 20} MB")
-        description = parse_network(Path(path).read_bytes(), variant)
+        with open(path, "rb") as stream:
+            description = _parse(stream, size, variant)
         return description, description.build()
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
@@ -100,6 +99,12 @@ def shipped_network_path(variant: Variant) -> Path:
     raise NetworkError(f"{SHIPPED_NETWORKS} has no network for {variant}: reinstall yokai-usi")
 
 
-@cache
+_SHIPPED: dict[tuple[int, int], Network] = {}
+
+
 def shipped_network(variant: Variant) -> Network:
-    return read_network(shipped_network_path(variant), variant)[1]
+    """Read once for each board."""
+    board = variant.files, variant.ranks
+    if board not in _SHIPPED:
+        _SHIPPED[board] = read_network(shipped_network_path(variant), variant)[1]
+    return _SHIPPED[board]
