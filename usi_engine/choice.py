@@ -49,7 +49,7 @@ def lines_to_play(
     """The lines, with the one to play first. At full strength only `varied` play is random."""
     board, limit, multipv, moves, _, on_lines = request
     if level < skill.FULL_STRENGTH and not limit.mate:
-        return _weakened(resources, request, skill.handicap(level), random)
+        return _weakened(resources, request, skill.handicap(level, board.variant), random)
     book = None if moves or limit.is_counted() else resources.book()
     if book and (lines := book.choose(board, multipv, random if varied else None)):
         if on_lines:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from notation import Move
+from notation import Move, Variant
 
 from .search import Line
 
@@ -34,8 +34,7 @@ class Handicap(NamedTuple):
         return noticed or [random.choice(moves)]
 
 
-# Set by tournaments so that the steps are even; the levels between are interpolated.
-_STEP = 4
+# From the heaviest handicap to the lightest; those between are interpolated.
 _ANCHORS = (
     Handicap(0.0, 30, 200),
     Handicap(0.36, 80, 150),
@@ -44,12 +43,18 @@ _ANCHORS = (
     Handicap(0.97, 4000, 45),
     Handicap(1.0, 30_000, VARIED_MARGIN),
 )
+# Where each even level lies among the anchors. `benchmarks/levels.py` makes the steps even.
+LADDERS = {
+    "dobutsu": (0, 0.85, 1.3, 1.68, 2.12, 2.53, 2.97, 3.48, 4.07, 4.55, 5),
+    "gorogoro": (0, 0.3, 0.68, 1.1, 1.5, 2.05, 2.7, 3.45, 4.05, 4.58, 5),
+}
 
 
-def handicap(level: int) -> Handicap:
+def handicap(level: int, variant: Variant) -> Handicap:
     """The handicap of a level below full strength."""
-    index, steps = divmod(level, _STEP)
-    below, above, part = _ANCHORS[index], _ANCHORS[index + 1], steps / _STEP
+    ladder = LADDERS[variant.common_name]
+    index, part = divmod((ladder[level // 2] + ladder[(level + 1) // 2]) / 2, 1)
+    below, above = _ANCHORS[int(index) : int(index) + 2]
     return Handicap(
         below.attention + (above.attention - below.attention) * part,
         round(below.nodes * (above.nodes / below.nodes) ** part),

@@ -7,7 +7,7 @@ import sys
 from usi_engine.bench import DEPTH, run_bench
 from usi_engine.search import Control
 
-NODES = 431_998
+NODES = 316_843
 
 
 def test_the_search_is_unchanged():

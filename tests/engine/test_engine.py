@@ -138,8 +138,11 @@ def test_the_lowest_level_plays_any_move_but_takes_a_win():
     assert engine.play(Board("yokai5x6", "4k/5/4P/5/5/K4 b G 1"), DEPTH).move.usi() == "G*1b"
 
 
-def test_each_level_is_held_back_less_than_the_last():
-    attention, nodes, margins = zip(*map(skill.handicap, range(skill.FULL_STRENGTH)), strict=True)
+@pytest.mark.parametrize("variant", ["yokai3x4", "yokai5x6"])
+def test_each_level_is_held_back_less_than_the_last(variant):
+    rules = Board(variant).variant
+    handicaps = [skill.handicap(level, rules) for level in range(skill.FULL_STRENGTH)]
+    attention, nodes, margins = zip(*handicaps, strict=True)
     assert list(attention) == sorted(attention) and list(nodes) == sorted(set(nodes))
     assert list(margins) == sorted(margins, reverse=True)
 

@@ -160,18 +160,18 @@ def solved(out: Path, positions: int, seed: int) -> None:
     help="Give the king's file, on so many groups of ranks, inputs of its own.  [default: 0]",
 )
 @click.option("--epochs", type=click.IntRange(1, 10_000), default=6, show_default=True)
-@click.option("--learning-rate", type=click.FloatRange(1e-6, 1), default=0.003, show_default=True)
+@click.option("--learning-rate", type=click.FloatRange(1e-6, 1), default=0.002, show_default=True)
 @click.option(
     "--result-weight",
     type=click.FloatRange(0, 1),
-    default=0.1,
+    default=0.0,
     show_default=True,
     help="The game result's part in the target; the rest is the search's score.",
 )
 @click.option(
     "--lookahead",
     type=click.FloatRange(0, 1),
-    default=0.6,
+    default=0.4,
     show_default=True,
     help="The next position's part in a position's score, as in TD(λ).",
 )

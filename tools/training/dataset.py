@@ -76,6 +76,6 @@ class Dataset:
             held += len(buffer[-1])
             if held >= BUFFER_EXAMPLES or not left:
                 rows, order = np.concatenate(buffer), random.permutation(held)
-                for part in np.array_split(order, max(1, round(held / size))):
+                for part in np.array_split(order, max(1, round(held / size))) if held else ():
                     yield rows.take(part).view(EXAMPLE)
                 buffer, held = [], 0

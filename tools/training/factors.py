@@ -25,7 +25,7 @@ from usi_engine.core.network.features import (
 Numbers = NDArray[np.int64]
 
 # The finer a group, the less data each of its rows sees, and the harder it is pulled towards zero.
-COARSE, MIDDLING, FINE = 0.01, 0.1, 0.3
+COARSE, MIDDLING, FINE = 0.01, 0.25, 1.0
 # Of the eight kinds that step, which piece leaves and which arrives; the last two promote.
 _LEAVING, _ARRIVING = (0, 1, 2, 3, 4, 5, 0, 1), (0, 1, 2, 3, 4, 5, 4, 5)
 
@@ -59,7 +59,7 @@ class Parts(NamedTuple):
             first += parts[-1].size
         return cls(*parts)
 
-    def count(self) -> int:
+    def total(self) -> int:
         return sum(part.size for part in self)
 
 
@@ -74,10 +74,14 @@ class Group(NamedTuple):
     """Of its random start."""
 
 
+def _indices(rows: Numbers) -> list[Numbers]:
+    return list(np.indices(rows.shape))
+
+
 def groups_of(parts: Parts, files: int) -> Iterator[Group]:
     """Coarse before fine. A cell's first state, with nothing in it, has no weights at all."""
     rows = parts.squares
-    bucket, square, attacks, piece = np.indices(rows.shape)
+    bucket, square, attacks, piece = _indices(rows)
     owner, anything = (piece + 5) // 6, attacks + piece > 0
     yield Group(rows, (piece, attacks), COARSE, anything)
     yield Group(rows, (square, piece), COARSE, piece > 0, 0.06)
@@ -88,20 +92,20 @@ def groups_of(parts: Parts, files: int) -> Iterator[Group]:
     yield Group(rows, (rows,), FINE, anything & (piece > 0))
 
     rows = parts.reserves
-    bucket, owner, *counts = np.indices(rows.shape)
+    bucket, owner, *counts = _indices(rows)
     for count in counts:
         yield Group(rows, (owner, count), COARSE, count > 0, 0.06)
     for count in counts:
         yield Group(rows, (bucket, owner, count), MIDDLING, count > 0)
-    yield Group(rows, (owner, *counts), MIDDLING, sum(counts) > 0)
-    yield Group(rows, (rows,), FINE, sum(counts) > 0)
+    yield Group(rows, (owner, *counts), MIDDLING, np.any(counts, 0))
+    yield Group(rows, (rows,), FINE, np.any(counts, 0))
 
     for rows, spread in ((parts.biases, 0.0), (parts.dense, 0.05), (parts.heads, 0.0)):
         yield Group(rows, (rows % rows[0].size,), COARSE, True, spread)
         yield Group(rows, (rows,), MIDDLING)
 
     rows = parts.policy
-    half, kind, target = np.indices(rows.shape)
+    half, kind, target = _indices(rows)
     mover, direction = np.divmod(kind, len(DIRECTIONS))
     steps = mover < len(_LEAVING)
     down, right = np.array(DIRECTIONS).T
@@ -123,8 +127,8 @@ class Factorisation(NamedTuple):
 
 
 def factorise(parts: Parts, files: int) -> Factorisation:
-    factors = np.full((parts.count(), FACTOR_LIMIT), -1, np.int32)
-    used = np.zeros(parts.count(), np.int64)
+    factors = np.full((parts.total(), FACTOR_LIMIT), -1, np.int32)
+    used = np.zeros(parts.total(), np.int64)
     decays: list[float] = []
     spreads: list[float] = []
     for group in groups_of(parts, files):

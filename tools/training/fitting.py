@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,16 +16,17 @@ from .dataset import Dataset, Examples, results_of
 from .model import Floats, Model
 from .shards import TrainingError
 
-BATCH_SIZE = 4096
+# Small sets of samples are taken in smaller batches, so that an epoch still has some steps.
+BATCH_SIZE = 8192
+LEAST_STEPS = 100
 WARM_UP_STEPS = 50
 FINAL_RATE_SHARE = 0.01
 # The policy's part in the loss, and one in how many samples it learns from.
-POLICY_WEIGHT = 0.002
-POLICY_EVERY = 2
-# Gradients below this are taken for noise: they move a row less than a full step.
-EPSILON = 1.0
+POLICY_WEIGHT = 0.004
+POLICY_EVERY = 3
 INERTIA = 0.9
-COARSE_PACE = 1.0
+# Gradients below this are taken for noise: they move a row less than a full step.
+EPSILON = 0.3
 
 
 @dataclass(frozen=True)
@@ -53,18 +53,14 @@ class Measurement(NamedTuple):
     policy_hits: float
 
 
-def _progress_of(model: Model) -> tuple[Floats, Floats]:
+def _workspaces(model: Model, count: int) -> list[Workspace]:
+    """They share the model's parameters, and what the optimiser knows of them."""
     progress = np.zeros((len(model.parameters), PROGRESS_FIELDS), np.float32)
-    progress[:, 0], progress[:, 1], progress[:, 2] = model.decays, 1, INERTIA
-    progress[model.decays < 0.02, 1] = COARSE_PACE
-    return np.zeros_like(model.parameters), progress
-
-
-def _workspace(model: Model, progress: tuple[Floats, Floats]) -> Workspace:
+    progress[:, 0] = model.decays
     shape = model.shape
-    arrays = model.factors, model.parameters, *progress
-    rules = translation_for(shape.variant).rules
-    return Workspace(rules, shape.layout(), shape.neurons, *arrays, POLICY_WEIGHT, EPSILON)
+    network = translation_for(shape.variant).rules, shape.layout(), shape.neurons
+    arrays = model.factors, model.parameters, np.zeros_like(model.parameters), progress
+    return [Workspace(*network, *arrays, POLICY_WEIGHT, INERTIA, EPSILON) for _ in range(count)]
 
 
 def _run(
@@ -80,7 +76,7 @@ def _run(
 
 
 def measure(model: Model, examples: Examples) -> Measurement:
-    workspace = _workspace(model, _progress_of(model))
+    (workspace,) = _workspaces(model, 1)
     logits = _run(workspace, examples)
     loss, policy_loss, hits, rated = workspace.take_losses()
     return Measurement(
@@ -126,12 +122,12 @@ def fit(
     on_samples: Callable[[int], None],
 ) -> Iterator[Losses]:
     """Train the model in place on the dataset's `count` examples, and yield after each epoch."""
-    workspaces = list(map(partial(_workspace, model), [_progress_of(model)] * recipe.threads))
+    workspaces = _workspaces(model, recipe.threads)
     schedule = _Schedule(recipe, recipe.epochs * count, on_samples)
     random = np.random.default_rng(recipe.seed)
     with ThreadPoolExecutor(recipe.threads) as threads:
         for _ in range(recipe.epochs):
-            schedule.batches = dataset.batches(BATCH_SIZE, random)
+            schedule.batches = dataset.batches(min(BATCH_SIZE, 1 + count // LEAST_STEPS), random)
             try:
                 list(threads.map(schedule.work, workspaces))
             finally:

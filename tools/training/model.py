@@ -104,7 +104,7 @@ class Model:
             return self
         shape = Shape(old.variant, old.width, buckets, old.neurons)
         before, after, source = old.parts(), shape.parts(), self.rows()
-        rows = np.zeros((after.count(), shape.width), np.float32)
+        rows = np.zeros((after.total(), shape.width), np.float32)
         rows[after.dense.min() :] = source[before.dense.min() :]
         for bucket in set(buckets):
             former = [

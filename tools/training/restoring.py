@@ -43,7 +43,7 @@ def model_of(network: NetworkFile, variant: Variant, calibration: float = 1.0) -
 def _narrow_rows(network: NetworkFile, shape: Shape) -> Floats:
     parts = shape.parts()
     first_dense, first_head = parts.dense.min(), parts.heads.min()
-    rows = np.zeros((parts.count(), shape.width), np.float32)
+    rows = np.zeros((parts.total(), shape.width), np.float32)
     stored = np.frombuffer(network.weights, np.int8, first_head * shape.width)
     rows[:first_head] = stored.reshape(-1, shape.width)
     rows[:first_dense] /= NARROW_UNIT
@@ -64,7 +64,7 @@ def _wide_rows(network: NetworkFile, shape: Shape) -> Floats:
     )
     inputs = inputs.reshape(buckets, 2, -1, width) / WIDE_UNIT
     pieces, slots = np.split(inputs, [_KINDS * squares], axis=2)
-    rows = np.zeros((parts.count(), width), np.float32)
+    rows = np.zeros((parts.total(), width), np.float32)
     by_square = pieces.reshape(buckets, 2 * _KINDS, squares, 1, width).transpose(0, 2, 3, 1, 4)
     rows[parts.squares[..., 1:]] = by_square
     totals = slots.reshape(buckets, 2, -1, RESERVE_SLOT_COUNT, width).cumsum(3)

@@ -15,13 +15,15 @@ class Parameter(NamedTuple):
 
 
 _PARAMETERS = {
-    "aspiration_window": Parameter(43, 10, 30000),
+    "aspiration_window": Parameter(36, 10, 30000),
+    # After failing high at the root, search again up to so many plies less.
+    "aspiration_retreat": Parameter(2, 0, 4),
     # Cut off when the evaluation is far above the window, or drop to quiescence when far below.
     "reverse_futility_depth": Parameter(8, 0, 16),
-    "reverse_futility_margin": Parameter(44, 20, 400),
+    "reverse_futility_margin": Parameter(37, 20, 400),
     "reverse_futility_improving": Parameter(51, 0, 300),
     "razor_depth": Parameter(3, 0, 8),
-    "razor_margin": Parameter(258, 50, 1200),
+    "razor_margin": Parameter(225, 50, 1200),
     # A null move is searched (base + slope * depth) / 64 plies less, and one more for each margin.
     "null_move_depth": Parameter(3, 1, 128),
     "null_move_base": Parameter(228, 64, 448),
@@ -32,20 +34,26 @@ _PARAMETERS = {
     # From this depth on, a node with no move in the table is searched one ply less.
     "unknown_node_depth": Parameter(4, 2, 128),
     # Only checks are searched after (base + slope * depth²) / 16 moves, or half that if worsening.
-    "late_move_base": Parameter(89, 16, 8192),
+    "late_move_base": Parameter(120, 16, 8192),
     "late_move_slope": Parameter(24, 4, 80),
     "futility_depth": Parameter(7, 0, 16),
-    "futility_base": Parameter(114, 0, 600),
-    "futility_margin": Parameter(24, 0, 500),
+    "futility_base": Parameter(135, 0, 600),
+    "futility_margin": Parameter(19, 0, 500),
+    # A quiet move's surprise is how far the policy rates it below the best, in eighths of a logit.
+    # It counts against the move in ordering and futility, and beyond base + slope * depth the move
+    # is skipped.
+    "policy_weight": Parameter(400, 0, 2000),
+    "futility_surprise": Parameter(12, 0, 100),
+    "policy_limit_base": Parameter(25, 0, 127),
+    "policy_limit_slope": Parameter(8, 0, 40),
     # Skip moves that lose this much in an exchange, or that have failed this often.
-    "quiet_exchange_margin": Parameter(23, 0, 400),
+    "quiet_exchange_margin": Parameter(60, 0, 400),
     "capture_exchange_margin": Parameter(124, 20, 1000),
-    "check_exchange_margin": Parameter(96, 20, 1000),
+    "check_exchange_margin": Parameter(125, 20, 1000),
     "history_prune_margin": Parameter(2380, 300, 65536),
     "singular_depth": Parameter(6, 3, 128),
     "singular_margin": Parameter(10, 2, 60),
     "double_extension_margin": Parameter(41, 0, 10000),
-    "check_extension": Parameter(0, 0, 1),
     # A late move is reduced by base + slope * ln(depth) * ln(move number), and these adjustments.
     "reduction_base": Parameter(915, -16384, 2400),
     "reduction_slope": Parameter(607, 0, 1000),
@@ -56,39 +64,28 @@ _PARAMETERS = {
     "reduction_near_king": Parameter(140, -2000, 2000),
     "reduction_capture": Parameter(1051, 0, 3000),
     "reduction_history": Parameter(954, 0, 3000),
+    "reduction_was_pv": Parameter(500, 0, 3000),
+    "reduction_table_capture": Parameter(700, 0, 3000),
+    "reduction_surprise": Parameter(55, 0, 300),
+    "reduction_rated": Parameter(450, -2000, 4000),
+    # A reduced move that beats the best by less than this is searched again one ply short.
+    "shallower_margin": Parameter(12, 0, 100),
     # Histories run to ±8192; their weights are in 1/64.
     "history_bonus": Parameter(132, 0, 600),
     "history_penalty": Parameter(106, 0, 600),
+    "refuted_bonus": Parameter(80, 0, 400),
     "history_limit": Parameter(1618, 200, 4000),
     "check_order_bonus": Parameter(1760, -4000, 10000),
     "continuation_weight": Parameter(58, 0, 192),
     "king_history_weight": Parameter(67, 0, 192),
     # The most that each of the three correction histories adds to an evaluation.
-    "correction_weight": Parameter(132, 0, 500),
+    "correction_weight": Parameter(85, 0, 500),
     "quiescence_margin": Parameter(133, 0, 10000),
-    "policy_depth": Parameter(1, 1, 128),
-    "policy_weight": Parameter(400, 0, 2000),
-    "policy_limit_base": Parameter(20, 0, 127),
-    "policy_limit_slope": Parameter(6, 0, 40),
-    "reduction_surprise": Parameter(50, 0, 300),
-    "reduction_rated": Parameter(700, -2000, 4000),
-    "reduction_was_pv": Parameter(0, 0, 3000),
-    "reduction_cutoffs": Parameter(0, 0, 3000),
-    "reduction_table_capture": Parameter(0, 0, 3000),
-    "futility_surprise": Parameter(0, 0, 100),
-    "deeper_margin": Parameter(30000, 0, 30000),
-    "shallower_margin": Parameter(0, 0, 100),
-    "hindsight_reduction": Parameter(128, 1, 128),
-    "hindsight_margin": Parameter(30000, 0, 30000),
-    "refuted_bonus": Parameter(0, 0, 400),
-    "aspiration_retreat": Parameter(0, 0, 4),
-    "use_killer": Parameter(1, 0, 1),
-    "use_anchor": Parameter(1, 0, 1),
     "mate_in_one": Parameter(1, 0, 1),
     "reserve_dominance": Parameter(1, 0, 1),
+    "helper_lead": Parameter(1, 0, 1),
     # A move's target is one part in `time_horizon` of the clock, and a percentage of the increment.
     # An unsettled search may run to `time_stretch` % of that.
-    "helper_lead": Parameter(1, 0, 1),
     "time_horizon": Parameter(24, 8, 80),
     "time_increment": Parameter(80, 20, 100),
     "time_stretch": Parameter(400, 150, 800),

@@ -1,8 +1,8 @@
 # cython: infer_types=True
 """From parameters to weights, and from the weights' gradients back to the parameters.
 
-A batch uses few of the rows, and only those are touched. Each row's step is scaled by its own
-recent gradients, as in RMSProp.
+A batch uses few of the rows, and only those are touched. The optimiser is AdamW, with one
+mean square for a whole row.
 """
 
 import cython
@@ -97,13 +97,13 @@ def take_step(fit: cython.pointer[Fit], rate: cython.float, time: cython.float) 
         progress.mean_square += (square - progress.mean_square) / progress.steps
         keep = expf(progress.decay * min(progress.last_time - time, 0))
         progress.last_time = time
-        size: cython.float = rate * progress.pace / (sqrtf(progress.mean_square) + fit.epsilon)
+        size: cython.float = rate / (sqrtf(progress.mean_square) + fit.epsilon)
         start = row * fit.width
         descend_row(
             fit.parameters + start,
             fit.velocities + start,
             gradient,
-            progress.inertia,
+            fit.inertia,
             keep,
             size,
             fit.width,

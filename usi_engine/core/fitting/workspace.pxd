@@ -24,8 +24,6 @@ cdef struct Used:
 # What the optimiser knows of a row of parameters.
 cdef struct Progress:
     float decay
-    float pace
-    float inertia
     float mean_square
     float steps
     float last_time
@@ -49,6 +47,7 @@ cdef struct Fit:
     Used gradients  # of the parameters
     float ones[MAX_TERMS]
     float policy_weight
+    float inertia
     float epsilon
     # Sums over the samples since they were last read.
     double value_loss, policy_loss, policy_hits, policy_samples

@@ -26,7 +26,7 @@ PROGRESS_FIELDS = cython.sizeof(Progress) // cython.sizeof(cython.float)
 
 
 class Workspace:
-    """`progress` has a row for each of `parameters`, which begins with its decay and its pace."""
+    """`progress` has a row for each of `parameters`, which begins with its decay."""
 
     def __init__(
         self,
@@ -38,6 +38,7 @@ class Workspace:
         velocities: Any,
         progress: Any,
         policy_weight: float,
+        inertia: float,
         epsilon: float,
     ) -> None:
         self.held = [rules, layout, factors, parameters, velocities, progress]
@@ -62,6 +63,7 @@ class Workspace:
         if factors.max() >= len(parameters):
             raise ValueError("a factor is no row of the parameters")
         fit.policy_weight = policy_weight
+        fit.inertia = inertia
         fit.epsilon = epsilon
         for index in range(MAX_TERMS):
             fit.ones[index] = 1

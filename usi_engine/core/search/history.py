@@ -72,17 +72,9 @@ def reward_refutation(
     """Raise the quiet move that led here, as nothing was found against it."""
     parent = frame - 1
     parameters = cython.address(state.parameters)
-    if (
-        parent.move
-        and not captured_piece(cython.address(parent.position), parent.move)
-        and parameters.refuted_bonus
-    ):
-        update_move(
-            state,
-            parent,
-            parent.move,
-            min(parameters.refuted_bonus * depth, parameters.history_limit),
-        )
+    if parent.move and not captured_piece(cython.address(parent.position), parent.move):
+        bonus = min(parameters.refuted_bonus * depth, parameters.history_limit)
+        update_move(state, parent, parent.move, bonus)
 
 
 def reserves_index(position: cython.pointer[Position]) -> cython.int:

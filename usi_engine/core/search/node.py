@@ -37,7 +37,6 @@ def set_root(state: cython.pointer[State]) -> cython.void:
         frame = root + ply
         frame.ply = ply
         frame.killer = NO_MOVE
-        frame.cutoffs = frame.reduction = 0
         frame.accumulator = state.evaluator.accumulators + ply
         frame.accumulator.position = cython.address(frame.position)
 
@@ -61,7 +60,6 @@ def descend(
     position = cython.address(frame.position)
     child = frame + 1
     frame.move = move
-    frame.reduction = 0
     if move == NO_MOVE:
         frame.action = NO_ACTION
         pass_turn(position, cython.address(child.position))
@@ -159,7 +157,7 @@ def record(
     bound: cython.int,
 ) -> cython.void:
     """Store a result; but of one that holds only for the way to this position, just the move."""
-    if frame.anchor < frame.ply and state.parameters.use_anchor:
+    if frame.anchor < frame.ply:
         bound = NO_BOUND
     store(state.transpositions, entry, frame.position.key, frame.ply, move, score, depth, bound)
 

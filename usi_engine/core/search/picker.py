@@ -273,7 +273,6 @@ def next_move(
         move = frame.killer
         if (
             move != NO_MOVE
-            and state.parameters.use_killer
             and move != picker.table_move
             and picker.wanted == ALL_QUIETS
             and not captured_piece(position, move)

@@ -2,8 +2,6 @@
 """Principal variation search below the root."""
 
 import cython
-from cython.cimports.usi_engine.core.board.attacks import gives_check
-from cython.cimports.usi_engine.core.board.exchange import exchange_reaches
 from cython.cimports.usi_engine.core.board.types import NO_MOVE, captured_piece
 from cython.cimports.usi_engine.core.network.state import MAX_EVALUATION
 from cython.cimports.usi_engine.core.search.history import (
@@ -37,7 +35,6 @@ from cython.cimports.usi_engine.core.search.scores import INFINITE_SCORE, MATE, 
 from cython.cimports.usi_engine.core.search.selectivity import (
     Node,
     are_quiets_futile,
-    in_hindsight,
     is_pruned,
     reduction_of,
 )
@@ -84,7 +81,6 @@ def search(
         score = assess(state, frame)
         if score != NO_SCORE:
             return score
-        depth = in_hindsight(state, frame, depth)
 
     stored = cython.declare(Entry)
     entry = cython.address(stored)
@@ -94,7 +90,6 @@ def search(
     entry.was_pv |= is_pv
 
     (frame + 1).killer = NO_MOVE
-    (frame + 1).cutoffs = 0
     details = cython.declare(Node)
     node = cython.address(details)
     node.depth = min(depth, MAX_PLY)
@@ -234,14 +229,10 @@ def search_move(
     if depth > 1:
         reduction = min(reduction_of(state, frame, node, move), depth - 1)
     expects_cut: cython.bint = reduction > 0 or not node.is_cut
-    frame.reduction = reduction
     score = -search(state, child, depth - reduction, -alpha - 1, -alpha, expects_cut)
-    frame.reduction = 0
     if score > alpha and reduction:
-        # A move far above the best so far deserves a deeper look, and one barely above it less.
         reduced = depth - reduction
         if frame.ply and not is_decided(node.best):
-            depth += score > node.best + state.parameters.deeper_margin + 2 * depth
             depth -= score < node.best + state.parameters.shallower_margin
         if depth > reduced:
             score = -search(state, child, depth, -alpha - 1, -alpha, not node.is_cut)
@@ -267,11 +258,7 @@ def search_moves(
     tried_count: cython.int = 0
     picker = cython.declare(Picker)
     start_picking(cython.address(picker), frame, entry.move, ALL_QUIETS)
-    if (
-        state.evaluator.weights.has_policy
-        and node.depth >= parameters.policy_depth
-        and not position.in_check
-    ):
+    if state.evaluator.weights.has_policy and not position.in_check:
         picker.surprise_limit = (
             parameters.policy_limit_base + parameters.policy_limit_slope * node.depth
         )
@@ -317,8 +304,6 @@ def search_moves(
                 return bar
             elif entry.score >= beta or node.is_cut:
                 extension = -1
-        elif parameters.check_extension and may_extend and gives_check(position, move):
-            extension = exchange_reaches(position, move, 0)
 
         score = search_move(state, frame, node, move, extension, beta)
         if state.stopped:
@@ -332,7 +317,6 @@ def search_moves(
                 extend_pv(frame, move)
             if score >= beta:
                 reward_cutoff(state, frame, node.depth, move, tried, tried_count)
-                frame.cutoffs += 1
                 break
         if tried_count < MAX_TRIED:
             tried[tried_count] = move

@@ -83,7 +83,6 @@ def search_root(
     node.is_cut = node.was_pv = node.has_table_capture = False
     node.history = 0
     node.surprise = UNRATED
-    (root + 1).cutoffs = 0
     best: cython.int = -INFINITE_SCORE
     index: cython.int
     for index in range(first, state.root_count):

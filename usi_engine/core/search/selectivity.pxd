@@ -24,4 +24,3 @@ cdef int reduced_depth(State* state, Node* node) noexcept nogil
 cdef bint are_quiets_futile(State* state, Frame* frame, Node* node) noexcept nogil
 cdef bint is_pruned(State* state, Frame* frame, Node* node, int move) noexcept nogil
 cdef int reduction_of(State* state, Frame* frame, Node* node, int move) noexcept nogil
-cdef int in_hindsight(State* state, Frame* frame, int depth) noexcept nogil

@@ -7,7 +7,6 @@ from cython.cimports.usi_engine.core.board.exchange import exchange_reaches
 from cython.cimports.usi_engine.core.board.types import bit, captured_piece, is_drop, target_of
 from cython.cimports.usi_engine.core.search.history import HISTORY_RANGE
 from cython.cimports.usi_engine.core.search.picker import UNRATED
-from cython.cimports.usi_engine.core.search.scores import NO_SCORE
 from cython.cimports.usi_engine.core.search.selectivity import ONE_PLY, Node
 from cython.cimports.usi_engine.core.search.state import Frame, State
 
@@ -79,7 +78,6 @@ def reduction_of(
     reduction -= parameters.reduction_pv * node.is_pv
     reduction -= parameters.reduction_history * node.history // HISTORY_RANGE
     reduction -= parameters.reduction_was_pv * node.was_pv
-    reduction += parameters.reduction_cutoffs * ((frame + 1).cutoffs > 2)
     if captured_piece(position, move):
         reduction -= parameters.reduction_capture
     else:
@@ -91,16 +89,3 @@ def reduction_of(
     elif is_drop(move) and king_zone(position, position.side ^ 1) & bit(target_of(move)):
         reduction -= parameters.reduction_near_king
     return max(0, reduction // ONE_PLY)
-
-
-def in_hindsight(
-    state: cython.pointer[State], frame: cython.pointer[Frame], depth: cython.int
-) -> cython.int:
-    """The depth, once the evaluation has shown whether the move to here was rightly reduced."""
-    parent = frame - 1
-    if not parent.reduction or frame.evaluation == NO_SCORE or parent.evaluation == NO_SCORE:
-        return depth
-    gain = frame.evaluation + parent.evaluation
-    if parent.reduction >= state.parameters.hindsight_reduction and gain < 0:
-        return depth + 1
-    return depth - (depth > 1 and gain > state.parameters.hindsight_margin)

@@ -16,7 +16,7 @@ cdef enum:
 
 # Described, with their values, in usi_engine/search/parameters.py.
 cdef struct Parameters:
-    int aspiration_window
+    int aspiration_window, aspiration_retreat
     int reverse_futility_depth, reverse_futility_margin, reverse_futility_improving
     int razor_depth, razor_margin
     int null_move_depth, null_move_base, null_move_slope, null_move_margin
@@ -27,19 +27,16 @@ cdef struct Parameters:
     int quiet_exchange_margin, capture_exchange_margin, check_exchange_margin
     int history_prune_margin
     int singular_depth, singular_margin, double_extension_margin
-    int check_extension
     int reduction_base, reduction_slope, reduction_cut_node, reduction_pv
     int reduction_not_improving, reduction_check, reduction_near_king, reduction_capture
-    int reduction_history
-    int history_bonus, history_penalty, history_limit
+    int reduction_history, reduction_was_pv, reduction_table_capture
+    int reduction_surprise, reduction_rated
+    int shallower_margin
+    int history_bonus, history_penalty, refuted_bonus, history_limit
     int check_order_bonus, continuation_weight, king_history_weight
     int correction_weight
     int quiescence_margin
-    int policy_depth, policy_weight, policy_limit_base, policy_limit_slope
-    int reduction_surprise, reduction_rated, reduction_was_pv, reduction_cutoffs
-    int reduction_table_capture, futility_surprise
-    int deeper_margin, shallower_margin, hindsight_reduction, hindsight_margin
-    int refuted_bonus, aspiration_retreat, use_killer, use_anchor
+    int policy_weight, futility_surprise, policy_limit_base, policy_limit_slope
     int mate_in_one
     int reserve_dominance
 
@@ -65,8 +62,6 @@ cdef struct Frame:
     int excluded_move
     int killer
     int double_extensions
-    int reduction  # of the move being tried
-    int cutoffs  # among this node's children and its earlier siblings'
     # The earliest ply whose position the score depends on, through a repetition; -1 for the game's.
     int anchor
     uint64_t earlier_boards  # a few bits of each, with the same side to move, to rule repetitions out

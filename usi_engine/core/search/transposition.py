@@ -24,6 +24,7 @@ class TranspositionTable:
         if not self.transpositions.buckets:
             raise MemoryError(f"cannot allocate {size >> 20} MB")
         self.transpositions.count = count
+        self.is_touched = False
 
     def __dealloc__(self) -> None:
         free_large(self.transpositions.buckets, self.transpositions.count * cython.sizeof(Bucket))
