@@ -45,6 +45,7 @@ extensions = [
         name,
         [source.as_posix()],
         include_dirs=[CORE.as_posix()],
+        depends=[header.as_posix() for header in CORE.rglob("*.h")],
     )
     for name, source in sources.items()
 ]

@@ -183,6 +183,8 @@ def test_a_sample_that_is_no_position_is_refused(run, tmp_path):
 
 
 def test_bad_input_is_named(tmp_path):
+    huge = "--width", 1024, "--king-ranks", 6, "--out", tmp_path / "fit"
+    assert "over 64 MB" in train("fit", tmp_path, *huge, exit_code=1)
     assert "holds no" in train("fit", tmp_path, "--out", tmp_path / "fit", exit_code=1)
     assert "model.pt" in train("export", tmp_path, exit_code=1)
     (tmp_path / "model.pt").write_text("not a model")

@@ -16,9 +16,10 @@ from usi_engine.core.network.weights import (
     NEURON_LIMIT,
     OUTPUT_UNIT,
 )
-from usi_engine.search.network_file import NetworkFile
+from usi_engine.search.network_file import MAX_FILE_BYTES, NetworkFile
 
 from .factors import Parts, factorise
+from .shards import TrainingError
 
 Floats = NDArray[np.float32]
 
@@ -45,6 +46,13 @@ class Shape:
     width: int
     king_buckets: bytes
     neurons: int = NEURONS
+
+    def __post_init__(self) -> None:
+        if self.parts().total() * self.width > MAX_FILE_BYTES:
+            raise TrainingError(
+                f"such a network would take over {MAX_FILE_BYTES >> 20} MB: "
+                "give it less width or fewer king ranks"
+            )
 
     def layout(self) -> Layout:
         return Layout(self.variant.files, self.variant.ranks, self.king_buckets)

@@ -27,6 +27,7 @@ def begin_search(
     root = root_frame(state)
     position = cython.address(root.position)
     state.nodes = state.next_poll = 0
+    state.root_depth = 0
     state.node_limit = node_limit
     state.stopped = False
     state.root_count = count
