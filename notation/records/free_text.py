@@ -13,7 +13,7 @@ _HALF_WIDTH_KANA = re.compile("[\uff61-\uff9f]+")
 _GAP = r"[\s,、。・→⇒~〜①-⑳]*+"
 _NUMBER = r"(?:\(?(?P<number>[0-9]{1,6})(?:手目)?(?P<dots>\.\.\.)?[.):,]?\s*)?"
 _GLYPH = r"(?P<glyph>[!?]{1,2}|\s*(?:\+/[-=]|[-=]/\+|\+=|=\+|[±∓∞⩲⩱]|\+-(?!\w)|-\+(?!\w)))?"
-_NULL_MOVE = rf"[▲△☗☖▽]?(?P<null>{'|'.join(sorted(NULL_MOVES))})(?![\w-])"
+_NULL_MOVE = rf"[▲△☗☖▽]?(?P<null>{'|'.join(sorted(NULL_MOVES))})(?![\w:-])"
 SKIP_GAP = re.compile(_GAP)
 ASIDE = re.compile(_GAP + r"(?:\(([^()]*)\)|\{([^{}]*)\}|【([^【】]*)】)")
 COMMENT_MARK = re.compile(r"[#;*'※]|//")

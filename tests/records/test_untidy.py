@@ -169,3 +169,9 @@ def test_the_first_games_come_before_the_file_is_read(format):
     stream = io.StringIO((as_text([game_of("2c2b 1a2b")], format) + separator) * 20_000)
     assert len(list(itertools.islice(read_games(stream), 3))) == 3
     assert stream.tell() < 100_000
+
+
+@pytest.mark.parametrize("name", ["null", "pass"])
+def test_a_header_named_like_a_null_move_stays_a_header(name):
+    (game,) = parse_games(f"{name}：x\n▲B2ひよこ△A2きりん\n")
+    assert (game.headers[name], len(game.mainline_moves())) == ("x", 2)
