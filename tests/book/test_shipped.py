@@ -43,6 +43,13 @@ def test_it_answers_every_first_move():
         board.pop()
 
 
+def test_its_main_line_is_long():
+    book, board = Book.shipped(), Board("gorogoro")
+    for _ in range(12):
+        board.push(book.moves(board)[0].move)
+    assert not board.is_game_over()
+
+
 def test_it_is_small_and_written_as_the_quick_look_up_needs(shipped):
     text = SHIPPED_BOOK.read_text("ascii")
     assert len(text) <= 2_000_000 and text == "".join(format_book(*shipped))
