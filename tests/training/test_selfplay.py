@@ -1,9 +1,12 @@
 import json
+import struct
+from statistics import median
 
 import pytest
 from click.testing import CliRunner
 
 from notation import Board, get_variant
+from usi_engine.core.worker import LOWEST_MATE_SCORE
 from usi_engine.search import Searcher
 from yokai_tools.cli import main
 from yokai_tools.training.material import material_network
@@ -45,6 +48,20 @@ def test_a_resumed_run_on_other_cores_gives_the_same_files(tmp_path):
         read_shard(path, get_variant("dobutsu"))
     path.write_bytes(whole[path.name][:-1])
     assert "damaged" in selfplay(tmp_path, 40_000).output
+
+
+def scores_in(folder):
+    samples = read_shard(folder / "000000.samples", GOROGORO)
+    return [abs(score) for (score,) in struct.iter_unpack("<20xh2x", samples)]
+
+
+def test_resigning_keeps_most_samples_level_and_still_plays_some_games_out(tmp_path):
+    assert selfplay(tmp_path / "whole", 1, "--concurrency", 1).exit_code == 0
+    assert selfplay(tmp_path / "short", 1, "--concurrency", 1, "--resign", 200).exit_code == 0
+    whole, short = scores_in(tmp_path / "whole"), scores_in(tmp_path / "short")
+    assert median(short) < 0.6 * median(whole)
+    assert max(short) > LOWEST_MATE_SCORE
+    assert "another resign" in selfplay(tmp_path / "short", 1).output
 
 
 def test_a_folder_begun_with_the_last_releases_network_goes_on(tmp_path):

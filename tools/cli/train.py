@@ -86,6 +86,12 @@ def command() -> None:
     help="A move's search finishes the depth at which it passes this many nodes.",
 )
 @click.option(
+    "--resign",
+    type=click.IntRange(100, 10_000),
+    metavar="SCORE",
+    help="Start most games level, and end them once a side is this far ahead.  [default: never]",
+)
+@click.option(
     "--network",
     metavar="FILE",
     help="The network that plays, or `material` to start from nothing.  [default: the shipped one]",
@@ -98,6 +104,7 @@ def selfplay(
     out: Path,
     positions: int,
     nodes: int,
+    resign: int | None,
     network: str | None,
     concurrency: int | None,
     scheduler: str | None,
@@ -116,7 +123,7 @@ def selfplay(
             player = material_network(rules)
         else:
             player = read_network(network or shipped_network_path(rules), rules)[0]
-        settings = SelfPlay(rules, player, nodes, seed)
+        settings = SelfPlay(rules, player, nodes, seed, resign or 0)
         with (
             open_workers(concurrency, scheduler) as workers,
             _progress("Playing", positions) as advance,

@@ -21,7 +21,7 @@ from ..executors import Workers
 from ..tasks import completed
 from .shards import SAMPLE_BYTES, SUFFIX, TrainingError, read_shard, shard_bytes
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # How the hashes of earlier releases' 5x6 networks begin.
 FORMERLY_SHIPPED = ("dab0fccc53fa",)
 SHARD_POSITIONS = 20_000
@@ -37,6 +37,7 @@ class SelfPlay:
     network: NetworkFile
     nodes: int
     seed: int
+    resign: int = 0
 
     def play_shard(self, number: int) -> bytes:
         translation = translation_for(self.variant)
@@ -45,7 +46,7 @@ class SelfPlay:
         worker.set_parameters(default_parameters())
         translation.load(Board(self.variant), worker)
         seed = int.from_bytes(hashlib.sha256(f"{self.seed} {number}".encode()).digest()[:8])
-        samples: bytes = play_samples(worker, seed, self.nodes, SHARD_POSITIONS)
+        samples: bytes = play_samples(worker, seed, self.nodes, SHARD_POSITIONS, self.resign)
         return samples
 
     def has_shipped_network(self) -> bool:
@@ -58,6 +59,7 @@ class SelfPlay:
             "network": hashlib.sha256(self.network.to_bytes()).hexdigest(),
             "nodes": self.nodes,
             "seed": self.seed,
+            "resign": self.resign,
         }
 
 
@@ -74,6 +76,8 @@ def _claim(folder: Path, settings: SelfPlay) -> None:
         found = dict(json.loads(read_text(note)))
     except (ValueError, TypeError):
         raise TrainingError(f"{note} is damaged") from None
+    if found.get("version") == 1:
+        found |= {"version": 2, "resign": 0}
     # A folder that was begun with the shipped network goes on with its successor.
     if str(found.get("network")).startswith(FORMERLY_SHIPPED) and settings.has_shipped_network():
         found["network"] = wanted["network"]

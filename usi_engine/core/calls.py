@@ -16,7 +16,7 @@ from cython.cimports.usi_engine.core.fitting.workspace import Workspace
 from cython.cimports.usi_engine.core.intrinsics import load_shared
 from cython.cimports.usi_engine.core.search.root import assist, deepen
 from cython.cimports.usi_engine.core.search.state import MAX_PLY, root_frame
-from cython.cimports.usi_engine.core.selfplay.games import MAX_PLIES, play_games
+from cython.cimports.usi_engine.core.selfplay.games import MAX_PLIES, Plan, play_games
 from cython.cimports.usi_engine.core.selfplay.samples import (
     Sample,
     mirror_move,
@@ -68,12 +68,16 @@ def count_in_parts(
     return leaves
 
 
-def play_samples(worker: Worker, seed: uint64_t, nodes: cython.int, positions: cython.int) -> bytes:
+def play_samples(
+    worker: Worker, seed: uint64_t, nodes: cython.int, positions: cython.int, resign: cython.int = 0
+) -> bytes:
     """Play whole games from the worker's position until there are `positions` samples or more."""
     storage = bytearray((positions + MAX_PLIES) * cython.sizeof(Sample))
     samples = cython.cast(cython.pointer[Sample], cython.cast(cython.p_char, storage))
+    plan = cython.declare(Plan)
+    plan.seed, plan.nodes, plan.resign_score = seed, nodes, resign
     with cython.nogil:
-        count = play_games(worker.state, seed, nodes, positions, samples)
+        count = play_games(worker.state, cython.address(plan), positions, samples)
     return bytes(storage[: count * cython.sizeof(Sample)])
 
 

@@ -12,11 +12,24 @@ cdef enum:
     # One move in so many is random while the game is young, to reach positions off the beaten path.
     WANDER_ODDS = 24
     WANDER_PLIES = 30
+    # Where games are resigned, one in so many is still played out, or endings would be forgotten.
+    PLAYED_OUT_ODDS = 12
+    # Short games are many, and need longer openings to differ.
+    EXTRA_OPENING_PLIES = 2
     MAX_DEPTH = 60
+
+
+cdef struct Plan:
+    uint64_t seed
+    int nodes
+    int resign_score  # 0 for never
 
 
 cdef int draw_below(uint64_t* seed, int limit) noexcept nogil
 cdef int think(State* state, int* moves, int count, int nodes) noexcept nogil
 cdef int final_result(State* state, int count) noexcept nogil
-cdef int play_game(State* state, uint64_t* seed, int nodes, Sample* samples) noexcept nogil
-cdef int play_games(State* state, uint64_t seed, int nodes, int positions, Sample* samples) noexcept nogil
+cdef bint play_opening(State* state, Plan* plan) noexcept nogil
+cdef int likely_result(uint64_t* seed, int score) noexcept nogil
+cdef bint is_lost_for_good(Sample* sample, int margin) noexcept nogil
+cdef int play_game(State* state, Plan* plan, Sample* samples) noexcept nogil
+cdef int play_games(State* state, Plan* plan, int positions, Sample* samples) noexcept nogil

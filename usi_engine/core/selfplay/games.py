@@ -2,6 +2,7 @@
 """The engine plays itself, and each position that it searches becomes a training sample."""
 
 import cython
+from cython.cimports.libc.math import powf
 from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.usi_engine.core.board.exchange import exchange_reaches
 from cython.cimports.usi_engine.core.board.movegen import (
@@ -24,13 +25,16 @@ from cython.cimports.usi_engine.core.search.scores import is_decided
 from cython.cimports.usi_engine.core.search.state import State, root_frame
 from cython.cimports.usi_engine.core.search.transposition import next_generation
 from cython.cimports.usi_engine.core.selfplay.games import (
+    EXTRA_OPENING_PLIES,
     MAX_DEPTH,
     MAX_OPENING_PLIES,
     MAX_OPENING_SCORE,
     MAX_PLIES,
     MIN_OPENING_PLIES,
+    PLAYED_OUT_ODDS,
     WANDER_ODDS,
     WANDER_PLIES,
+    Plan,
 )
 from cython.cimports.usi_engine.core.selfplay.samples import (
     OPENS_GAME,
@@ -41,13 +45,13 @@ from cython.cimports.usi_engine.core.selfplay.samples import (
     Sample,
     pack_move,
     pack_sample,
+    score_of,
 )
 
 
 def play_games(
     state: cython.pointer[State],
-    seed: uint64_t,
-    nodes: cython.int,
+    plan: cython.pointer[Plan],
     positions: cython.int,
     samples: cython.pointer[Sample],
 ) -> cython.int:
@@ -59,7 +63,7 @@ def play_games(
         root[0] = start
         forget_past(cython.address(state.past))
         remember(cython.address(state.past), root)
-        count += play_game(state, cython.address(seed), nodes, samples + count)
+        count += play_game(state, plan, samples + count)
     return count
 
 
@@ -93,15 +97,46 @@ def final_result(state: cython.pointer[State], count: cython.int) -> cython.int:
     return DRAWN if state.past.length > MAX_PLIES else UNDECIDED
 
 
+def play_opening(state: cython.pointer[State], plan: cython.pointer[Plan]) -> cython.bint:
+    """Play a few random moves, and return whether the game goes on."""
+    position = cython.address(root_frame(state).position)
+    seed = cython.address(plan.seed)
+    plies = MIN_OPENING_PLIES + draw_below(seed, MAX_OPENING_PLIES - MIN_OPENING_PLIES + 1)
+    moves = cython.declare(cython.int[MAX_MOVES])
+    for _ in range(plies + (EXTRA_OPENING_PLIES if plan.resign_score else 0)):
+        count = legal_moves(position, moves)
+        if final_result(state, count) != UNDECIDED:
+            return False
+        move = moves[draw_below(seed, count)]
+        if plan.resign_score and not exchange_reaches(position, move, 0):
+            move = moves[draw_below(seed, count)]
+        advance_root(state, move)
+    return True
+
+
+def likely_result(seed: cython.pointer[uint64_t], score: cython.int) -> cython.int:
+    """A result by lot, at the odds of `score`. A sure win would make leads look too large."""
+    return WON if draw_below(seed, 1000) * (1 + powf(10, -score / 400.0)) < 1000 else LOST
+
+
+def is_lost_for_good(sample: cython.pointer[Sample], margin: cython.int) -> cython.bint:
+    """Whether this search and the one before it both put one side `margin` ahead."""
+    score, earlier = score_of(sample), score_of(sample - 1)
+    if (sample.flags ^ (sample - 1).flags) & SECOND_TO_MOVE:
+        earlier = -earlier
+    return min(score, earlier) >= margin or max(score, earlier) <= -margin
+
+
 def play_game(
-    state: cython.pointer[State],
-    seed: cython.pointer[uint64_t],
-    nodes: cython.int,
-    samples: cython.pointer[Sample],
+    state: cython.pointer[State], plan: cython.pointer[Plan], samples: cython.pointer[Sample]
 ) -> cython.int:
     """Play one game, until a side sees a forced win, and return how many samples it gave."""
+    if not play_opening(state, plan):
+        return 0
     position = cython.address(root_frame(state).position)
-    opening = MIN_OPENING_PLIES + draw_below(seed, MAX_OPENING_PLIES - MIN_OPENING_PLIES + 1)
+    seed = cython.address(plan.seed)
+    may_resign: cython.bint = plan.resign_score and draw_below(seed, PLAYED_OUT_ODDS)
+    widest: cython.int = plan.resign_score // 2 if may_resign else MAX_OPENING_SCORE
     moves = cython.declare(cython.int[MAX_MOVES])
     recorded: cython.int = 0
     while True:
@@ -111,9 +146,9 @@ def play_game(
         if result != UNDECIDED:
             break
         move = moves[draw_below(seed, count)]
-        if ply >= opening and count > 1:
-            score = think(state, moves, count, nodes)
-            if not recorded and max(score, -score) > MAX_OPENING_SCORE:
+        if count > 1:
+            score = think(state, moves, count, plan.nodes)
+            if not recorded and max(score, -score) > widest:
                 return 0
             best = state.root_moves[0].move
             flags: cython.int = 0 if recorded else OPENS_GAME
@@ -121,16 +156,21 @@ def play_game(
                 captured_piece(position, best) and exchange_reaches(position, best, 1)
             ):
                 flags |= UNSETTLED
-            pack_sample(position, ply, score, flags, samples + recorded)
-            pack_move(best, samples + recorded)
+            sample = samples + recorded
+            pack_sample(position, ply, score, flags, sample)
+            pack_move(best, sample)
             recorded += 1
             if is_decided(score):
                 result = WON if score > 0 else LOST
                 break
+            if may_resign and recorded > 1 and is_lost_for_good(sample, plan.resign_score):
+                sample.flags |= WANDERS
+                result = likely_result(seed, score)
+                break
             wanders: cython.bint = ply < WANDER_PLIES and draw_below(seed, WANDER_ODDS) == 0
             if not wanders or flags & UNSETTLED or not exchange_reaches(position, move, 0):
                 move = best
-            samples[recorded - 1].flags |= WANDERS * (move != best)
+            sample.flags |= WANDERS * (move != best)
         advance_root(state, move)
 
     half_points: cython.int = 2 if result == WON else 1 if result == DRAWN else 0
