@@ -2,7 +2,8 @@
 """One sample's way through the network and back. It mirrors network/evaluation.py, in floats."""
 
 import cython
-from cython.cimports.libc.math import expf, fabsf, logf
+from cython.cimports.libc.math import expf, logf
+from cython.cimports.libc.stdint import int32_t
 from cython.cimports.usi_engine.core.board.movegen import legal_moves
 from cython.cimports.usi_engine.core.board.types import MAX_MOVES, Position, captured_piece
 from cython.cimports.usi_engine.core.fitting.gradient import Pass
@@ -18,7 +19,7 @@ from cython.cimports.usi_engine.core.fitting.workspace import OUTPUT_GAIN, Fit
 from cython.cimports.usi_engine.core.network.features import (
     CELLS,
     describe_cells,
-    move_row,
+    move_rows,
     output_bucket,
 )
 from cython.cimports.usi_engine.core.network.vectors import NARROW_ONE
@@ -112,6 +113,7 @@ def fit_policy(
         return
     moves = cython.declare(cython.int[MAX_MOVES])
     odds = cython.declare(cython.float[MAX_MOVES])
+    rows = cython.declare(int32_t[2])
     first = work.reader_count
     count: cython.int = 0
     chosen: cython.int = -1
@@ -120,10 +122,10 @@ def fit_policy(
     for index in range(legal_moves(position, moves)):
         move = moves[index]
         if not captured_piece(position, move):
-            own = fit.policy_rows + move_row(work.halves[0].view, position, move)
-            other = (
-                fit.policy_rows + fit.policy_half + move_row(work.halves[1].view, position, move)
+            move_rows(
+                rows, work.halves[0].view, work.halves[1].view, position, move, fit.policy_half
             )
+            own, other = fit.policy_rows + rows[0], fit.policy_rows + rows[1]
             odds[count] = POLICY_GAIN * read_units(fit, work, first + count, own, other)
             highest = max(highest, odds[count])
             chosen = count if move == best else chosen
@@ -138,11 +140,16 @@ def fit_policy(
     fit.policy_loss += behind + logf(total)
     fit.policy_hits += behind == 0
     fit.policy_samples += 1
+    # Most moves are already known to be bad, and are not worth the time. The best move gains only
+    # what the others lose, or all weights would drift upwards together, into their limit.
+    lost: cython.float = 0
+    odds[chosen] = 0
     for index in range(count):
-        error: cython.float = odds[index] / total - (index == chosen)
-        # Most moves are already known to be bad, and are not worth the time.
-        error *= fabsf(error) > 0.002
-        keep_reader(work, first + index, error * POLICY_GAIN * fit.policy_weight)
+        odds[index] = odds[index] / total if odds[index] > 0.002 * total else 0
+        lost += odds[index]
+    odds[chosen] = -lost
+    for index in range(count):
+        keep_reader(work, first + index, odds[index] * POLICY_GAIN * fit.policy_weight)
 
 
 def propagate(fit: cython.pointer[Fit], work: cython.pointer[Pass]) -> cython.void:
