@@ -7,7 +7,7 @@
 #include "network/vectors.h"
 
 enum { WIDEST = 1024, CELLS = 32, ROWS = 64, NEURONS = 16, ROUNDS = 400 };
-enum { WIDE, NARROW, SQUARES, UNITS, PRODUCTS, STATES, CHECKS };
+enum { WIDE, NARROW, SQUARED, ACTIVATED, MULTIPLIED, WEIGHED, STATES, CHECKS };
 
 static uint64_t state;
 static uint32_t checksums[CHECKS];
@@ -39,11 +39,10 @@ static void run_updates(int bits, size_t width) {
         before[cell] = between(0, ROWS / 2 - 1);
         after[cell] = between(0, ROWS / 2 - 1);
     }
-    Change change = {rows, first, before, after, draw()};
-    change.changed >>= between(0, 31);
-    update_wide(bits, sums, base, change, width);
+    for (int cell = between(0, CELLS); cell < CELLS; cell++) after[cell] = before[cell];
+    update_wide(bits, sums, base, rows, first, before, after, width);
     note(WIDE, sums, width * sizeof *sums);
-    update_narrow(bits, sums, base, change, width);
+    update_narrow(bits, sums, base, rows, first, before, after, width);
     note(NARROW, sums, width * sizeof *sums);
 }
 
@@ -61,23 +60,29 @@ static void run_outputs(int bits, size_t width) {
         rows[unit] = between(-MAX_DENSE_WEIGHT, MAX_DENSE_WEIGHT);
     for (int pair = 0; pair < 2 * NEURONS; pair++) pairs[pair] = between(0, ROWS - 1);
     int32_t total = weigh_squares(bits, sums, sums + width, weights, width);
-    note(SQUARES, &total, sizeof total);
-    activate_units(bits, units, sums, width);
-    activate_units(bits, units + width, sums + width, width);
-    note(UNITS, units, 2 * width);
+    note(SQUARED, &total, sizeof total);
+    activate_units(bits, units, sums, sums + width, width);
+    note(ACTIVATED, units, 2 * width);
     multiply_rows(bits, results, units, rows, pairs, NEURONS, width);
-    note(PRODUCTS, results, sizeof results);
+    note(MULTIPLIED, results, sizeof results);
+    int32_t biases[NEURONS], outputs[NEURONS];
+    for (int neuron = 0; neuron < NEURONS; neuron++) {
+        biases[neuron] = between(-4096, 12288) - (neuron % 4 ? results[neuron] : 0);
+        outputs[neuron] = between(-8192, 8192);
+    }
+    total = weigh_neurons(results, biases, outputs, NEURONS, 8192);
+    note(WEIGHED, &total, sizeof total);
 }
 
 static void run_cells(void) {
-    uint8_t pieces[CELLS], attacks[CELLS], cells[2 * CELLS];
-    for (int cell = 0; cell < CELLS; cell++) {
-        pieces[cell] = between(0, 14);
-        attacks[cell] = between(0, 255);
+    uint8_t pieces[CELLS] = {0}, attacks[CELLS] = {0}, reserves[8], cells[2 * CELLS];
+    for (int square = 0; square < CELLS - 2; square++) {
+        int kind = between(0, 6), count = between(0, 8);
+        pieces[square] = kind ? kind + 8 * between(0, 1) : 0;
+        attacks[square] = count + 16 * between(0, 8);
     }
-    /* Drawn first, since compilers differ in the order in which they evaluate arguments. */
-    int most = between(0, 2), first_reserve = between(0, 255), second_reserve = between(0, 255);
-    write_cells(cells, pieces, attacks, most, first_reserve, second_reserve);
+    for (int kind = 0; kind < 8; kind++) reserves[kind] = between(0, 12);
+    write_cells(cells, pieces, attacks, reserves, between(0, 1));
     note(STATES, cells, sizeof cells);
 }
 

@@ -114,6 +114,20 @@ def test_each_part_alone_learns(run, part):
     assert after.policy_loss < before.policy_loss if part == "policy" else after.loss < before.loss
 
 
+def test_the_policys_weights_do_not_drift_together(run):
+    fitted = checkpoint.load_run(run / "fit")[0]
+    policy = fitted.rows()[fitted.shape.parts().policy]
+    assert abs(policy.mean()) < policy.std() / 4
+
+
+def test_the_shipped_policy_is_clear_of_its_limit():
+    shipped = restoring.model_of(
+        read_network(shipped_network_path(GOROGORO), GOROGORO)[0], GOROGORO
+    )
+    policy = shipped.rows()[shipped.shape.parts().policy] * model.DENSE_WEIGHT_UNIT
+    assert (abs(policy) >= model.DENSE_LIMIT).mean() < 0.005
+
+
 def test_an_epoch_has_every_example_once_from_a_small_buffer(run, monkeypatch):
     monkeypatch.setattr(dataset, "BUFFER_EXAMPLES", 15_000)
     games = games_of(run)

@@ -23,7 +23,7 @@ from .shards import SAMPLE_BYTES, SUFFIX, TrainingError, read_shard, shard_bytes
 
 FORMAT_VERSION = 2
 # How the hashes of earlier releases' 5x6 networks begin.
-FORMERLY_SHIPPED = ("dab0fccc53fa",)
+FORMERLY_SHIPPED = ("dab0fccc53fa", "6463e9ff75e4")
 SHARD_POSITIONS = 20_000
 # Small enough to stay in the processor's cache, and ample for a few thousand nodes a move.
 TABLE_BYTES = 256 << 10

@@ -16,6 +16,11 @@
 #endif
 #ifdef _MSC_VER
 #include <intrin.h>
+#define ALWAYS_INLINE __forceinline
+#define NEVER_INLINE __declspec(noinline)
+#else
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline, unused))
 #endif
 
 /* The index of the lowest set bit; `bits` must not be zero. */

@@ -83,7 +83,6 @@ _PARAMETERS = {
     "quiescence_margin": Parameter(133, 0, 10000),
     "mate_in_one": Parameter(1, 0, 1),
     "reserve_dominance": Parameter(1, 0, 1),
-    "helper_lead": Parameter(1, 0, 1),
     # A move's target is one part in `time_horizon` of the clock, and a percentage of the increment.
     # An unsettled search may run to `time_stretch` % of that.
     "time_horizon": Parameter(24, 8, 80),

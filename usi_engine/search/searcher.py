@@ -176,7 +176,7 @@ class Searcher:
         for worker in self._workers():
             worker.listen(control.stop_signal, finished)
         try:
-            for number, helper in enumerate(self._helpers, self._parameters["helper_lead"]):
+            for number, helper in enumerate(self._helpers, 1):
                 helper.begin(self._leader, number % 2, last_depth)
             yield
         finally:

@@ -3,31 +3,17 @@
 
 import cython
 from cython.cimports.libc.stdint import uint64_t
-from cython.cimports.libc.string import memset
-from cython.cimports.usi_engine.core.board.attacks import king_zone
-from cython.cimports.usi_engine.core.board.bytes import add_bytes, bytes_with, subtract_bytes
+from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.usi_engine.core.board.bytes import bytes_with, exchange_placements
 from cython.cimports.usi_engine.core.board.types import (
+    DROP,
     KING,
     NO_SQUARE,
-    Masks,
+    PROMOTED,
+    PROMOTES,
     Position,
     Tables,
-    arriving_piece,
-    is_drop,
-    origin_of,
-    target_of,
 )
-
-
-def toggle(masks: cython.pointer[Masks], change: cython.pointer[Masks]) -> cython.void:
-    # A copy cannot overlap `masks`, which lets the compiler use two vector operations.
-    copy: Masks = change[0]
-    index: cython.int
-    for index in range(4):
-        masks.steppers[index] ^= copy.steppers[index]
-    for index in range(2):
-        masks.occupied[index] ^= copy.occupied[index]
-        masks.pawn_files[index] ^= copy.pawn_files[index]
 
 
 def clear_position(
@@ -44,21 +30,12 @@ def put_piece(
     position: cython.pointer[Position], piece: cython.int, square: cython.int
 ) -> cython.void:
     placement = cython.address(position.tables.placements[piece][square])
-    toggle(cython.address(position.masks), cython.address(placement.masks))
-    add_bytes(position.attacks, position.tables.attacks[piece][square])
+    nothing = cython.address(position.tables.placements[0][square])
+    before: Position = position[0]
+    exchange_placements(position, cython.address(before), placement, nothing, nothing)
     position.key += placement.key
-    position.pieces[square] = piece
     if piece & 7 == KING:
         position.kings[piece >> 3] = square
-
-
-def lift_piece(position: cython.pointer[Position], square: cython.int) -> cython.void:
-    piece = position.pieces[square]
-    placement = cython.address(position.tables.placements[piece][square])
-    toggle(cython.address(position.masks), cython.address(placement.masks))
-    subtract_bytes(position.attacks, position.tables.attacks[piece][square])
-    position.key -= placement.key
-    position.pieces[square] = 0
 
 
 def add_to_reserve(
@@ -71,52 +48,57 @@ def add_to_reserve(
 def set_turn(position: cython.pointer[Position], side: cython.int) -> cython.void:
     """Give `side` the move, and work out what it is threatened with."""
     position.key += position.tables.side_key * cython.cast(uint64_t, side - position.side)
-    position.side = side
+    find_threats(position, position.tables, side)
+
+
+def find_threats(
+    position: cython.pointer[Position], tables: cython.pointer[Tables], side: cython.size_t
+) -> cython.void:
     waiting = side ^ 1
-    position.covered = bytes_with(position.attacks, 15 << 4 * side)
-    position.threatened = bytes_with(position.attacks, 15 << 4 * waiting)
-    twice = bytes_with(position.attacks, 14 << 4 * waiting)
-    position.guarded = position.threatened & ~king_zone(position, waiting) | twice
+    position.side = side
+    position.covered = bytes_with(position.attacks, tables.count_bits[side][0])
+    position.threatened = bytes_with(position.attacks, tables.count_bits[waiting][0])
+    twice = bytes_with(position.attacks, tables.count_bits[waiting][1])
+    zone = tables.placements[KING][position.kings[waiting]].steps
+    position.guarded = position.threatened & ~zone | twice
     position.in_check = (position.threatened >> position.kings[side]) & 1
 
 
-def key_after(position: cython.pointer[Position], move: cython.int) -> uint64_t:
-    """The key that `make_move` will give, sooner, so that memory can be fetched meanwhile."""
-    tables = position.tables
-    side = position.side
-    target = target_of(move)
-    piece = arriving_piece(position, move)
-    key: uint64_t = position.key + tables.side_key * cython.cast(uint64_t, 1 - 2 * side)
-    key += tables.placements[piece][target].key
-    if is_drop(move):
-        return key - tables.reserve_keys[side][piece & 3]
-    origin = origin_of(move)
-    captured = position.pieces[target]
-    key -= tables.placements[position.pieces[origin]][origin].key
-    key -= tables.placements[captured][target].key
-    return key + tables.reserve_keys[side][captured & 3] * (captured != 0)
-
-
 def make_move(
-    before: cython.pointer[Position], move: cython.int, after: cython.pointer[Position]
+    before: cython.pointer[Position], move: cython.uint, after: cython.pointer[Position]
 ) -> cython.void:
-    """Write the position after a legal `move` to `after`, which must not be `before`."""
-    side = before.side
-    target = target_of(move)
-    piece = arriving_piece(before, move)
-    captured = before.pieces[target]
-    after[0] = before[0]
-    if is_drop(move):
-        add_to_reserve(after, side, piece & 3, -1)
-    else:
-        lift_piece(after, origin_of(move))
-        if captured:
-            lift_piece(after, target)
-            add_to_reserve(after, side, captured & 3, 1)
-            if captured & 7 == KING:
-                after.kings[side ^ 1] = NO_SQUARE
-    put_piece(after, piece, target)
-    set_turn(after, side ^ 1)
+    """Write the position after a legal `move` to `after`, which must not be `before`.
+
+    Every move lifts two pieces, so that none needs a branch: no piece, or no square, adds nothing.
+    """
+    tables = before.tables
+    side: cython.size_t = before.side
+    target: cython.size_t = move & 31
+    origin: cython.size_t = min(move >> 5 & 63, NO_SQUARE)
+    drops: cython.size_t = move // (DROP << 5) & 1
+    dropped: cython.size_t = move >> 5 & 3 & -drops
+    mover: cython.size_t = before.pieces[origin]
+    captured: cython.size_t = before.pieces[target]
+    piece: cython.size_t = (mover | dropped | side << 3) + PROMOTED * (move // PROMOTES)
+    arrived = cython.address(tables.placements[piece][target])
+    left = cython.address(tables.placements[mover][origin])
+    taken = cython.address(tables.placements[captured][target])
+    exchange_placements(after, before, arrived, left, taken)
+    key: uint64_t = before.key + arrived.key - left.key - taken.key
+    key += -tables.side_key if side else tables.side_key
+
+    # The reserves change as one word, as they are read: a load must wait for a narrower store.
+    kind: cython.size_t = dropped | captured & 3
+    gain: uint64_t = cython.cast(uint64_t, captured != 0) - drops
+    reserves: uint64_t = 0
+    memcpy(cython.address(reserves), before.reserves, 8)
+    reserves += gain << 32 * side + 8 * kind
+    memcpy(after.reserves, cython.address(reserves), 8)
+    after.key = key + tables.reserve_keys[side][kind] * gain
+    after.tables = tables
+    after.kings[side] = target if piece & 7 == KING else before.kings[side]
+    after.kings[side ^ 1] = NO_SQUARE if captured & 7 == KING else before.kings[side ^ 1]
+    find_threats(after, tables, side ^ 1)
 
 
 def pass_turn(before: cython.pointer[Position], after: cython.pointer[Position]) -> cython.void:

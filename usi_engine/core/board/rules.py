@@ -81,6 +81,9 @@ class Rules:
         tables.check_rule = check_rule
         tables.drop_limits = drop_limits
         for side in range(2):
+            for square in range(32):
+                tables.count_bits[side][0][square] = 15 << 4 * side
+                tables.count_bits[side][1][square] = 14 << 4 * side
             last_rank = grid.far_ranks(side, 1)
             tables.goal[side] = last_rank if try_rule else 0
             tables.pawn_drops[side] = tables.board ^ (last_rank if drop_limits else 0)
@@ -108,10 +111,11 @@ class Rules:
             here = 1 << square
             reach = grid.reach(square, side, steps)
             promoting = reach if here & zone else reach & zone
+            placement.pieces[square] = piece_of(side, kind)
             placement.steps = reach
             for target in range(grid.files * grid.ranks):
                 if reach >> target & 1:
-                    self.tables.attacks[piece_of(side, kind)][square][target] = 1 << 4 * side
+                    placement.attacks[target] = 1 << 4 * side
             placement.sources = grid.reach(square, 1 - side, steps)
             placement.options = reach & ~must_promote | promoting << 32
             useful = reach & ~promoting if kind == PAWN else reach

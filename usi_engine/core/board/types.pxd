@@ -35,9 +35,11 @@ cdef struct Masks:
     Bitboard pawn_files[2]  # where a side's own pawns forbid it to drop another
 
 
-# All that follows from one piece standing on one square.
+# All that follows from one piece standing on one square. It begins as a position of that piece would.
 cdef struct Placement:
     Masks masks
+    uint8_t pieces[32]
+    uint8_t attacks[32]
     uint64_t key
     uint64_t options  # targets without promotion in the low half, with it in the high half
     Bitboard steps
@@ -47,7 +49,7 @@ cdef struct Placement:
 
 cdef struct Tables:
     Placement placements[16][32]
-    uint8_t attacks[16][32][32]  # what a piece on a square adds to a position's `attacks`
+    uint8_t count_bits[2][2][32]  # a side's bits of `attacks`: all, and those that mean two or more
     Bitboard sources[2][32][4]  # where a side's steppers of each group attack a square from
     uint64_t reserve_keys[2][4]
     uint64_t side_key

@@ -4,7 +4,6 @@
 import cython
 from cython.cimports.libc.stdint import int16_t, uint8_t
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.usi_engine.core.board.bytes import differing_bytes
 from cython.cimports.usi_engine.core.network.features import (
     CELLS,
     MAX_VIEWS,
@@ -17,7 +16,7 @@ from cython.cimports.usi_engine.core.network.state import (
     Accumulator,
     Evaluator,
 )
-from cython.cimports.usi_engine.core.network.vectors import Change, update_narrow, update_wide
+from cython.cimports.usi_engine.core.network.vectors import update_narrow, update_wide
 from cython.cimports.usi_engine.core.network.weights import Weights
 
 
@@ -46,16 +45,11 @@ def exchange_rows(
     after: cython.pointer[uint8_t],
 ) -> cython.void:
     """Given the sums `base` for the cells `before`, write those for the cells `after`."""
-    change = cython.declare(Change)
-    change.rows = weights.rows
-    change.first = view.first
-    change.before = before
-    change.after = after
-    change.changed = differing_bytes(before, after)
+    bits, width = weights.vector_bits, weights.width
     if weights.neurons:
-        update_narrow(weights.vector_bits, sums, base, change, weights.width)
+        update_narrow(bits, sums, base, weights.rows, view.first, before, after, width)
     else:
-        update_wide(weights.vector_bits, sums, base, change, weights.width)
+        update_wide(bits, sums, base, weights.rows, view.first, before, after, width)
 
 
 def refresh(

@@ -3,9 +3,10 @@
 
 import cython
 from cython.cimports.libc.stdint import int32_t, int64_t
+from cython.cimports.libc.string import memset
 from cython.cimports.usi_engine.core.network.accumulator import bring_up_to_date
 from cython.cimports.usi_engine.core.network.evaluation import MAX_PAIRS
-from cython.cimports.usi_engine.core.network.features import move_row, output_bucket
+from cython.cimports.usi_engine.core.network.features import move_rows, output_bucket
 from cython.cimports.usi_engine.core.network.state import (
     ACTIVATED,
     MAX_EVALUATION,
@@ -13,10 +14,13 @@ from cython.cimports.usi_engine.core.network.state import (
     Evaluator,
 )
 from cython.cimports.usi_engine.core.network.vectors import (
+    ROW_GROUP,
     WIDE_ONE,
     activate_units,
     multiply_rows,
+    weigh_neurons,
     weigh_squares,
+    whole_groups,
 )
 from cython.cimports.usi_engine.core.network.weights import (
     DENSE_ONE,
@@ -32,12 +36,11 @@ def activate(
     if accumulator.known & ACTIVATED:
         return
     weights = cython.address(evaluator.weights)
-    half: cython.int
-    for half in range(2):
-        side = accumulator.position.side ^ half
-        bring_up_to_date(evaluator, accumulator, side)
-        units = accumulator.units + half * weights.width
-        activate_units(weights.vector_bits, units, accumulator.sums[side], weights.width)
+    side = accumulator.position.side
+    bring_up_to_date(evaluator, accumulator, side)
+    bring_up_to_date(evaluator, accumulator, side ^ 1)
+    own, other = accumulator.sums[side], accumulator.sums[side ^ 1]
+    activate_units(weights.vector_bits, accumulator.units, own, other, weights.width)
     accumulator.known |= ACTIVATED
 
 
@@ -72,23 +75,20 @@ def evaluate(
     bucket = output_bucket(accumulator.position)
     products = cython.declare(int32_t[MAX_NEURONS])
     products[0] = 0
+    neurons = whole_groups(weights.neurons)
     multiply_rows(
         weights.vector_bits,
         products,
         accumulator.units,
         weights.dense_rows + bucket * 2 * weights.neurons * weights.width,
         weights.dense_pairs,
-        weights.neurons,
+        neurons,
         weights.width,
     )
     biases: cython.pointer[int32_t] = weights.dense_biases[bucket]
-    outputs: cython.pointer[int32_t] = weights.output_weights[bucket]
     # The first neuron is not clipped: it carries what is linear straight to the output.
-    total: int64_t = cython.cast(int64_t, products[0] + biases[0]) * outputs[0]
-    neuron: cython.int
-    for neuron in range(1, weights.neurons):
-        level: int32_t = products[neuron] + biases[neuron]
-        total += max(0, min(level, DENSE_ONE)) * outputs[neuron]
+    total: int64_t = cython.cast(int64_t, products[0] + biases[0]) * weights.linear_weights[bucket]
+    total += weigh_neurons(products, biases, weights.output_weights[bucket], neurons, DENSE_ONE)
     total = total * weights.scale // (DENSE_ONE * OUTPUT_ONE)
     return max(-MAX_EVALUATION, min(total, MAX_EVALUATION))
 
@@ -102,7 +102,8 @@ def rate_moves(
 ) -> cython.void:
     """The log odds that each quiet move is the best, in units of POLICY_GAIN / DENSE_ONE.
 
-    Only the low 12 bits of each move are read. The network must have neurons.
+    Only the low 12 bits of each move are read. The network must have neurons, and `logits` room
+    for MAX_MOVES.
     """
     activate(evaluator, accumulator)
     weights = cython.address(evaluator.weights)
@@ -110,16 +111,17 @@ def rate_moves(
     own = weights.views[position.side] + position.kings[position.side]
     other = weights.views[position.side ^ 1] + position.kings[position.side ^ 1]
     pairs = cython.declare(int32_t[MAX_PAIRS])
-    index: cython.int
+    policy_half = weights.policy_half
+    index: cython.Py_ssize_t
     for index in range(count):
-        pairs[2 * index] = move_row(own, position, moves[index] & 4095)
-        pairs[2 * index + 1] = weights.policy_half + move_row(other, position, moves[index] & 4095)
+        move_rows(pairs + 2 * index, own, other, position, moves[index] & 4095, policy_half)
+    memset(pairs + 2 * count, 0, 2 * ROW_GROUP * cython.sizeof(int32_t))
     multiply_rows(
         weights.vector_bits,
         logits,
         accumulator.units,
         weights.policy_rows,
         pairs,
-        count,
+        whole_groups(count),
         weights.width,
     )

@@ -1,13 +1,14 @@
 /* The network's inner loops in plain C; vectors.h says what each does.
  * Counters are size_t: under Python's -fwrapv, GCC does not vectorise a loop that counts with int. */
 
-static void update_wide_portable(int16_t *sums, const int16_t *base, Change change, size_t width) {
+static NEVER_INLINE void update_wide_portable(CHANGE, size_t width) {
+    uint32_t arriving = CHANGED_AND_FULL(after), leaving = CHANGED_AND_FULL(before);
     for (size_t start = 0; start < width; start += HALF_STEP) {
         int16_t block[HALF_STEP];
         for (size_t unit = 0; unit < HALF_STEP; unit++) block[unit] = base[start + unit];
-        FOR_EACH_CHANGE(change) {
-            const int16_t *added = CHANGED_ROW(change, after, width, start);
-            const int16_t *removed = CHANGED_ROW(change, before, width, start);
+        FOR_EACH_PAIR {
+            const int16_t *added = WIDE_ROW(after, filled, start);
+            const int16_t *removed = WIDE_ROW(before, emptied, start);
             for (size_t unit = 0; unit < HALF_STEP; unit++) block[unit] += added[unit] - removed[unit];
         }
         for (size_t unit = 0; unit < HALF_STEP; unit++) sums[start + unit] = block[unit];
@@ -15,12 +16,12 @@ static void update_wide_portable(int16_t *sums, const int16_t *base, Change chan
 }
 
 /* Whole words are summed, and the high bytes beside them; the difference is the low bytes' sum. */
-static void update_narrow_portable(int16_t *sums, const int16_t *base, Change change, size_t width) {
+static NEVER_INLINE void update_narrow_portable(CHANGE, size_t width) {
     for (size_t start = 0; start < width; start += WIDTH_STEP) {
         int16_t whole[HALF_STEP] = {0}, high[HALF_STEP] = {0};
-        FOR_EACH_CHANGE(change) {
-            const int16_t *added = CHANGED_ROW(change, after, width / 2, start / 2);
-            const int16_t *removed = CHANGED_ROW(change, before, width / 2, start / 2);
+        FOR_EACH_CHANGE {
+            const int16_t *added = NARROW_ROW(after, start);
+            const int16_t *removed = NARROW_ROW(before, start);
             for (size_t word = 0; word < HALF_STEP; word++) {
                 whole[word] += added[word] - removed[word];
                 high[word] += (added[word] >> 8) - (removed[word] >> 8);
@@ -43,8 +44,7 @@ static inline int16_t clip_unit(int16_t sum, int16_t one) {
 }
 
 /* The total is unsigned so that it wraps as the vector code does, whatever the weights. */
-static int32_t weigh_squares_portable(const int16_t *own, const int16_t *other, const int16_t *weights,
-                                      size_t width) {
+static NEVER_INLINE int32_t weigh_squares_portable(SQUARES, size_t width) {
     uint32_t total = 0;
     for (int half = 0; half < 2; half++, own = other, weights += width)
         for (size_t unit = 0; unit < width; unit++) {
@@ -54,7 +54,7 @@ static int32_t weigh_squares_portable(const int16_t *own, const int16_t *other, 
     return (int32_t)total;
 }
 
-static void activate_units_portable(uint8_t *units, const int16_t *sums, size_t width) {
+static void square_sums_portable(uint8_t *units, const int16_t *sums, size_t width) {
     for (size_t start = 0; start < width; start += WIDTH_STEP) {
         uint16_t words[HALF_STEP];
         for (size_t word = 0; word < HALF_STEP; word++) {
@@ -66,8 +66,12 @@ static void activate_units_portable(uint8_t *units, const int16_t *sums, size_t 
     }
 }
 
-static void multiply_rows_portable(int32_t *results, const uint8_t *units, const int8_t *rows,
-                                   const int32_t *pairs, size_t count, size_t width) {
+static NEVER_INLINE void activate_units_portable(UNITS, size_t width) {
+    square_sums_portable(units, own, width);
+    square_sums_portable(units + width, other, width);
+}
+
+static NEVER_INLINE void multiply_rows_portable(PRODUCTS, size_t width) {
     for (size_t index = 0; index < count; index++) {
         int32_t total = 0;
         for (size_t half = 0; half < 2; half++) {

@@ -30,6 +30,7 @@ cdef struct Weights:
     int policy_half  # where the rows for the waiting side's units begin
     int32_t dense_pairs[2 * MAX_NEURONS]
     int32_t dense_biases[OUTPUT_BUCKETS][MAX_NEURONS]
+    int32_t linear_weights[OUTPUT_BUCKETS]  # the first neuron's, which is 0 among the others
     int32_t output_weights[OUTPUT_BUCKETS][MAX_NEURONS]
 
 

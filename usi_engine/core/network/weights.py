@@ -141,7 +141,7 @@ class Network:
             raise ValueError(f"a weight after the hidden layer is beyond ±{MAX_DENSE_WEIGHT}")
         weights.has_policy = any(content[input_bytes + dense_bytes : size])
         neuron: cython.int
-        for neuron in range(2 * MAX_NEURONS):
+        for neuron in range(2 * weights.neurons):
             weights.dense_pairs[neuron] = neuron
         source += size
         bucket: cython.int
@@ -153,6 +153,8 @@ class Network:
                 weights.dense_biases[bucket][neuron] = bias
                 weights.output_weights[bucket][neuron] = weight
                 source += 8
+            weights.linear_weights[bucket] = weights.output_weights[bucket][0]
+            weights.output_weights[bucket][0] = 0
 
 
 def read_words(

@@ -8,6 +8,18 @@ cdef enum:
     NO_ACTION = 0
 
 
+# The parts of the histories that one position's quiet moves read.
+cdef struct QuietRows:
+    int16_t* by_origin
+    int16_t* by_enemy_king
+    int16_t* after_last
+    int16_t* after_own
+    Bitboard covered
+    Bitboard threatened
+    int king_weight
+    int continuation_weight
+
+
 cdef void nudge(int16_t* entry, int change) noexcept nogil
 cdef void update_move(State* state, Frame* frame, int move, int change) noexcept nogil
 cdef void reward_cutoff(
@@ -26,24 +38,33 @@ cdef inline int first_action(int piece, bint dropped) noexcept nogil:
 cdef inline int action_of(Position* position, int move) noexcept nogil:
     return first_action(arriving_piece(position, move), is_drop(move)) + target_of(move)
 
-# Kept apart by whether the target is attacked, and whether a drop is defended or a step escapes.
-cdef inline int16_t* quiet_entry(State* state, Frame* frame, int origin, int target) noexcept nogil:
-    cdef Bitboard threatened = frame.position.threatened
-    cdef Bitboard motive = frame.position.covered >> target if origin > DROP else threatened >> origin
-    cdef int threats = (threatened >> target & 1) | (motive & 1) << 1
-    return &state.histories.quiet[frame.position.side][origin][threats][target]
-
-cdef inline int quiet_history(State* state, Frame* frame, int origin, int action) noexcept nogil:
+cdef inline QuietRows quiet_rows(State* state, Frame* frame) noexcept nogil:
     cdef Histories* histories = &state.histories
-    cdef int enemy_king = frame.position.kings[frame.position.side ^ 1]
-    cdef int weighted = (
-        state.parameters.king_history_weight * histories.by_enemy_king[enemy_king][action]
-        + state.parameters.continuation_weight * (
-            histories.continuation[(frame - 1).action][action]
-            + histories.continuation[(frame - 2).action][action]
-        )
-    )
-    return quiet_entry(state, frame, origin, action & 31)[0] + (weighted >> 6)
+    cdef QuietRows rows
+    rows.by_origin = <int16_t*>histories.quiet[frame.position.side]
+    rows.by_enemy_king = histories.by_enemy_king[frame.position.kings[frame.position.side ^ 1]]
+    rows.after_last = histories.continuation[(frame - 1).action]
+    rows.after_own = histories.continuation[(frame - 2).action]
+    rows.covered = frame.position.covered
+    rows.threatened = frame.position.threatened
+    rows.king_weight = state.parameters.king_history_weight
+    rows.continuation_weight = state.parameters.continuation_weight
+    return rows
+
+# Kept apart by whether the target is attacked, and whether a drop is defended or a step escapes.
+cdef inline int16_t* quiet_entry(QuietRows* rows, size_t origin, size_t target) noexcept nogil:
+    cdef Bitboard motive = rows.covered >> target if origin > DROP else rows.threatened >> origin
+    cdef size_t threats = (rows.threatened >> target & 1) + 2 * (motive & 1)
+    return rows.by_origin + (origin * 4 + threats) * 32 + target
+
+cdef inline int quiet_history(QuietRows* rows, size_t origin, size_t action) noexcept nogil:
+    cdef int weighted = rows.king_weight * rows.by_enemy_king[action]
+    weighted += rows.continuation_weight * (rows.after_last[action] + rows.after_own[action])
+    return quiet_entry(rows, origin, action & 31)[0] + (weighted >> 6)
+
+cdef inline int history_of(State* state, Frame* frame, int move) noexcept nogil:
+    cdef QuietRows rows = quiet_rows(state, frame)
+    return quiet_history(&rows, origin_of(move), action_of(&frame.position, move))
 
 cdef inline int16_t* capture_entry(State* state, Position* position, int move) noexcept nogil:
     return &state.histories.capture[action_of(position, move)][captured_piece(position, move) & 7]

@@ -15,6 +15,7 @@ from cython.cimports.usi_engine.core.search.history import (
     action_of,
     capture_entry,
     quiet_entry,
+    quiet_rows,
 )
 from cython.cimports.usi_engine.core.search.scores import clamp
 from cython.cimports.usi_engine.core.search.state import Frame, State
@@ -35,12 +36,12 @@ def update_move(
     if captured_piece(position, move):
         nudge(capture_entry(state, position, move), change)
         return
-    histories = cython.address(state.histories)
+    rows = quiet_rows(state, frame)
     action = action_of(position, move)
-    nudge(quiet_entry(state, frame, origin_of(move), target_of(move)), change)
-    nudge(histories.by_enemy_king[position.kings[position.side ^ 1]] + action, change)
-    nudge(histories.continuation[(frame - 1).action] + action, change)
-    nudge(histories.continuation[(frame - 2).action] + action, change)
+    nudge(quiet_entry(cython.address(rows), origin_of(move), target_of(move)), change)
+    nudge(rows.by_enemy_king + action, change)
+    nudge(rows.after_last + action, change)
+    nudge(rows.after_own + action, change)
 
 
 def reward_cutoff(

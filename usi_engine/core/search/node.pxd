@@ -1,5 +1,6 @@
 from libc.stdint cimport uint32_t, uint64_t
 
+from usi_engine.core.board.types cimport Position
 from usi_engine.core.search.state cimport EVALUATION_CACHE, Frame, State
 from usi_engine.core.search.transposition cimport Entry
 
@@ -9,8 +10,11 @@ cdef enum:
 
 cdef void set_root(State* state) noexcept nogil
 cdef void advance_root(State* state, int move) noexcept nogil
-cdef void prefetch_for(State* state, uint64_t key) noexcept nogil
+cdef void locate(State* state, Frame* frame) noexcept nogil
+cdef uint64_t family_of(Position* position) noexcept nogil
 cdef Frame* descend(State* state, Frame* frame, int move) noexcept nogil
+cdef Frame* descend_by_passing(State* state, Frame* frame) noexcept nogil
+cdef Frame* enter(State* state, Frame* child) noexcept nogil
 cdef void poll(State* state) noexcept nogil
 cdef void extend_pv(Frame* frame, int move) noexcept nogil
 cdef int win_with(Frame* frame, int move, int plies) noexcept nogil

@@ -11,13 +11,19 @@ from cython.cimports.usi_engine.core.board.movegen import (
     count_legal_moves,
     race_result,
 )
-from cython.cimports.usi_engine.core.board.position import key_after, make_move, pass_turn
+from cython.cimports.usi_engine.core.board.position import make_move, pass_turn
 from cython.cimports.usi_engine.core.board.tactics import mating_move, winning_king_move
-from cython.cimports.usi_engine.core.board.types import NO_MOVE, Position
+from cython.cimports.usi_engine.core.board.types import (
+    NO_MOVE,
+    SIDEWAYS_AND_BACK,
+    Position,
+    is_drop,
+    target_of,
+)
 from cython.cimports.usi_engine.core.intrinsics import prefetch
 from cython.cimports.usi_engine.core.network.evaluation import evaluate
 from cython.cimports.usi_engine.core.network.state import MAX_EVALUATION
-from cython.cimports.usi_engine.core.search.history import NO_ACTION, action_of, correction_of
+from cython.cimports.usi_engine.core.search.history import NO_ACTION, correction_of, first_action
 from cython.cimports.usi_engine.core.search.node import POLL_INTERVAL, cached_evaluation
 from cython.cimports.usi_engine.core.search.repetition import board_bits, remember, repetition_score
 from cython.cimports.usi_engine.core.search.scores import MATE, NO_SCORE, clamp
@@ -32,6 +38,7 @@ def set_root(state: cython.pointer[State]) -> cython.void:
     (root - 1).evaluation = (root - 2).evaluation = NO_SCORE
     root.accumulator = state.evaluator.accumulators
     root.accumulator.known = 0
+    locate(state, root)
     ply: cython.int
     for ply in range(MAX_PLY + 2):
         frame = root + ply
@@ -48,28 +55,54 @@ def advance_root(state: cython.pointer[State], move: cython.int) -> cython.void:
     remember(cython.address(state.past), position)
 
 
-def prefetch_for(state: cython.pointer[State], key: uint64_t) -> cython.void:
-    prefetch(cached_evaluation(state, key))
-    prefetch(bucket_of(state.transpositions, key))
+def locate(state: cython.pointer[State], frame: cython.pointer[Frame]) -> cython.void:
+    """Find the frame's bucket, and start to fetch what is stored of its position."""
+    position = cython.address(frame.position)
+    frame.bucket = bucket_of(state.transpositions, position.key, family_of(position))
+    prefetch(frame.bucket)
+    prefetch(cached_evaluation(state, position.key))
+
+
+def family_of(position: cython.pointer[Position]) -> uint64_t:
+    """A hash of the mover's pieces alone, which the quiet move before left as they were."""
+    side = position.side
+    own: uint64_t = position.masks.occupied[side]
+    reserve: uint32_t = 0
+    memcpy(cython.address(reserve), position.reserves[side], 4)
+    heavy: uint64_t = own & position.masks.steppers[SIDEWAYS_AND_BACK]
+    mixed: uint64_t = (own << 32 | heavy) + (reserve + position.kings[side]) * cython.cast(
+        uint64_t, 0x2545F491
+    )
+    return mixed * cython.cast(uint64_t, 0x9E3779B97F4A7C15)
 
 
 def descend(
     state: cython.pointer[State], frame: cython.pointer[Frame], move: cython.int
 ) -> cython.pointer[Frame]:
-    """Play `move`, or pass for NO_MOVE, and return the next frame."""
-    position = cython.address(frame.position)
+    """Play `move`, and return the next frame."""
     child = frame + 1
     frame.move = move
-    if move == NO_MOVE:
-        frame.action = NO_ACTION
-        pass_turn(position, cython.address(child.position))
-        child.unbroken_plies = 0
-        prefetch_for(state, child.position.key)
-    else:
-        prefetch_for(state, key_after(position, move))
-        frame.action = action_of(position, move)
-        make_move(position, move, cython.address(child.position))
-        child.unbroken_plies = frame.unbroken_plies + 1
+    make_move(cython.address(frame.position), move, cython.address(child.position))
+    target = target_of(move)
+    frame.action = first_action(child.position.pieces[target], is_drop(move)) + target
+    child.unbroken_plies = frame.unbroken_plies + 1
+    return enter(state, child)
+
+
+def descend_by_passing(
+    state: cython.pointer[State], frame: cython.pointer[Frame]
+) -> cython.pointer[Frame]:
+    child = frame + 1
+    frame.move = NO_MOVE
+    frame.action = NO_ACTION
+    pass_turn(cython.address(frame.position), cython.address(child.position))
+    child.unbroken_plies = 0
+    return enter(state, child)
+
+
+def enter(state: cython.pointer[State], child: cython.pointer[Frame]) -> cython.pointer[Frame]:
+    frame = child - 1
+    locate(state, child)
     child.accumulator.known = 0
     child.earlier_boards = (frame - 1).earlier_boards | board_bits((frame - 1).position.key)
     child.double_extensions = frame.double_extensions

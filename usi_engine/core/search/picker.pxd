@@ -1,7 +1,16 @@
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint32_t
 
 from usi_engine.core.board.types cimport MAX_MOVES, Bitboard
 from usi_engine.core.search.state cimport Frame, State
+
+
+cdef extern from "search/ranking.h" nogil:
+    enum:
+        KEY_PADDING
+
+    uint32_t largest_below(const uint32_t* keys, size_t count, uint32_t last)
+    void keep_flagged(uint32_t* keys, size_t count, uint32_t flag)
+
 
 cdef enum:
     # The stages, in order.
@@ -25,6 +34,13 @@ cdef enum:
     # A quiet move's surprise is how far the policy rates it below the best, in eighths of a logit.
     UNRATED = -1
     MAX_SURPRISE = 127
+    # From the low end, a listed quiet move has the move (12 bits), this flag, its surprise (7) and its
+    # action. Its key has its score (12 bits) in place of the action.
+    CHECKS = 1 << 12
+    SURPRISE_SHIFT = 13
+    TOP_SHIFT = 20
+    SCORE_STEP_BITS = 5
+    MIDDLE_SCORE = 2048
 
 
 cdef struct Picker:
@@ -34,7 +50,7 @@ cdef struct Picker:
     int killer
     int next
     int end
-    int bad_captures  # set aside at the front of `moves`
+    int bad_captures  # set aside at the front of `captures`
     # Quiet moves that surprise more are given last, and only while `is_desperate`.
     int surprise_limit
     bint is_desperate
@@ -42,9 +58,11 @@ cdef struct Picker:
     int history  # of the last move given
     int surprise
     int quiet_count
-    int quiets[MAX_MOVES]  # each is `action << 12 | move`
-    int32_t surprises[MAX_MOVES]
-    int moves[MAX_MOVES]  # see `ranked`
+    int key_count
+    uint32_t last_key
+    int captures[MAX_MOVES]  # each is its score, over the move
+    int quiets[MAX_MOVES]
+    uint32_t keys[MAX_MOVES + KEY_PADDING]
 
 
 cdef void start_picking(Picker* picker, Frame* frame, int table_move, int wanted) noexcept nogil
@@ -52,12 +70,7 @@ cdef int take_best(Picker* picker) noexcept nogil
 cdef void list_captures(Picker* picker, State* state, Frame* frame) noexcept nogil
 cdef void add_quiets(Picker* picker, Frame* frame, int piece, int base, Bitboard targets) noexcept nogil
 cdef void list_quiets(Picker* picker, Frame* frame) noexcept nogil
-cdef int drop_unlikely(Picker* picker, State* state, Frame* frame, int* moves) noexcept nogil
+cdef int drop_unlikely(Picker* picker, State* state, Frame* frame) noexcept nogil
 cdef void rank_quiets(Picker* picker, State* state, Frame* frame) noexcept nogil
-cdef void want_only_checks(Picker* picker, Frame* frame) noexcept nogil
+cdef void want_only_checks(Picker* picker) noexcept nogil
 cdef int next_move(Picker* picker, State* state, Frame* frame) noexcept nogil
-
-
-# A move, its surprise and its score in one number, so that a plain maximum finds the best.
-cdef inline int ranked(int move, int surprise, int score) noexcept nogil:
-    return max(-4096, min(score >> 4, 4095)) * (1 << 19) + (surprise << 12 | move)

@@ -2,12 +2,12 @@
 """Give the search its safe moves one at a time, best first, listing each kind only when needed."""
 
 import cython
-from cython.cimports.libc.stdint import int32_t
+from cython.cimports.libc.stdint import int32_t, uint32_t, uint64_t
+from cython.cimports.libc.string import memset
 from cython.cimports.usi_engine.core.board.attacks import (
     attackers_of,
     checking_squares,
     empty_squares,
-    gives_check,
     king_zone,
 )
 from cython.cimports.usi_engine.core.board.exchange import exchange_reaches, exchange_value
@@ -19,6 +19,7 @@ from cython.cimports.usi_engine.core.board.movegen import (
 from cython.cimports.usi_engine.core.board.types import (
     GOLD,
     KING,
+    MAX_MOVES,
     NO_MOVE,
     PAWN,
     PROMOTED,
@@ -36,29 +37,38 @@ from cython.cimports.usi_engine.core.intrinsics import lowest_square
 from cython.cimports.usi_engine.core.network.evaluation import rate_moves
 from cython.cimports.usi_engine.core.network.weights import DENSE_ONE, POLICY_GAIN
 from cython.cimports.usi_engine.core.search.history import (
-    action_of,
     capture_entry,
     first_action,
+    history_of,
     quiet_history,
+    quiet_rows,
 )
 from cython.cimports.usi_engine.core.search.picker import (
     ALL_QUIETS,
     BAD_CAPTURES,
+    CHECKS,
     CHECKS_ONLY,
     GOOD_CAPTURES,
+    KEY_PADDING,
     KILLER,
     LIST_CAPTURES,
     LIST_QUIETS,
     MAX_SURPRISE,
+    MIDDLE_SCORE,
     NO_QUIETS,
     PROMOTION_BONUS,
     QUIETS,
+    SCORE_STEP_BITS,
+    SURPRISE_SHIFT,
     TABLE_MOVE,
+    TOP_SHIFT,
     UNLIKELY_QUIETS,
     UNRATED,
     Picker,
-    ranked,
+    keep_flagged,
+    largest_below,
 )
+from cython.cimports.usi_engine.core.search.scores import clamp
 from cython.cimports.usi_engine.core.search.state import Frame, State
 
 
@@ -88,7 +98,7 @@ def start_picking(
 
 
 def take_best(picker: cython.pointer[Picker]) -> cython.int:
-    moves: cython.p_int = picker.moves
+    moves: cython.p_int = picker.captures
     best = moves[picker.next]
     picker.next += 1
     index: cython.int
@@ -125,12 +135,13 @@ def list_captures(
             )
             if options >> 32 & 1:
                 history = capture_entry(state, position, move | PROMOTES)[0]
-                picker.moves[count] = ranked(move | PROMOTES, 0, score + PROMOTION_BONUS + history)
+                picker.captures[count] = (score + history + PROMOTION_BONUS) * 4096 + (
+                    move | PROMOTES
+                )
                 count += 1
             if options & 1:
-                picker.moves[count] = ranked(
-                    move, 0, score + capture_entry(state, position, move)[0]
-                )
+                history = capture_entry(state, position, move)[0]
+                picker.captures[count] = (score + history) * 4096 + move
                 count += 1
     picker.next = picker.bad_captures = 0
     picker.end = count
@@ -144,12 +155,15 @@ def add_quiets(
     targets: Bitboard,
 ) -> cython.void:
     """List the moves that bring `piece` to `targets`; `base` is such a move without its target."""
+    checks: uint64_t = checking_squares(cython.address(frame.position), piece)
     if picker.wanted == CHECKS_ONLY:
-        targets &= checking_squares(cython.address(frame.position), piece)
-    base |= first_action(piece, is_drop(base)) << 12
-    count = picker.quiet_count
+        targets &= checks
+    base |= first_action(piece, is_drop(base)) << TOP_SHIFT
+    checks *= CHECKS
+    count: cython.size_t = picker.quiet_count
     while targets:
-        picker.quiets[count] = base + lowest_square(targets) * (1 + (1 << 12))
+        target = lowest_square(targets)
+        picker.quiets[count] = base + target * (1 + (1 << TOP_SHIFT)) + (checks >> target & CHECKS)
         targets &= targets - 1
         count += 1
     picker.quiet_count = count
@@ -184,63 +198,58 @@ def list_quiets(picker: cython.pointer[Picker], frame: cython.pointer[Frame]) ->
 
 
 def drop_unlikely(
-    picker: cython.pointer[Picker],
-    state: cython.pointer[State],
-    frame: cython.pointer[Frame],
-    moves: cython.p_int,
+    picker: cython.pointer[Picker], state: cython.pointer[State], frame: cython.pointer[Frame]
 ) -> cython.int:
-    """Write the quiet moves that the policy likes to `moves`, with their surprise on top."""
-    surprises: cython.pointer[int32_t] = picker.surprises
+    """Give each quiet move its surprise, and copy those that the policy likes to the keys."""
+    logits = cython.declare(int32_t[MAX_MOVES])
     total: cython.size_t = picker.quiet_count
-    rate_moves(cython.address(state.evaluator), frame.accumulator, picker.quiets, total, surprises)
-    best: int32_t = surprises[0]
+    rate_moves(cython.address(state.evaluator), frame.accumulator, picker.quiets, total, logits)
+    best: int32_t = logits[0]
     index: cython.size_t
     for index in range(total):
-        best = max(best, surprises[index])
-    count: cython.int = 0
+        best = max(best, logits[index])
+    limit = picker.surprise_limit
+    count: cython.size_t = 0
     for index in range(total):
-        behind: cython.uint = best - surprises[index]
+        behind: cython.uint = best - logits[index]
         surprise: cython.int = min(behind // (DENSE_ONE // (8 * POLICY_GAIN)), MAX_SURPRISE)
-        surprises[index] = surprise
-        moves[count] = surprise << 22 | picker.quiets[index]
-        count += surprise <= picker.surprise_limit
+        picker.quiets[index] |= surprise << SURPRISE_SHIFT
+        picker.keys[count] = picker.quiets[index]
+        count += surprise <= limit
     return count
 
 
 def rank_quiets(
     picker: cython.pointer[Picker], state: cython.pointer[State], frame: cython.pointer[Frame]
 ) -> cython.void:
-    position = cython.address(frame.position)
-    picker.next = picker.bad_captures
-    moves: cython.p_int = picker.moves + picker.next
-    listed: cython.p_int = picker.quiets
-    count = picker.quiet_count
+    listed = cython.cast(cython.pointer[uint32_t], picker.quiets)
+    count: cython.size_t = picker.quiet_count
     picker.is_rated = picker.surprise_limit != UNRATED and picker.wanted == ALL_QUIETS and count > 1
-    check_bonus = state.parameters.check_order_bonus
+    # The policy knows what checks are worth, and without it no move has a surprise.
+    shift: cython.int = SURPRISE_SHIFT - 1
+    weight = state.parameters.check_order_bonus
     if picker.is_rated:
-        count = drop_unlikely(picker, state, frame, moves)
-        listed = moves
-        check_bonus = 0
-    index: cython.int
+        count = drop_unlikely(picker, state, frame)
+        listed = picker.keys
+        shift = SURPRISE_SHIFT
+        weight = -state.parameters.policy_weight
+    rows = quiet_rows(state, frame)
+    index: cython.size_t
     for index in range(count):
-        move = listed[index] & 4095
-        surprise = listed[index] >> 22
-        score: cython.int = quiet_history(state, frame, origin_of(move), listed[index] >> 12 & 1023)
-        score -= surprise * state.parameters.policy_weight
-        if check_bonus:
-            score += check_bonus * gives_check(position, move)
-        moves[index] = ranked(move, surprise, score)
-    picker.end = picker.next + count
+        move = listed[index]
+        score = quiet_history(cython.address(rows), origin_of(move), move >> TOP_SHIFT)
+        move &= (1 << TOP_SHIFT) - 1
+        score += weight * cython.cast(cython.int, move >> shift)
+        score = clamp(score >> SCORE_STEP_BITS, -MIDDLE_SCORE, MIDDLE_SCORE - 1)
+        picker.keys[index] = cython.cast(uint32_t, score + MIDDLE_SCORE) << TOP_SHIFT | move
+    memset(picker.keys + count, 0, KEY_PADDING * cython.sizeof(uint32_t))
+    picker.key_count = count
+    picker.last_key = 0
 
 
-def want_only_checks(picker: cython.pointer[Picker], frame: cython.pointer[Frame]) -> cython.void:
-    if picker.wanted == ALL_QUIETS and picker.stage == QUIETS:
-        kept: cython.int = picker.next
-        index: cython.int
-        for index in range(picker.next, picker.end):
-            picker.moves[kept] = picker.moves[index]
-            kept += gives_check(cython.address(frame.position), picker.moves[index] & 4095)
-        picker.end = kept
+def want_only_checks(picker: cython.pointer[Picker]) -> cython.void:
+    if picker.stage == QUIETS:
+        keep_flagged(picker.keys, picker.key_count, CHECKS)
     picker.wanted = CHECKS_ONLY
 
 
@@ -249,6 +258,7 @@ def next_move(
 ) -> cython.int:
     """The next move, or NO_MOVE when there are no more."""
     position = cython.address(frame.position)
+    move: cython.int
     if picker.stage == TABLE_MOVE:
         picker.stage = LIST_CAPTURES
         return picker.table_move
@@ -263,7 +273,7 @@ def next_move(
             if exchange_reaches(position, move, 0):
                 picker.history = capture_entry(state, position, move)[0]
                 return move
-            picker.moves[picker.bad_captures] = move
+            picker.captures[picker.bad_captures] = move
             picker.bad_captures += 1
         if picker.wanted == NO_QUIETS:
             return NO_MOVE
@@ -279,19 +289,23 @@ def next_move(
             and is_safe_move(position, move)
         ):
             picker.killer = move
-            picker.history = quiet_history(state, frame, origin_of(move), action_of(position, move))
+            picker.history = history_of(state, frame, move)
             return move
     if picker.stage == LIST_QUIETS:
         list_quiets(picker, frame)
         rank_quiets(picker, state, frame)
         picker.stage = QUIETS
     if picker.stage == QUIETS:
-        while picker.next < picker.end:
-            best = take_best(picker)
-            move = best & 4095
+        while True:
+            key = picker.last_key = largest_below(picker.keys, picker.key_count, picker.last_key)
+            move = key & 4095
+            if move == NO_MOVE:
+                break
             if move != picker.table_move and move != picker.killer:
-                surprise = best >> 12 & MAX_SURPRISE
-                picker.history = (best >> 19) * 16 + surprise * state.parameters.policy_weight
+                surprise: cython.int = key >> SURPRISE_SHIFT & MAX_SURPRISE
+                score: cython.int = cython.cast(cython.int, key >> TOP_SHIFT) - MIDDLE_SCORE
+                picker.history = score * (1 << SCORE_STEP_BITS)
+                picker.history += surprise * state.parameters.policy_weight
                 picker.surprise = surprise if picker.is_rated else UNRATED
                 return move
         picker.stage = BAD_CAPTURES
@@ -299,7 +313,7 @@ def next_move(
         picker.next = 0
     if picker.stage == BAD_CAPTURES:
         if picker.next < picker.bad_captures:
-            move = picker.moves[picker.next]
+            move = picker.captures[picker.next]
             picker.next += 1
             picker.history = capture_entry(state, position, move)[0]
             return move
@@ -307,7 +321,7 @@ def next_move(
         picker.next = picker.history = 0
     while picker.is_desperate and picker.is_rated and picker.next < picker.quiet_count:
         move = picker.quiets[picker.next] & 4095
-        picker.surprise = picker.surprises[picker.next]
+        picker.surprise = picker.quiets[picker.next] >> SURPRISE_SHIFT & MAX_SURPRISE
         picker.next += 1
         is_new: cython.bint = move != picker.table_move and move != picker.killer
         if is_new and picker.surprise > picker.surprise_limit:

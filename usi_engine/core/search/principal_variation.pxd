@@ -4,7 +4,6 @@ from usi_engine.core.search.transposition cimport Entry
 
 cdef enum:
     MAX_TRIED = 32
-    MAX_DOUBLE_EXTENSIONS = 6
 
 
 cdef int search(

@@ -12,6 +12,7 @@ from cython.cimports.usi_engine.core.search.history import (
 from cython.cimports.usi_engine.core.search.node import (
     assess,
     descend,
+    descend_by_passing,
     extend_pv,
     inherit_anchor,
     known_score,
@@ -27,7 +28,6 @@ from cython.cimports.usi_engine.core.search.picker import (
     want_only_checks,
 )
 from cython.cimports.usi_engine.core.search.principal_variation import (
-    MAX_DOUBLE_EXTENSIONS,
     MAX_TRIED,
 )
 from cython.cimports.usi_engine.core.search.quiescence import quiesce
@@ -35,8 +35,11 @@ from cython.cimports.usi_engine.core.search.scores import INFINITE_SCORE, MATE, 
 from cython.cimports.usi_engine.core.search.selectivity import (
     Node,
     are_quiets_futile,
+    count_move,
     is_pruned,
+    may_be_singular,
     reduction_of,
+    singular_extension,
 )
 from cython.cimports.usi_engine.core.search.state import MAX_PLY, Frame, State
 from cython.cimports.usi_engine.core.search.transposition import (
@@ -84,7 +87,7 @@ def search(
 
     stored = cython.declare(Entry)
     entry = cython.address(stored)
-    probe(state.transpositions, position.key, frame.ply, entry)
+    probe(state.transpositions, frame.bucket, position.key, frame.ply, entry)
     if not is_pv and not excluding and entry.depth >= depth and bounds(entry, beta):
         return entry.score
     entry.was_pv |= is_pv
@@ -161,7 +164,7 @@ def null_move_score(
         return NO_SCORE
     reduction = (parameters.null_move_base + parameters.null_move_slope * node.depth) // 64
     reduction += min((estimate - beta) // parameters.null_move_margin, 3)
-    child = descend(state, frame, NO_MOVE)
+    child = descend_by_passing(state, frame)
     score = -search(state, child, node.depth - reduction, -beta, -node.alpha, not node.is_cut)
     if score < beta:
         return NO_SCORE
@@ -251,7 +254,6 @@ def search_moves(
     position = cython.address(frame.position)
     parameters = cython.address(state.parameters)
     excluded = frame.excluded_move
-    may_extend: cython.bint = frame.ply < 2 * state.root_depth
     best: cython.int = -INFINITE_SCORE
     best_move: cython.int = NO_MOVE
     tried = cython.declare(cython.int[MAX_TRIED])
@@ -267,14 +269,14 @@ def search_moves(
         # Nothing is pruned until some move avoids a loss, so a mate score is never a guess.
         may_prune: cython.bint = best >= -MAX_EVALUATION and not position.in_check
         if may_prune and picker.wanted == ALL_QUIETS and are_quiets_futile(state, frame, node):
-            want_only_checks(cython.address(picker), frame)
+            want_only_checks(cython.address(picker))
         picker.is_desperate = not may_prune
         move = next_move(cython.address(picker), state, frame)
         if move == NO_MOVE:
             break
         if move == excluded:
             continue
-        node.move_count += 1
+        count_move(state, node)
         node.history = picker.history
         node.surprise = picker.surprise
         node.best = best
@@ -282,24 +284,12 @@ def search_moves(
             continue
 
         extension: cython.int = 0
-        if (
-            move == entry.move
-            and node.depth >= parameters.singular_depth
-            and entry.depth >= node.depth - 3
-            and entry.bound & LOWER_BOUND
-            and not is_decided(entry.score)
-            and excluded == NO_MOVE
-            and may_extend
-        ):
+        if move == entry.move and may_be_singular(state, frame, node, entry):
             # Extend a move that is much better than all others; if others are as good, cut off.
             bar = entry.score - parameters.singular_margin * node.depth // 4
             others = score_without(state, frame, node, move, bar)
             if others < bar:
-                extension = 1 + (
-                    not node.is_pv
-                    and others < bar - parameters.double_extension_margin
-                    and frame.double_extensions < MAX_DOUBLE_EXTENSIONS
-                )
+                extension = singular_extension(state, frame, node, bar - others)
             elif bar >= beta:
                 return bar
             elif entry.score >= beta or node.is_cut:

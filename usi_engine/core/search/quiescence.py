@@ -47,7 +47,7 @@ def quiesce(
     is_pv: cython.bint = beta - alpha > 1
     stored = cython.declare(Entry)
     entry = cython.address(stored)
-    probe(state.transpositions, position.key, frame.ply, entry)
+    probe(state.transpositions, frame.bucket, position.key, frame.ply, entry)
     if not is_pv and bounds(entry, beta):
         return entry.score
 

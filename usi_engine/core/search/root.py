@@ -5,15 +5,15 @@ import cython
 from cython.cimports.libc.stdint import int16_t, int32_t, uint64_t
 from cython.cimports.libc.string import memcpy, memmove, memset
 from cython.cimports.usi_engine.core.board.exchange import exchange_reaches, material_gain
-from cython.cimports.usi_engine.core.board.types import MAX_MOVES, captured_piece, origin_of
+from cython.cimports.usi_engine.core.board.types import MAX_MOVES, captured_piece
 from cython.cimports.usi_engine.core.network.evaluation import rate_moves
-from cython.cimports.usi_engine.core.search.history import action_of, quiet_history
+from cython.cimports.usi_engine.core.search.history import history_of
 from cython.cimports.usi_engine.core.search.node import corrected_evaluation, extend_pv, set_root
 from cython.cimports.usi_engine.core.search.picker import UNRATED
 from cython.cimports.usi_engine.core.search.principal_variation import search_move
 from cython.cimports.usi_engine.core.search.root import ASPIRATION_DEPTH
 from cython.cimports.usi_engine.core.search.scores import INFINITE_SCORE, NO_SCORE, is_decided
-from cython.cimports.usi_engine.core.search.selectivity import Node
+from cython.cimports.usi_engine.core.search.selectivity import Node, count_move
 from cython.cimports.usi_engine.core.search.state import RootMove, State, root_frame
 from cython.cimports.usi_engine.core.search.transposition import Entry, probe
 from cython.cimports.usi_engine.core.signals import says_stop
@@ -34,7 +34,7 @@ def begin_search(
     root.evaluation = NO_SCORE if position.in_check else corrected_evaluation(state, root)
 
     entry = cython.declare(Entry)
-    probe(state.transpositions, position.key, 0, cython.address(entry))
+    probe(state.transpositions, root.bucket, position.key, 0, cython.address(entry))
     promise = cython.declare(int32_t[MAX_MOVES])
     memset(promise, 0, cython.sizeof(promise))
     if state.evaluator.weights.has_policy:
@@ -42,7 +42,7 @@ def begin_search(
     index: cython.int
     for index in range(count):
         move = moves[index]
-        promise[index] += quiet_history(state, root, origin_of(move), action_of(position, move))
+        promise[index] += history_of(state, root, move)
         if move == entry.move:
             promise[index] = 1 << 30
         elif not exchange_reaches(position, move, 0):
@@ -82,13 +82,13 @@ def search_root(
     node.alpha = alpha
     node.is_pv = node.improving = True
     node.is_cut = node.was_pv = node.has_table_capture = False
-    node.history = 0
+    node.history = node.move_count = 0
     node.surprise = UNRATED
     best: cython.int = -INFINITE_SCORE
     index: cython.int
     for index in range(first, state.root_count):
         candidate = state.root_moves + index
-        node.move_count = index - first + 1
+        count_move(state, cython.address(node))
         nodes_before = state.nodes
         score = search_move(state, root, cython.address(node), candidate.move, 0, beta)
         candidate.nodes += state.nodes - nodes_before

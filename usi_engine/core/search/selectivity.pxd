@@ -1,7 +1,9 @@
 from usi_engine.core.search.state cimport Frame, State
+from usi_engine.core.search.transposition cimport Entry
 
 cdef enum:
     ONE_PLY = 1024  # reductions are worked out in fractions of a ply
+    MAX_DOUBLE_EXTENSIONS = 6
 
 
 # What the pruning and reduction rules know of the node whose moves they judge.
@@ -9,7 +11,9 @@ cdef struct Node:
     int depth
     int alpha
     int move_count
-    int history  # of the move at hand
+    int reduction  # of the move at hand, like the next three
+    int reduced_depth
+    int history
     int surprise
     int best
     bint is_pv
@@ -19,8 +23,9 @@ cdef struct Node:
     bint improving
 
 
-cdef int base_reduction(State* state, Node* node) noexcept nogil
-cdef int reduced_depth(State* state, Node* node) noexcept nogil
+cdef void count_move(State* state, Node* node) noexcept nogil
 cdef bint are_quiets_futile(State* state, Frame* frame, Node* node) noexcept nogil
 cdef bint is_pruned(State* state, Frame* frame, Node* node, int move) noexcept nogil
 cdef int reduction_of(State* state, Frame* frame, Node* node, int move) noexcept nogil
+cdef bint may_be_singular(State* state, Frame* frame, Node* node, Entry* entry) noexcept nogil
+cdef int singular_extension(State* state, Frame* frame, Node* node, int lead) noexcept nogil

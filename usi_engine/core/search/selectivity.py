@@ -1,23 +1,31 @@
 # cython: infer_types=True
-"""Which moves deserve less than a full search, or none."""
+"""Which moves deserve more than a full search, or less, or none."""
 
 import cython
 from cython.cimports.usi_engine.core.board.attacks import gives_check, king_zone
 from cython.cimports.usi_engine.core.board.exchange import exchange_reaches
-from cython.cimports.usi_engine.core.board.types import bit, captured_piece, is_drop, target_of
+from cython.cimports.usi_engine.core.board.types import (
+    NO_MOVE,
+    bit,
+    captured_piece,
+    is_drop,
+    target_of,
+)
 from cython.cimports.usi_engine.core.search.history import HISTORY_RANGE
 from cython.cimports.usi_engine.core.search.picker import UNRATED
-from cython.cimports.usi_engine.core.search.selectivity import ONE_PLY, Node
+from cython.cimports.usi_engine.core.search.scores import is_decided
+from cython.cimports.usi_engine.core.search.selectivity import MAX_DOUBLE_EXTENSIONS, ONE_PLY, Node
 from cython.cimports.usi_engine.core.search.state import Frame, State
+from cython.cimports.usi_engine.core.search.transposition import LOWER_BOUND, Entry
 
 
-def base_reduction(state: cython.pointer[State], node: cython.pointer[Node]) -> cython.int:
-    growth = state.logarithms[node.depth] * state.logarithms[node.move_count]
-    return state.parameters.reduction_base + growth * state.parameters.reduction_slope // ONE_PLY
-
-
-def reduced_depth(state: cython.pointer[State], node: cython.pointer[Node]) -> cython.int:
-    return max(0, node.depth - base_reduction(state, node) // ONE_PLY)
+def count_move(state: cython.pointer[State], node: cython.pointer[Node]) -> cython.void:
+    """Go on to the node's next move, and work out what its place alone takes off its depth."""
+    node.move_count += 1
+    growth: cython.uint = state.logarithms[node.depth] * state.logarithms[node.move_count]
+    growth = growth * state.parameters.reduction_slope // ONE_PLY
+    node.reduction = state.parameters.reduction_base + cython.cast(cython.int, growth)
+    node.reduced_depth = max(0, node.depth - node.reduction // ONE_PLY)
 
 
 def are_quiets_futile(
@@ -28,7 +36,7 @@ def are_quiets_futile(
     enough = parameters.late_move_base + parameters.late_move_slope * node.depth * node.depth
     if (node.move_count + 1) * (16 if node.improving else 32) > enough:
         return True
-    depth = reduced_depth(state, node)
+    depth = node.reduced_depth
     hope = frame.evaluation + parameters.futility_base + parameters.futility_margin * depth
     return depth < parameters.futility_depth and hope <= node.alpha
 
@@ -49,7 +57,7 @@ def is_pruned(
     elif node.history < -parameters.history_prune_margin * node.depth:
         return True
     else:
-        depth = reduced_depth(state, node)
+        depth = node.reduced_depth
         margin = parameters.quiet_exchange_margin * depth * depth
         hope = frame.evaluation + parameters.futility_base + parameters.futility_margin * depth
         if (
@@ -72,7 +80,7 @@ def reduction_of(
     """How many plies less a late move is searched at first."""
     position = cython.address(frame.position)
     parameters = cython.address(state.parameters)
-    reduction: cython.int = base_reduction(state, node)
+    reduction: cython.int = node.reduction
     reduction += parameters.reduction_cut_node * node.is_cut
     reduction += parameters.reduction_not_improving * (not node.improving)
     reduction -= parameters.reduction_pv * node.is_pv
@@ -89,3 +97,34 @@ def reduction_of(
     elif is_drop(move) and king_zone(position, position.side ^ 1) & bit(target_of(move)):
         reduction -= parameters.reduction_near_king
     return max(0, reduction // ONE_PLY)
+
+
+def may_be_singular(
+    state: cython.pointer[State],
+    frame: cython.pointer[Frame],
+    node: cython.pointer[Node],
+    entry: cython.pointer[Entry],
+) -> cython.bint:
+    """Whether the table's move is worth a test against all the others."""
+    return (
+        node.depth >= state.parameters.singular_depth
+        and entry.depth >= node.depth - 3
+        and entry.bound & LOWER_BOUND
+        and not is_decided(entry.score)
+        and frame.excluded_move == NO_MOVE
+        and frame.ply < 2 * state.root_depth
+    )
+
+
+def singular_extension(
+    state: cython.pointer[State],
+    frame: cython.pointer[Frame],
+    node: cython.pointer[Node],
+    lead: cython.int,
+) -> cython.int:
+    """How many plies more a move is searched that passed that test by `lead`."""
+    return 1 + (
+        not node.is_pv
+        and lead > state.parameters.double_extension_margin
+        and frame.double_extensions < MAX_DOUBLE_EXTENSIONS
+    )

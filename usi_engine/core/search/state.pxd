@@ -4,7 +4,7 @@ from libc.stdint cimport int16_t, uint8_t, uint32_t, uint64_t
 
 from usi_engine.core.board.types cimport MAX_MOVES, Position
 from usi_engine.core.network.state cimport MAX_LINE, Accumulator, Evaluator
-from usi_engine.core.search.transposition cimport Transpositions
+from usi_engine.core.search.transposition cimport Bucket, Transpositions
 from usi_engine.core.signals cimport Signals
 
 cdef enum:
@@ -66,6 +66,7 @@ cdef struct Frame:
     int anchor
     uint64_t earlier_boards  # a few bits of each, with the same side to move, to rule repetitions out
     Accumulator* accumulator
+    Bucket* bucket
     int pv_length
     int16_t pv[MAX_PLY + 2]
 

@@ -10,6 +10,8 @@ from usi_engine.core.search.scores cimport MATE_BOUND, NO_SCORE
 
 cdef enum:
     BUCKET_ENTRIES = 3
+    PAGE_BUCKETS = 128
+    MOST_FAMILY_BITS = 12
     NO_BOUND = 0
     UPPER_BOUND = 1
     LOWER_BOUND = 2
@@ -24,6 +26,7 @@ cdef struct Bucket:
 cdef struct Transpositions:
     Bucket* buckets
     uint64_t count
+    uint64_t family_bits  # the top bits of a place, which choose its part
     int generation
     uint64_t epoch
 
@@ -44,8 +47,11 @@ cdef class TranspositionTable:
     cdef bint is_touched
 
 
-cdef inline Bucket* bucket_of(Transpositions* table, uint64_t key) noexcept nogil:
-    return table.buckets + ((key >> 32) * table.count >> 32)
+# Positions of one `family` share a part of the table, which at the default size is one page of
+# memory. Finding a page costs as much as reading it, and this way a node's children need only one.
+cdef inline Bucket* bucket_of(Transpositions* table, uint64_t key, uint64_t family) noexcept nogil:
+    cdef uint64_t place = (key & ~table.family_bits) | (family & table.family_bits)
+    return table.buckets + ((place >> 32) * table.count >> 32)
 
 cdef inline uint64_t check_of(uint64_t key) noexcept nogil:
     return key >> 9 & 0x7FFFFF
@@ -66,8 +72,7 @@ cdef inline int worth_of(Transpositions* table, uint64_t word) noexcept nogil:
 cdef inline int mate_shift(int score, int ply) noexcept nogil:
     return ply if score > MATE_BOUND else -ply if score < -MATE_BOUND else 0
 
-cdef inline void probe(Transpositions* table, uint64_t key, int ply, Entry* entry) noexcept nogil:
-    cdef Bucket* bucket = bucket_of(table, key)
+cdef inline void probe(Transpositions* table, Bucket* bucket, uint64_t key, int ply, Entry* entry) noexcept nogil:
     cdef uint64_t check = check_of(key), word = 0, other
     cdef int slot = -1, index
     for index in range(BUCKET_ENTRIES):

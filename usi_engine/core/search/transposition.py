@@ -6,8 +6,11 @@ from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.usi_engine.core.intrinsics import allocate_large, free_large, store_shared
 from cython.cimports.usi_engine.core.search.transposition import (
     BUCKET_ENTRIES,
+    MOST_FAMILY_BITS,
+    PAGE_BUCKETS,
     Bucket,
     Entry,
+    bucket_of,
     next_generation,
     probe,
     store,
@@ -24,6 +27,8 @@ class TranspositionTable:
         if not self.transpositions.buckets:
             raise MemoryError(f"cannot allocate {size >> 20} MB")
         self.transpositions.count = count
+        bits = min(int(count // (2 * PAGE_BUCKETS)).bit_length(), MOST_FAMILY_BITS)
+        self.transpositions.family_bits = (1 << 64) - (1 << 64 - bits)
         self.is_touched = False
 
     def __dealloc__(self) -> None:
@@ -63,11 +68,12 @@ class TranspositionTable:
     def read(self, key: int, ply: int) -> tuple[int, int, int, int] | None:
         """The move, score, depth and bound that a search would find."""
         entry = cython.declare(Entry)
-        probe(cython.address(self.transpositions), key, ply, cython.address(entry))
+        table = cython.address(self.transpositions)
+        probe(table, bucket_of(table, key, key), key, ply, cython.address(entry))
         return None if entry.slot < 0 else (entry.move, entry.score, entry.depth, entry.bound)
 
     def write(self, key: int, ply: int, move: int, score: int, depth: int, bound: int) -> None:
         table = cython.address(self.transpositions)
         entry = cython.declare(Entry)
-        probe(table, key, ply, cython.address(entry))
+        probe(table, bucket_of(table, key, key), key, ply, cython.address(entry))
         store(table, cython.address(entry), key, ply, move, score, depth, bound)
