@@ -58,9 +58,10 @@ def advance_root(state: cython.pointer[State], move: cython.int) -> cython.void:
 def locate(state: cython.pointer[State], frame: cython.pointer[Frame]) -> cython.void:
     """Find the frame's bucket, and start to fetch what is stored of its position."""
     position = cython.address(frame.position)
+    # This one is needed first, and would wait behind the bucket's page being found.
+    prefetch(cached_evaluation(state, position.key))
     frame.bucket = bucket_of(state.transpositions, position.key, family_of(position))
     prefetch(frame.bucket)
-    prefetch(cached_evaluation(state, position.key))
 
 
 def family_of(position: cython.pointer[Position]) -> uint64_t:

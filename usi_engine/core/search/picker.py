@@ -33,7 +33,7 @@ from cython.cimports.usi_engine.core.board.types import (
     piece_of,
     step_move,
 )
-from cython.cimports.usi_engine.core.intrinsics import lowest_square
+from cython.cimports.usi_engine.core.intrinsics import lowest_square, prefetch
 from cython.cimports.usi_engine.core.network.evaluation import rate_moves
 from cython.cimports.usi_engine.core.network.weights import DENSE_ONE, POLICY_GAIN
 from cython.cimports.usi_engine.core.search.history import (
@@ -158,7 +158,10 @@ def add_quiets(
     checks: uint64_t = checking_squares(cython.address(frame.position), piece)
     if picker.wanted == CHECKS_ONLY:
         targets &= checks
-    base |= first_action(piece, is_drop(base)) << TOP_SHIFT
+    action = first_action(piece, is_drop(base))
+    prefetch(picker.after_last + action)
+    prefetch(picker.after_own + action)
+    base |= action << TOP_SHIFT
     checks *= CHECKS
     count: cython.size_t = picker.quiet_count
     while targets:
@@ -292,6 +295,8 @@ def next_move(
             picker.history = history_of(state, frame, move)
             return move
     if picker.stage == LIST_QUIETS:
+        picker.after_last = state.histories.continuation[(frame - 1).action]
+        picker.after_own = state.histories.continuation[(frame - 2).action]
         list_quiets(picker, frame)
         rank_quiets(picker, state, frame)
         picker.stage = QUIETS

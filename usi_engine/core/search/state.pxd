@@ -10,7 +10,7 @@ from usi_engine.core.signals cimport Signals
 cdef enum:
     MAX_PLY = MAX_LINE - 2
     MAX_GAME_PLIES = 8192
-    EVALUATION_CACHE = 1 << 16
+    EVALUATION_CACHE = 1 << 13  # a larger one is hit more often, but is slower to read
     ACTIONS = 640  # what arrives where: see history.pxd
 
 
@@ -88,7 +88,9 @@ cdef struct Past:
 
 
 cdef struct State:
-    Evaluator evaluator  # first, to be aligned
+    # These two come first, to be aligned. The first fills whole cache lines.
+    Histories histories
+    Evaluator evaluator
     Frame frames[MAX_PLY + 4]  # two idle frames, then the root
     Parameters parameters
     Transpositions* transpositions
@@ -105,7 +107,6 @@ cdef struct State:
     RootMove root_moves[MAX_MOVES]
     Past past
     uint32_t evaluations[EVALUATION_CACHE]  # each has 16 bits of a key, over the network's score
-    Histories histories
 
 
 cdef inline Frame* root_frame(State* state) noexcept nogil:
