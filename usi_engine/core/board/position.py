@@ -101,6 +101,21 @@ def make_move(
     find_threats(after, tables, side ^ 1)
 
 
+def key_after_quiet(position: cython.pointer[Position], move: cython.uint) -> uint64_t:
+    """The key that `make_move` would give, if `move` captures nothing."""
+    tables = position.tables
+    side: cython.size_t = position.side
+    origin: cython.size_t = min(move >> 5 & 63, NO_SQUARE)
+    dropped: cython.size_t = move >> 5 & 3 & -(move // (DROP << 5) & 1)
+    mover: cython.size_t = position.pieces[origin]
+    piece: cython.size_t = (mover | dropped | side << 3) + PROMOTED * (move // PROMOTES)
+    key: uint64_t = position.key + tables.placements[piece][move & 31].key
+    key -= tables.placements[mover][origin].key + tables.reserve_keys[side][dropped] * (
+        dropped != 0
+    )
+    return key + (-tables.side_key if side else tables.side_key)
+
+
 def pass_turn(before: cython.pointer[Position], after: cython.pointer[Position]) -> cython.void:
     after[0] = before[0]
     set_turn(after, before.side ^ 1)

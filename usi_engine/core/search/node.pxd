@@ -1,6 +1,5 @@
 from libc.stdint cimport uint32_t, uint64_t
 
-from usi_engine.core.board.types cimport Position
 from usi_engine.core.search.state cimport EVALUATION_CACHE, Frame, State
 from usi_engine.core.search.transposition cimport Entry
 
@@ -11,7 +10,6 @@ cdef enum:
 cdef void set_root(State* state) noexcept nogil
 cdef void advance_root(State* state, int move) noexcept nogil
 cdef void locate(State* state, Frame* frame) noexcept nogil
-cdef uint64_t family_of(Position* position) noexcept nogil
 cdef Frame* descend(State* state, Frame* frame, int move) noexcept nogil
 cdef Frame* descend_by_passing(State* state, Frame* frame) noexcept nogil
 cdef Frame* enter(State* state, Frame* child) noexcept nogil

@@ -2,7 +2,7 @@
 """What every node of the search does: step into it, see whether it is settled, evaluate it."""
 
 import cython
-from cython.cimports.libc.stdint import int16_t, uint32_t, uint64_t
+from cython.cimports.libc.stdint import int16_t, uint32_t
 from cython.cimports.libc.string import memcpy
 from cython.cimports.usi_engine.core.board.movegen import (
     DRAWN,
@@ -15,7 +15,6 @@ from cython.cimports.usi_engine.core.board.position import make_move, pass_turn
 from cython.cimports.usi_engine.core.board.tactics import mating_move, winning_king_move
 from cython.cimports.usi_engine.core.board.types import (
     NO_MOVE,
-    SIDEWAYS_AND_BACK,
     Position,
     is_drop,
     target_of,
@@ -28,7 +27,13 @@ from cython.cimports.usi_engine.core.search.node import POLL_INTERVAL, cached_ev
 from cython.cimports.usi_engine.core.search.repetition import board_bits, remember, repetition_score
 from cython.cimports.usi_engine.core.search.scores import MATE, NO_SCORE, clamp
 from cython.cimports.usi_engine.core.search.state import MAX_PLY, Frame, State, root_frame
-from cython.cimports.usi_engine.core.search.transposition import NO_BOUND, Entry, bucket_of, store
+from cython.cimports.usi_engine.core.search.transposition import (
+    NO_BOUND,
+    Entry,
+    bucket_of,
+    family_of,
+    store,
+)
 from cython.cimports.usi_engine.core.signals import says_stop
 
 
@@ -60,21 +65,8 @@ def locate(state: cython.pointer[State], frame: cython.pointer[Frame]) -> cython
     position = cython.address(frame.position)
     # This one is needed first, and would wait behind the bucket's page being found.
     prefetch(cached_evaluation(state, position.key))
-    frame.bucket = bucket_of(state.transpositions, position.key, family_of(position))
+    frame.bucket = bucket_of(state.transpositions, position.key, family_of(position, position.side))
     prefetch(frame.bucket)
-
-
-def family_of(position: cython.pointer[Position]) -> uint64_t:
-    """A hash of the mover's pieces alone, which the quiet move before left as they were."""
-    side = position.side
-    own: uint64_t = position.masks.occupied[side]
-    reserve: uint32_t = 0
-    memcpy(cython.address(reserve), position.reserves[side], 4)
-    heavy: uint64_t = own & position.masks.steppers[SIDEWAYS_AND_BACK]
-    mixed: uint64_t = (own << 32 | heavy) + (reserve + position.kings[side]) * cython.cast(
-        uint64_t, 0x2545F491
-    )
-    return mixed * cython.cast(uint64_t, 0x9E3779B97F4A7C15)
 
 
 def descend(

@@ -1,4 +1,4 @@
-from libc.stdint cimport int16_t, int32_t, uint32_t
+from libc.stdint cimport int16_t, int32_t, uint32_t, uint64_t
 
 from usi_engine.core.board.types cimport MAX_MOVES, Bitboard
 from usi_engine.core.search.state cimport Frame, State
@@ -60,6 +60,8 @@ cdef struct Picker:
     int quiet_count
     int key_count
     uint32_t last_key
+    uint32_t next_key  # found one move early, so that its bucket arrives in time
+    uint64_t family  # of the positions after quiet moves
     # The histories' rows that are seldom in the cache, and so are fetched while moves are listed.
     int16_t* after_last
     int16_t* after_own

@@ -16,6 +16,7 @@ from cython.cimports.usi_engine.core.board.movegen import (
     evasion_targets,
     is_safe_move,
 )
+from cython.cimports.usi_engine.core.board.position import key_after_quiet
 from cython.cimports.usi_engine.core.board.types import (
     GOLD,
     KING,
@@ -70,6 +71,7 @@ from cython.cimports.usi_engine.core.search.picker import (
 )
 from cython.cimports.usi_engine.core.search.scores import clamp
 from cython.cimports.usi_engine.core.search.state import Frame, State
+from cython.cimports.usi_engine.core.search.transposition import bucket_of, family_of
 
 
 def start_picking(
@@ -248,11 +250,14 @@ def rank_quiets(
     memset(picker.keys + count, 0, KEY_PADDING * cython.sizeof(uint32_t))
     picker.key_count = count
     picker.last_key = 0
+    picker.next_key = largest_below(picker.keys, count, 0)
+    picker.family = family_of(cython.address(frame.position), frame.position.side ^ 1)
 
 
 def want_only_checks(picker: cython.pointer[Picker]) -> cython.void:
     if picker.stage == QUIETS:
         keep_flagged(picker.keys, picker.key_count, CHECKS)
+        picker.next_key = largest_below(picker.keys, picker.key_count, picker.last_key)
     picker.wanted = CHECKS_ONLY
 
 
@@ -302,10 +307,13 @@ def next_move(
         picker.stage = QUIETS
     if picker.stage == QUIETS:
         while True:
-            key = picker.last_key = largest_below(picker.keys, picker.key_count, picker.last_key)
+            key = picker.last_key = picker.next_key
             move = key & 4095
             if move == NO_MOVE:
                 break
+            picker.next_key = largest_below(picker.keys, picker.key_count, key)
+            key_ahead = key_after_quiet(position, picker.next_key & 4095)
+            prefetch(bucket_of(state.transpositions, key_ahead, picker.family))
             if move != picker.table_move and move != picker.killer:
                 surprise: cython.int = key >> SURPRISE_SHIFT & MAX_SURPRISE
                 score: cython.int = cython.cast(cython.int, key >> TOP_SHIFT) - MIDDLE_SCORE

@@ -3,8 +3,10 @@
 # An entry is one 64-bit word, so that no thread sees half of one. From the low end: move (12 bits),
 # bound (2), generation (3), depth (7), score (16), once on the principal variation (1), key (23).
 
-from libc.stdint cimport int16_t, uint16_t, uint64_t
+from libc.stdint cimport int16_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
+from usi_engine.core.board.types cimport SIDEWAYS_AND_BACK, Position
 from usi_engine.core.intrinsics cimport load_shared, store_shared
 from usi_engine.core.search.scores cimport MATE_BOUND, NO_SCORE
 
@@ -46,6 +48,15 @@ cdef class TranspositionTable:
     cdef Transpositions transpositions
     cdef bint is_touched
 
+
+# A hash of the pieces of the `side` to move alone, which the quiet move before left as they were.
+cdef inline uint64_t family_of(Position* position, size_t side) noexcept nogil:
+    cdef uint64_t own = position.masks.occupied[side]
+    cdef uint64_t heavy = own & position.masks.steppers[SIDEWAYS_AND_BACK]
+    cdef uint32_t reserve = 0
+    memcpy(&reserve, position.reserves[side], 4)
+    cdef uint64_t mixed = (own << 32 | heavy) + (reserve + position.kings[side]) * <uint64_t>0x2545F491
+    return mixed * <uint64_t>0x9E3779B97F4A7C15
 
 # Positions of one `family` share a part of the table, which at the default size is one page of
 # memory. Finding a page costs as much as reading it, and this way a node's children need only one.
