@@ -1,6 +1,6 @@
 """Nodes a second on 5x6, as a ratio to the first engine's. Engines are written as for a match.
 
-    python benchmarks/search_speed.py OLD/bin/yokai-engine option.Eval_File=OLD.nnue yokai-engine
+    python benchmarks/search_speed.py OLD/bin/yokai-engine option.EvalFile=OLD.nnue yokai-engine
 
 The engines take turns at each position, and each round starts them afresh.
 """

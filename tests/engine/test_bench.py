@@ -1,5 +1,6 @@
 import json
 import shlex
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -26,6 +27,16 @@ def test_both_engines_are_measured_in_one_run():
 def test_a_peer_that_does_not_start_is_named(peer):
     result = CliRunner().invoke(main, [*QUICK, "--peer", peer])
     assert result.exit_code == 1 and peer.split()[-1] in result.stderr
+
+
+def test_a_peers_option_is_set_under_any_spelling_or_said_to_be_missing(caplog):
+    peer = f"{shlex.join(ENGINE)} option.usi_hash=200 option.Colour=red"
+    result = CliRunner().invoke(main, [*QUICK, "--peer", peer, "--json"])
+    assert result.exit_code == 0, result.output
+    assert "has no option 'Colour'" in caplog.text and "usi_hash" not in caplog.text
+    if sys.platform == "linux":
+        ours, theirs = json.loads(result.stdout)["engines"]
+        assert theirs["megabytes"] > ours["megabytes"] + 150
 
 
 def test_ratios_pair_the_rounds():

@@ -1,5 +1,6 @@
 """An engine under measurement. Ours and its peer are driven alike, over UCI."""
 
+import logging
 import re
 import subprocess
 import sys
@@ -10,10 +11,12 @@ from time import perf_counter, sleep
 from notation import Board, Variant
 
 from ..engines.errors import EngineError
+from ..engines.options import option_key
 from ..engines.pipes import Pipes
-from ..engines.spec import EngineSpec
+from ..engines.spec import EngineSpec, printable
 
 HASH_MEGABYTES = 16
+_LOG = logging.getLogger(__name__)
 _PATIENCE = 120
 _THINK_BEFORE_STOP = 0.03
 _NODES = re.compile(r" nodes (\d+)")
@@ -29,14 +32,11 @@ class Subject:
         try:
             greeting = self._ask("uci", "uciok")
             self._introduce(greeting, variant)
-            options = {
-                "Hash": HASH_MEGABYTES,
-                "Use Table": "false",
-                "OwnBook": "false",
-                **spec.options,
-            }
-            for name, value in options.items():
-                self._set(name, value)
+            self._set("Hash", HASH_MEGABYTES)
+            self._set("Use Table", "false")
+            self._set("OwnBook", "false")
+            for name, value in spec.options.items():
+                self._set_users_option(name, value)
             self._ask("isready", "readyok")
         except BaseException:
             self._pipes.close(politely=False)
@@ -102,6 +102,17 @@ class Subject:
         if name is None:
             raise EngineError(f"{self.name} does not list {variant.common_name} in UCI_Variant")
         self._set("UCI_Variant", name)
+
+    def _set_users_option(self, name: str, value: object) -> None:
+        """Names are matched as in a match, so that `use_table` is `Use Table` too."""
+        alike = {option_key(offered): offered for offered in self._options}
+        offered = name if name in self._options else alike.get(option_key(name))
+        if offered is None:
+            _LOG.warning(
+                "%s has no option %r, and is measured without it", printable(self.name), name
+            )
+        else:
+            self._set(offered, value)
 
     def _set(self, name: str, value: object) -> None:
         if name in self._options:
