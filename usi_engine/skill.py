@@ -46,7 +46,7 @@ _ANCHORS = (
 # Where each even level lies among the anchors. `benchmarks/levels.py` makes the steps even.
 LADDERS = {
     "dobutsu": (0, 0.85, 1.3, 1.68, 2.12, 2.53, 2.97, 3.48, 4.07, 4.55, 5),
-    "gorogoro": (0, 0.3, 0.68, 1.1, 1.5, 2.05, 2.7, 3.45, 4.05, 4.58, 5),
+    "gorogoro": (0, 0.29, 0.6, 0.97, 1.42, 1.97, 2.62, 3.37, 3.95, 4.52, 5),
 }
 
 
