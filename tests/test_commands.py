@@ -73,8 +73,31 @@ def test_a_signal_leaves_no_draft_and_sets_the_exit_code(tmp_path, number):
         while not os.listdir(tmp_path) and process.poll() is None:
             time.sleep(0.02)
         process.send_signal(number)
-        assert process.wait() == 128 + number
+        assert process.wait(60) == 128 + number
     assert not os.listdir(tmp_path)
+
+
+SIGNAL_IN_FINALIZER = """
+import signal, sys, time
+from yokai_tools.cli._signals import orderly_exit
+
+class Doomed:
+    def __del__(self):
+        signal.raise_signal(int(sys.argv[1]))
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+with orderly_exit():
+    Doomed()
+    time.sleep(20)
+"""
+
+
+@posix_only
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_that_arrives_inside_a_finalizer_is_not_lost(number):
+    command = [sys.executable, "-c", SIGNAL_IN_FINALIZER, str(int(number))]
+    result = subprocess.run(command, capture_output=True)
+    assert (result.returncode, result.stderr) == (128 + number, b"")
 
 
 @pytest.mark.parametrize("command", ["analyse", "convert"])
