@@ -43,6 +43,12 @@ def test_it_answers_every_first_move():
         board.pop()
 
 
+def test_it_is_large_and_deeply_searched(shipped):
+    _, entries = shipped
+    assert len(entries) >= 3000
+    assert min(entry.nodes for entry in entries.values()) >= 3_000_000
+
+
 def test_its_main_line_is_long():
     book, board = Book.shipped(), Board("gorogoro")
     for _ in range(12):
