@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .search import Control, Line, Score
 
 __all__ = ["Control", "Engine", "Limit", "Line", "MateResult", "OptionError", "PlayResult", "Score"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _HOMES = {
     "Control": "search",
