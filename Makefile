@@ -64,7 +64,7 @@ wheel:
 # Builds a copy with bounds checks and the address and undefined-behaviour sanitizers (gcc, Linux).
 # pytest leaves the file descriptors alone, or a report would vanish with the process.
 SANITIZED := build/sanitized
-SANITIZE_TESTS ?= tests/core tests/engine tests/players tests/solver tests/training
+SANITIZE_TESTS ?= tests/core tests/engine tests/analysis tests/play tests/solver tests/training
 sanitize: $(BIN)/python
 	rm -rf $(SANITIZED) && mkdir -p $(SANITIZED)
 	git ls-files | tar -cf - -T - | tar -xf - -C $(SANITIZED)

@@ -14,7 +14,7 @@ import click
 from browser import chromium
 
 from yokai_tools.match import load_results, report
-from yokai_tools.match.record import encode_record
+from yokai_tools.match.game.record import encode_record
 from yokai_tools.match.store import GAMES, SETTINGS
 
 

@@ -15,7 +15,7 @@ from itertools import islice
 from pathlib import Path
 
 from yokai_tools.match import generate_openings, load_results
-from yokai_tools.match.openings import format_opening
+from yokai_tools.match.plan.openings import format_opening
 
 _MEASURED = """
 import json, resource, sys, time

@@ -13,8 +13,8 @@ import click
 
 from notation import Board, get_variant
 from usi_engine.bench import POSITIONS
-from yokai_tools.benchmarks.subject import Subject
-from yokai_tools.engines.spec import EngineSpec
+from yokai_tools.bench.subject import Subject
+from yokai_tools.players.spec import EngineSpec
 
 VARIANT = get_variant("gorogoro")
 

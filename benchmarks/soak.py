@@ -12,8 +12,8 @@ from collections import Counter
 import click
 
 from notation.variants import VARIANTS
-from yokai_tools.engines.time_control import parse_limit
 from yokai_tools.match import GameRecord, Results, Tournament, run_tournament
+from yokai_tools.players.time_control import parse_limit
 
 ENGINES = [f"name={protocol} proto={protocol}" for protocol in ("usi", "uci", "xboard")]
 GAMES_PER_ROUND = 6

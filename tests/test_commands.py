@@ -79,7 +79,7 @@ def test_a_signal_leaves_no_draft_and_sets_the_exit_code(tmp_path, number):
 
 SIGNAL_IN_FINALIZER = """
 import signal, sys, time
-from yokai_tools.cli._signals import orderly_exit
+from yokai_tools.cli.shared.signals import orderly_exit
 
 class Doomed:
     def __del__(self):

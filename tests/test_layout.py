@@ -17,6 +17,7 @@ PACKAGES = ("notation", "usi_engine", "tools")
 SOURCE_SUFFIXES = (".py", ".pxd", ".h", ".c", ".js", ".css", ".html")
 COMPILER = ["cython", "libc", "cpython"]
 BOARD = ["usi_engine.core.board", "usi_engine.core.intrinsics", *COMPILER]
+PLAYERS = ["tools.errors", "tools.values", "tools.connections", "tools.players"]
 # What each package may import, besides itself and the standard library.
 LAYERS = {
     "notation": ["charset_normalizer"],
@@ -25,11 +26,11 @@ LAYERS = {
     "usi_engine.core.board": BOARD,
     "usi_engine.core.network": BOARD,
     "usi_engine.search": ["notation", "usi_engine.core"],
-    "tools.engines": ["notation"],
+    "tools.engines": ["notation", *PLAYERS],
     "tools.viewer": ["notation"],
-    "tools.live": ["notation", "tools.engines", "tools.match", "tools.viewer", "aiohttp"],
+    "tools.web": ["notation", *PLAYERS, "tools.match", "tools.viewer", "aiohttp"],
     "tools.match": [
-        *("notation", "tools.engines", "tools.executors", "tools.viewer"),
+        *("notation", *PLAYERS, "tools.engines", "tools.pool", "tools.workers", "tools.viewer"),
         *("filelock", "networkx", "rich"),
     ],
 }

@@ -14,9 +14,9 @@ from support.scripted import wait_until
 
 from notation import Board, parse_games
 from usi_engine.book_file import key_of, read_book
-from yokai_tools import executors
 from yokai_tools.book import building
 from yokai_tools.cli import main
+from yokai_tools.workers import executors
 
 SMALL = ("--variant", "gorogoro", "--nodes", 300, "--concurrency", 1)
 

@@ -6,7 +6,7 @@ from support.watched import MARKUP
 
 from notation import Board, Evaluation, Game
 from yokai_tools.match import load_results, report
-from yokai_tools.match.record import encode_score
+from yokai_tools.match.game.record import encode_score
 from yokai_tools.viewer import write_games_page
 
 

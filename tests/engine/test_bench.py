@@ -8,8 +8,8 @@ from support.benchmarks import load_benchmark
 from support.conversation import ENGINE
 
 from usi_engine.wdl import DrawModel
-from yokai_tools.benchmarks.comparison import Figures, median_ratio
-from yokai_tools.benchmarks.report import figures_table
+from yokai_tools.bench.comparison import Figures, median_ratio
+from yokai_tools.bench.report import figures_table
 from yokai_tools.cli import main
 
 QUICK = ["bench", "--variant", "dobutsu", "--rounds", "1", "--movetime", "5", "--perft-depth", "3"]

@@ -11,10 +11,10 @@ from support import scripted
 
 import usi_engine
 from notation import Board, Score, Side
+from yokai_tools.connections.pipes import Pipes
 from yokai_tools.engines import EngineSpec, Line, MatchError, TimeControl, open_engine
-from yokai_tools.engines.pipes import Pipes
-from yokai_tools.engines.time_control import Clock, as_time_control, parse_limit
 from yokai_tools.match import GameRules, Limit, ResignRule, play_game
+from yokai_tools.players.time_control import Clock, as_time_control, parse_limit
 
 PROTOCOLS = ["usi", "uci", "xboard"]
 

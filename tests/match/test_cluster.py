@@ -9,8 +9,8 @@ import pytest
 from support import scripted
 from support.scripted_match import assert_each_game_once, running, start_match, stored_games
 
-from yokai_tools.executors import open_workers
 from yokai_tools.match import GameRules, TimeControl, Tournament, run_tournament
+from yokai_tools.workers.executors import open_workers
 
 
 @pytest.fixture
@@ -64,7 +64,7 @@ def test_every_game_is_stored_once_although_a_worker_dies(cluster, book, out, pi
 def test_moves_on_workers_are_seen_live_and_a_runner_without_workers_says_that_it_waits(
     cluster, out, tmp_path, caplog, monkeypatch
 ):
-    monkeypatch.setattr("yokai_tools.executors._PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("yokai_tools.workers.executors._PATIENCE_SECONDS", 0)
     (address, workers, new_worker), go_on, events = cluster, tmp_path / "go-on", []
     stalling = scripted.spec("a", fault="stall", at=2, once=tmp_path / "stalled", until=go_on)
     tournament = Tournament(

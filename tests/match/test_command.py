@@ -11,7 +11,7 @@ import pytest
 from support import scripted
 from support.scripted_match import YOKAI, assert_each_game_once, running, start_match, stored_games
 
-from yokai_tools.match.config import read_config
+from yokai_tools.match.plan.config import read_config
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and terminals")
 A, B = scripted.argument("a", seed=1), scripted.argument("b", seed=2)

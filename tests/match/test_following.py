@@ -9,9 +9,9 @@ from support import scripted
 
 import usi_engine
 from notation import Board
-from yokai_tools.executors import open_workers
 from yokai_tools.match import Follower, GameRules, Score, TimeControl, Tournament, run_tournament
 from yokai_tools.match.store.playing import PlayingWriter
+from yokai_tools.workers.executors import open_workers
 
 A, B = scripted.spec("a", score="cp 12"), scripted.spec("b", protocol="uci", seed=2)
 

@@ -80,7 +80,7 @@ def test_a_handicap_is_given_in_every_game_and_its_openings_keep_the_odds(yokai,
 
 
 def test_a_judge_that_finds_nothing_level_is_named(monkeypatch):
-    monkeypatch.setattr("yokai_tools.match.openings._MAX_TRIES", 10)
+    monkeypatch.setattr("yokai_tools.match.plan.openings._MAX_TRIES", 10)
     with pytest.raises(MatchError, match="harsh scored no new opening within 150"):
         first(1, judge=scripted.spec("harsh", score="cp 151"))
 

@@ -2,9 +2,9 @@ import sys
 
 import pytest
 
-from yokai_tools.engines.spec import find_command
-from yokai_tools.engines.time_control import Clock
 from yokai_tools.match import EngineSpec, Limit, MatchError
+from yokai_tools.players.spec import find_command
+from yokai_tools.players.time_control import Clock
 
 
 @pytest.mark.parametrize(

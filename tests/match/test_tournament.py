@@ -13,8 +13,6 @@ from support import scripted
 from support.scripted_match import assert_each_game_once, stored_games
 
 from notation import Board, read_games
-from yokai_tools.engines.pool import EnginePool
-from yokai_tools.executors import open_workers
 from yokai_tools.match import (
     GameRules,
     GameTask,
@@ -26,7 +24,9 @@ from yokai_tools.match import (
     load_results,
     run_tournament,
 )
-from yokai_tools.match.tasks import run_game_in
+from yokai_tools.match.running.tasks import run_game_in
+from yokai_tools.pool import EnginePool
+from yokai_tools.workers.executors import open_workers
 
 SAMPLE = Path(__file__).with_name("folder_version_1")
 

@@ -10,7 +10,7 @@ import pytest
 from support import interface
 from support.conversation import Process
 
-from yokai_tools.cli.solve import command as solve_command
+from yokai_tools.cli.commands.solve import command as solve_command
 
 CLOCKS = "btime 900 wtime 900 binc 1 winc 1 byoyomi 1 movestogo 9 movetime 900 nodes 900"
 

@@ -14,7 +14,7 @@ from support.record_reading import SAMPLES
 
 from notation import Board, read_games
 from yokai_tools.cli import main
-from yokai_tools.cli._board import render_board
+from yokai_tools.cli.shared.board import render_board
 
 KIF, LINES = SAMPLES / "lishogi.kif", SAMPLES / "lines.usi"
 # Windows has several wordings for it.

@@ -1,7 +1,7 @@
 from click.testing import CliRunner
 
 from notation import Board, get_variant
-from yokai_tools.cli.train import command
+from yokai_tools.cli.commands.train import command
 from yokai_tools.training.shards import SAMPLE_BYTES, find_shards, read_shard
 from yokai_tools.training.solved import centipawns
 

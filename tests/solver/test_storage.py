@@ -15,7 +15,7 @@ from notation import Board
 from usi_engine import Engine, Limit
 from usi_engine.perfect import Table, TableError, TableMissingError, default_table_path, storage
 from usi_engine.perfect import solve as solving
-from yokai_tools.cli.solve import command
+from yokai_tools.cli.commands.solve import command
 
 HEADER_SIZE = 256 * 1024
 

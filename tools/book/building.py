@@ -12,7 +12,7 @@ from notation.files import atomic_writer
 from usi_engine import Engine, Limit
 from usi_engine.book_file import BookMove, format_book, mirror_key, value_of
 
-from ..executors import Workers
+from ..workers.executors import Workers
 from .graph import Graph, Task
 
 # Two entries of the transposition table for each node, up to a size that any worker can spare.

@@ -14,8 +14,8 @@ from notation import Board, Move, NotationError, Variant
 
 from ..engines import EngineSpec, Reply, TimeControl
 from ..engines.driver import EngineDriver
-from ..engines.errors import ForfeitError
-from ..engines.time_control import Clock
+from ..errors import ForfeitError
+from ..players.time_control import Clock
 from .positions import BOOKS, Case
 
 # A clock, because every engine obeys one; a short one, because most checks need just any move.

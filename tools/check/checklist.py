@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..engines.spec import PROTOCOLS
+from ..players.spec import PROTOCOLS
 from .candidate import Candidate
 
 Test = Callable[[Candidate], None]

@@ -11,8 +11,9 @@ from notation import VARIANTS, Variant
 
 from ..engines import EngineError, EngineSpec
 from ..engines.connect import new_client
-from ..engines.errors import MissingVariantError
-from ..engines.spec import find_command, printable
+from ..errors import MissingVariantError
+from ..players.spec import find_command
+from ..values import printable
 from . import common, universal, xboard
 from .candidate import AdviceError, Candidate, FaultError, NotApplicableError, Patience
 from .checklist import Check, checks_in

@@ -9,20 +9,23 @@ from typing import Any
 
 import click
 
-from ._records import plain_errors
+from . import commands
+from .shared.records import plain_errors
 
 
 class _Subcommands(click.Group):
     """Imports a subcommand only when it is used, so that no command pays for another."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        names = (module.name for module in pkgutil.iter_modules(__path__))
+        names = (module.name for module in pkgutil.iter_modules(commands.__path__))
         return sorted(name for name in names if not name.startswith("_"))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         names = self.list_commands(ctx)
         if cmd_name in names:
-            command: click.Command = importlib.import_module(f".{cmd_name}", __name__).command
+            command: click.Command = importlib.import_module(
+                f".{cmd_name}", commands.__name__
+            ).command
             return command
         from difflib import get_close_matches
 

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from notation import Score
 
+from ..errors import EngineError, MatchError
+from ..players.replies import Identity, Line, Reply
+from ..players.spec import EngineSpec
+from ..players.time_control import TimeControl
 from .analysis import Analysis
 from .client import EngineClient
 from .connect import open_engine
-from .errors import EngineError, MatchError
-from .replies import Identity, Line, Reply
-from .spec import EngineSpec
-from .time_control import TimeControl
 
 if TYPE_CHECKING:
     from .asynchronous import AsyncAnalysis, AsyncEngineClient, open_engine_async

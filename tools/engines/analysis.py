@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Self
 
-from .replies import Line, Reply
+from ..players.replies import Line, Reply
 from .search import Watch
 
 # A reader that falls further behind misses the oldest lines.

@@ -9,13 +9,13 @@ from typing import Self, TypeVar
 from notation import Board, Variant
 from notation.variants import DEFAULT_VARIANT
 
+from ..errors import MatchError
+from ..players.replies import Line, Reply
+from ..players.spec import EngineSpec
+from ..players.time_control import AnyLimit
 from .analysis import Analysis
 from .client import EngineClient
 from .connect import open_engine
-from .errors import MatchError
-from .replies import Line, Reply
-from .spec import EngineSpec
-from .time_control import AnyLimit
 
 _Answer = TypeVar("_Answer")
 

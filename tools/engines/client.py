@@ -12,15 +12,16 @@ from typing import Self
 
 from notation import Board, Move, NotationError, Score, Side, Variant
 
+from ..connections.pipes import Pipes
+from ..errors import EngineError, ForfeitError, MatchError
+from ..players.replies import Answer, Identity, Line, MoveParser, ReadAnswer, Reply
+from ..players.spec import EngineSpec
+from ..players.time_control import AnyLimit, Clock, TimeControl, as_time_control
+from ..values import printable
 from .analysis import Analysis
-from .errors import EngineError, ForfeitError, MatchError
 from .options import Option, analysis_options, option_key
-from .pipes import Pipes
 from .quirks import Quirks, koropokkuru_capture, quirks_of
-from .replies import Answer, Identity, Line, MoveParser, ReadAnswer, Reply
 from .search import Watch
-from .spec import EngineSpec, printable
-from .time_control import AnyLimit, Clock, TimeControl, as_time_control
 
 STARTUP_SECONDS = 30.0
 _LONE_SEARCH_MARGIN = 5

@@ -8,13 +8,13 @@ from time import perf_counter
 from notation import Variant, get_variant
 from notation.variants import DEFAULT_VARIANT
 
+from ..connections.pipes import Pipes
+from ..errors import EngineError, ForfeitError
+from ..players.spec import EngineSpec
 from . import client
 from .client import EngineClient
-from .errors import EngineError, ForfeitError
 from .options import option_key
-from .pipes import Pipes
 from .quirks import quirks_of
-from .spec import EngineSpec
 from .usi import UciClient, UsiClient
 from .xboard import XBoardClient
 

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from notation import Board, Side, Variant
 
+from ..connections.pipes import Pipes, logged_exchange
+from ..players.replies import Reply
+from ..players.spec import EngineSpec
+from ..players.time_control import Clock, TimeControl
 from .connect import leave_book, new_client
-from .pipes import Pipes, logged_exchange
 from .quirks import Quirks
-from .replies import Reply
-from .spec import EngineSpec
-from .time_control import Clock, TimeControl
 from .usi import UsiClient
 from .xboard import XBoardClient
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from .errors import MatchError
-from .values import option_text, parse_integer, parse_switch
+from ..errors import MatchError
+from ..values import option_text, parse_integer, parse_switch
 
 _USI_OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(\S+)(.*)")
 _XBOARD_OPTION = re.compile(r"(.+?) -(\w+)(.*)")

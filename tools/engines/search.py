@@ -6,11 +6,11 @@ from time import perf_counter
 
 from notation import Move
 
-from .errors import ForfeitError, MatchError
-from .pipes import Pipes
-from .replies import Line
-from .spec import EngineSpec
-from .time_control import Clock, TimeControl
+from ..connections.pipes import Pipes
+from ..errors import ForfeitError, MatchError
+from ..players.replies import Line
+from ..players.spec import EngineSpec
+from ..players.time_control import Clock, TimeControl
 
 _SILENT_SECONDS_FOR_NODES = 10
 _SILENT_SECONDS_FOR_DEPTH = 60

@@ -7,12 +7,12 @@ from time import perf_counter
 
 from notation import Board, Move, NotationError, Score, Side
 
+from ..players.replies import Answer, Identity, Line, Reply, UnreadLine, legal_start
+from ..players.time_control import Clock, TimeControl, byoyomi_as_movetime
+from ..values import printable
 from .client import EngineClient
 from .options import Option, read_usi_option
-from .replies import Answer, Identity, Line, Reply, UnreadLine, legal_start
 from .search import Watch, lines_of_search
-from .spec import printable
-from .time_control import Clock, TimeControl, byoyomi_as_movetime
 from .variant_names import variant_among
 
 # Each starts with its word and then looks back for the blank, which is much the faster search.

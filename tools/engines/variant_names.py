@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from notation import Variant, get_variant
 
-from .errors import MissingVariantError
-from .spec import EngineSpec
+from ..errors import MissingVariantError
+from ..players.spec import EngineSpec
 
 
 def variant_among(offered: Sequence[str], variant: Variant, spec: EngineSpec, engine: str) -> str:

@@ -7,13 +7,13 @@ from time import perf_counter
 
 from notation import Board, Move, Score, Side, parse_move
 
+from ..errors import EngineError, ForfeitError
+from ..players.replies import Answer, Identity, Line, ReadAnswer, Reply, UnreadLine, legal_start
+from ..players.time_control import Clock, TimeControl, byoyomi_as_movetime
+from ..values import printable
 from .client import EngineClient
-from .errors import EngineError, ForfeitError
 from .options import Option, read_xboard_option
-from .replies import Answer, Identity, Line, ReadAnswer, Reply, UnreadLine, legal_start
 from .search import Watch, lines_after_stop, lines_of_search
-from .spec import printable
-from .time_control import Clock, TimeControl, byoyomi_as_movetime
 from .variant_names import variant_among
 
 _FEATURE = re.compile(r'(\w+)=(?:"([^"]*)"|(\S+))')

@@ -4,25 +4,25 @@ from notation import Score
 
 from ..engines.client import EngineClient
 from ..engines.connect import open_engine
-from ..engines.errors import EngineError, MatchError
-from ..engines.replies import Identity, Line, Reply
-from ..engines.spec import EngineSpec
-from ..engines.time_control import TimeControl
-from .broadcast import MoveEvent
-from .entrants import Decision, Entrant
+from ..errors import EngineError, MatchError
+from ..players.replies import Identity, Line, Reply
+from ..players.spec import EngineSpec
+from ..players.time_control import TimeControl
+from .field.entrants import Decision, Entrant
 from .formats import Stage
-from .openings import generate_openings, read_openings
-from .record import GameRecord
-from .referee import play_game
+from .game.adjudication import DrawRule, GameRules, ResignRule
+from .game.record import GameRecord
+from .game.referee import play_game
+from .plan.openings import generate_openings, read_openings
+from .plan.tournament import Tournament
 from .report import write_report
-from .results import Pairing, Results, Standing
-from .rules import DrawRule, GameRules, ResignRule
-from .runner import run_tournament
-from .sources import read_results
+from .results.results import Pairing, Results, Standing
+from .running.broadcast import MoveEvent
+from .running.runner import run_tournament
+from .running.tasks import GameTask, run_game
 from .statistics import Elo, Sprt, estimate_elo
 from .store import Follower, load_results
-from .tasks import GameTask, run_game
-from .tournament import Tournament
+from .store.sources import read_results
 
 Limit = TimeControl  # Its name in 0.1.0.
 

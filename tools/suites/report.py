@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import median
 
 from ..engines import EngineSpec
-from ..engines.spec import printable
+from ..values import printable
 from .solving import Attempt
 
 VERSION = 1

@@ -7,9 +7,9 @@ from functools import partial
 from typing import NamedTuple
 
 from ..engines import EngineClient, EngineError, EngineSpec, Reply
-from ..engines.pool import EnginePool
-from ..executors import Workers
-from ..tasks import completed
+from ..pool import EnginePool
+from ..workers.executors import Workers
+from ..workers.tasks import completed
 from .problems import Problem
 
 # One position may trip an engine. When this many have, it is broken.

@@ -17,8 +17,8 @@ from usi_engine.search.network_file import NetworkFile, shipped_network_path
 from usi_engine.search.parameters import default_parameters
 from usi_engine.search.translation import translation_for
 
-from ..executors import Workers
-from ..tasks import completed
+from ..workers.executors import Workers
+from ..workers.tasks import completed
 from .shards import SAMPLE_BYTES, SUFFIX, TrainingError, read_shard, shard_bytes
 
 FORMAT_VERSION = 2

@@ -8,7 +8,7 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from ..engines.spec import printable
+from ..values import printable
 from .spsa import Tuning
 
 _BARS, _PLAIN_BARS = "▁▂▃▄▅▆▇█", "_.,-=+*#"

@@ -14,11 +14,11 @@ from notation import Board, Variant
 
 from ..engines import EngineError, EngineSpec
 from ..engines.connect import leave_book
-from ..engines.pool import EnginePool, process_pool
-from ..executors import Workers, open_workers
 from ..match import GameRules, GameTask, ResignRule, generate_openings
-from ..match.tasks import run_game_in
-from ..tasks import completed
+from ..match.running.tasks import run_game_in
+from ..pool import EnginePool, process_pool
+from ..workers.executors import Workers, open_workers
+from ..workers.tasks import completed
 from .spsa import Trial, Tuning
 
 # Decided and endless games are cut short, as their ends tell nothing.

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from notation.files import atomic_writer, read_text
 
 from ..engines import MatchError
-from ..engines.errors import writing_to
+from ..errors import writing_to
 from .spsa import Parameter, Tuning
 
 FORMAT_VERSION = 2

@@ -11,7 +11,7 @@ from random import Random
 from typing import NamedTuple
 
 from ..engines import MatchError
-from ..engines.values import parse_number
+from ..values import parse_number
 
 # Spall's exponents, and the part of the run that is added to its age, to calm the first moves.
 _RATE_DECAY = 0.602

@@ -7,7 +7,7 @@ from notation.svg import SQUARE_SIZE, piece_drawing
 from notation.variants import variant_of_size
 from usi_engine.protocols.xboard_setup import piece_slots
 
-from ..engines.spec import EngineSpec, find_command
+from ..players.spec import EngineSpec, find_command
 
 _COLOURS = {Side.FIRST: "White", Side.SECOND: "Black"}
 

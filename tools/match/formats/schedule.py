@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
-from ...engines.errors import MatchError
+from ...errors import MatchError
 from .format import Fixture, Format, Place, ranked
 from .stage import FORMATS, MAX_ROUNDS, Stage
 from .tally import Tally

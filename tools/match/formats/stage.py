@@ -2,8 +2,8 @@
 
 from dataclasses import KW_ONLY, dataclass
 
-from ...engines.errors import MatchError
-from ...engines.spec import printable
+from ...errors import MatchError
+from ...values import printable
 from .format import Format
 from .gauntlet import Gauntlet
 from .knockout import Knockout

@@ -11,8 +11,8 @@ from notation.files import atomic_writer
 from ...viewer.assets import asset
 from ...viewer.page import data_element, page
 from .. import store
-from ..record import GameRecord
-from ..results import Results
+from ..game.record import GameRecord
+from ..results.results import Results
 from .packing import index_row, pack, pack_block
 from .sections import sections, subtitle, title
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..wording import points
+from ..results.wording import points
 from .markup import Markup, tag
 
 _CHART_POINTS = 600

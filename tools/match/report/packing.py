@@ -11,7 +11,7 @@ from itertools import chain, repeat
 
 from notation import Board
 
-from ..record import GameRecord
+from ..game.record import GameRecord
 
 _ONE_BYTE = 224
 """Numbers below this take one byte. Each byte from here up carries five bits of a longer one."""

@@ -6,10 +6,10 @@ The live page also shows the cards of class `beside` next to the games in progre
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from ...engines.spec import printable
-from .. import wording
-from ..results import Results
-from ..wording import points
+from ...values import printable
+from ..results import wording
+from ..results.results import Results
+from ..results.wording import points
 from . import charts
 from .markup import Markup, card, joined, note, table, tag
 

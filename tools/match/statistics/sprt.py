@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...engines.errors import MatchError
-from ...engines.values import parse_number, parse_words
+from ...errors import MatchError
+from ...values import parse_number, parse_words
 from .elo import ELO_PER_LOGIT, moments, scores_of
 
 MODELS = ("normalised", "logistic")

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from notation.files import atomic_writer
 
-from ...engines.errors import MatchError
-from ...engines.replies import Identity
-from ..entrants import Entrant, Event
+from ...errors import MatchError
+from ...players.replies import Identity
+from ..field.entrants import Entrant, Event
 from ..formats import Stage
 from ..statistics import Sprt
 

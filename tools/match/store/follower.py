@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..entrants import Decision
-from ..record import GameRecord
-from ..results import Results
+from ..field.entrants import Decision
+from ..game.record import GameRecord
+from ..results.results import Results
 from .folder import Setup, read_setup
 from .ledger import Ledger
 from .playing import PlayingReader

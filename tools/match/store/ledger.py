@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...engines.errors import MatchError
-from ..entrants import DECISIONS, Decision
-from ..record import GameRecord, decode_record, encode_line, encode_record
+from ...errors import MatchError
+from ..field.entrants import DECISIONS, Decision
+from ..game.record import GameRecord, decode_record, encode_line, encode_record
 from .folder import GAMES
 from .journal import Journal
 

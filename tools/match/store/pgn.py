@@ -6,9 +6,9 @@ from notation import NotationError, format_game, get_variant
 from notation.files import atomic_writer
 from notation.moves import read_coordinates
 
-from ...engines.errors import MatchError
-from ..record import RESULTS, GameRecord
-from ..results import Results
+from ...errors import MatchError
+from ..game.record import RESULTS, GameRecord
+from ..results.results import Results
 from .folder import GAMES
 
 

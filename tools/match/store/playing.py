@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..record import encode_line
+from ..game.record import encode_line
 from .folder import PLAYING
 
 _VERSION = 1

@@ -1,0 +1,22 @@
+"""What `match` and `results` print at the end."""
+
+import json
+import os
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from ...match import Results
+
+
+def summarise(results: "Results", report: os.PathLike[str], as_json: bool) -> None:
+    from ...match.console.display import print_summary, say
+
+    path = os.path.abspath(report)
+    if as_json:
+        click.echo(json.dumps(results.summary() | {"report": path}, indent=2))
+    else:
+        print_summary(sys.stdout, results)
+        say(sys.stdout, f"Report: {path}")

@@ -1,0 +1,1 @@
+"""Lines of text to and from a process, whatever protocol they carry."""

@@ -1,0 +1,1 @@
+"""A running match in the terminal."""

@@ -1,0 +1,1 @@
+"""Who takes part, and which build of each."""

@@ -1,0 +1,55 @@
+"""Who takes part in an event, and what its organiser has decided about them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+from ...players.replies import Identity
+from ..formats import Stage
+from ..game.record import timestamp
+
+DECISIONS = ("join", "withdraw", "disqualify", "replay", "allow_changed")
+STATUS_AFTER = {"withdraw": "withdrawn", "disqualify": "disqualified", "replay": "playing"}
+
+
+class Decision(NamedTuple):
+    """An entry in the record that is no game."""
+
+    decision: str
+    """`join`, `withdraw`, `disqualify`, `replay` or `allow_changed`."""
+    engine: str
+    time: str
+    detail: str = ""
+
+    @classmethod
+    def now(cls, decision: str, engine: str, detail: str = "") -> Self:
+        return cls(decision, engine, timestamp(), detail)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """An engine as it was last entered. One that is known from a PGN file has little but a name."""
+
+    name: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """Its command, options, limit and so on."""
+    identity: Identity = field(default_factory=Identity)
+    files: Mapping[str, str] = field(default_factory=dict)
+    """The digests of its program and of the files that it is given, by their roles."""
+
+
+@dataclass(frozen=True)
+class Event:
+    """All that gives a list of games its meaning."""
+
+    entrants: Sequence[Entrant]
+    stages: Sequence[Stage] = (Stage(),)
+    swap: bool = True
+    name: str = ""
+    site: str = ""
+    decisions: Sequence[Decision] = ()
+
+    def status(self, engine: str) -> str:
+        """`playing`, `withdrawn` or `disqualified`."""
+        own = (entry.decision for entry in reversed(self.decisions) if entry.engine == engine)
+        return next((STATUS_AFTER[kind] for kind in own if kind in STATUS_AFTER), "playing")

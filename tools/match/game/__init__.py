@@ -1,0 +1,1 @@
+"""One game: its referee, the adjudication and the record."""

@@ -1,0 +1,137 @@
+"""A finished game, and its line in games.jsonl."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from datetime import UTC, datetime
+from typing import Any
+
+from notation import Board, Evaluation, Game, Move, Node, Score
+
+RECORD_VERSION = 1
+RESULTS = ("0-1", "1/2-1/2", "1-0")
+"""By the first player's half points."""
+FORFEIT = "forfeit"
+"""The reason of a game that was not played, because an engine could not start."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameRecord:
+    """`scores`, `depths` and `times` run beside `moves`, with None for the opening's moves.
+
+    A score is from the view of the side that made the move, and a time is in seconds.
+    `limits`, `authors`, `versions` and `fingerprints` are the first player's and the second's.
+    """
+
+    variant: str
+    round: int = 1
+    first: str
+    second: str
+    result: str
+    reason: str
+    detail: str = ""
+    sfen: str
+    opening_plies: int = 0
+    moves: tuple[str, ...]
+    scores: tuple[Score | None, ...] = ()
+    depths: tuple[int | None, ...] = ()
+    times: tuple[float | None, ...] = ()
+    limits: tuple[str, ...] = ()
+    finished: str = ""
+    stage: str = ""
+    authors: tuple[str, ...] = ()
+    versions: tuple[str, ...] = ()
+    fingerprints: tuple[str, ...] = ()
+
+    def points(self, name: str) -> float:
+        """What the engine of this name scored: 0, 0.5 or 1."""
+        first = RESULTS.index(self.result) / 2
+        return {self.second: 1 - first, self.first: first}[name]
+
+    def board(self) -> Board:
+        """The final position, with the whole game as its history."""
+        board = Board(self.variant, self.sfen)
+        for move in self.moves:
+            board.push_usi(move)
+        return board
+
+    def game(self, *, event: str = "", site: str = "") -> Game:
+        """The game with its headers, scores and times, ready to write in any record format."""
+        return self._game_of(self.board().move_stack, event, site)
+
+    def _game_of(self, moves: Iterable[Move], event: str, site: str) -> Game:
+        """The moves must be known to be legal."""
+        headers = {
+            "Event": event or "yokai match",
+            "Date": self.finished[:10].replace("-", ".") or "????.??.??",
+            "Round": str(self.round),
+            "White": self.first,
+            "Black": self.second,
+            "Result": self.result,
+            "Termination": self.reason,
+        }
+        known = {"Site": site, "Stage": self.stage}
+        for tag, values in (("Author", self.authors), ("Version", self.versions)):
+            known |= zip((f"White{tag}", f"Black{tag}"), values, strict=False)
+        headers |= {tag: value for tag, value in known.items() if value}
+        game = Game(self.variant, self.sfen, headers=headers)
+        end: Node = game
+        for move in moves:
+            end = Node(end, move)
+        notes = zip(game.mainline(), self.scores, self.depths, self.times, strict=False)
+        for node, score, depth, seconds in notes:
+            node.evaluation = Evaluation(*score, depth) if score else None
+            node.seconds = seconds
+        end.comment = self.detail
+        return game
+
+
+_FIELDS = tuple(field.name for field in fields(GameRecord))
+
+
+def encode_record(record: GameRecord) -> bytes:
+    data = {"version": RECORD_VERSION} | {name: getattr(record, name) for name in _FIELDS}
+    data["scores"] = list(map(encode_score, record.scores))
+    return encode_line(data)
+
+
+def encode_line(data: object) -> bytes:
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="replace") + b"\n"
+
+
+def encode_score(score: Score | None) -> int | dict[str, int] | None:
+    if score is None:
+        return None
+    return score.centipawns if score.mate is None else {"mate": score.mate}
+
+
+def decode_record(data: Any) -> GameRecord:
+    """Builds a record from a parsed line. Raises ValueError if it is not one."""
+    if not isinstance(data, dict):
+        raise ValueError("it is not a game")
+    if data.get("version", RECORD_VERSION) != RECORD_VERSION:
+        raise ValueError(f"it has version {data['version']}, which needs a newer release")
+    try:
+        values = {name: data[name] for name in _FIELDS if name in data}
+        for name in ("moves", "depths", "times", "limits", "authors", "versions", "fingerprints"):
+            values[name] = tuple(values.get(name, ()))
+        values["scores"] = tuple(map(_decode_score, data.get("scores", ())))
+        record = GameRecord(**values)
+    except (TypeError, KeyError):
+        raise ValueError("a field is missing or of the wrong kind") from None
+    if record.result not in RESULTS:
+        raise ValueError(f"{record.result!r} is not a result")
+    if not isinstance(record.round, int) or record.round < 1:
+        raise ValueError(f"{record.round!r} is not a round")
+    return record
+
+
+def _decode_score(data: Any) -> Score | None:
+    if data is None:
+        return None
+    return Score(data) if isinstance(data, int) else Score(mate=data["mate"])
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

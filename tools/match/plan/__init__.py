@@ -1,0 +1,1 @@
+"""What is to be played: the tournament, its file and its openings."""

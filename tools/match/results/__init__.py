@@ -1,0 +1,1 @@
+"""Standings and statistics, in figures and in words."""

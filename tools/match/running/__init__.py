@@ -1,0 +1,1 @@
+"""Plays a tournament: who is admitted, and how games are handed out and stored."""

@@ -1,0 +1,115 @@
+"""Gives each round of a tournament its opening, the same one on every run."""
+
+import hashlib
+import logging
+import os
+import random
+from itertools import islice
+
+from notation import Board, NotationError, get_variant
+
+from ...errors import MatchError, writing_to
+from ..plan.openings import (
+    DEFAULT_PLIES,
+    format_opening,
+    generate_openings,
+    parse_opening,
+    read_openings,
+)
+from ..plan.tournament import Tournament
+from ..store.journal import Journal
+
+_log = logging.getLogger(__name__)
+_BATCH = 8
+
+
+class FixedBook:
+    """The user's openings, used in turn and again from the top when they run out."""
+
+    def __init__(self, tournament: Tournament) -> None:
+        self._variant = get_variant(tournament.variant)
+        given = [tournament._start()] if tournament.openings is None else tournament.openings
+        boards = (
+            read_openings(given, self._variant) if isinstance(given, str | os.PathLike) else given
+        )
+        self._lines, positions = [], set()
+        cut, cap = tournament.opening_plies, tournament.rules.max_plies
+        for number, board in enumerate(boards, 1):
+            if board.variant is not self._variant:
+                raise MatchError(f"opening {number} is for {board.variant}, not {self._variant}")
+            if cut is not None and len(board.move_stack) > cut:
+                board = board.copy()
+                while len(board.move_stack) > cut:
+                    board.pop()
+            if board.is_game_over() or len(board.move_stack) >= cap:
+                fault = (
+                    "is a finished game"
+                    if board.is_game_over()
+                    else f"reaches the cap of {cap} plies"
+                )
+                raise MatchError(f"opening {number} {fault}; remove it, or set the opening plies")
+            self._lines.append(format_opening(board))
+            positions.add(board.sfen().rpartition(" ")[0])
+        if not self._lines:
+            raise MatchError("the list of openings is empty")
+        _warn_of_repeats(len(self._lines), len(positions), tournament)
+        if tournament.shuffle:
+            # Unlike `shuffle`, `random` gives the same numbers in every version of Python.
+            chance = random.Random(tournament.seed)
+            self._lines.sort(key=lambda _: chance.random())
+        digest = hashlib.sha256("\n".join(self._lines).encode()).hexdigest()
+        self.fingerprint = f"{len(self._lines)} openings, {digest[:16]}"
+
+    def opening(self, round_number: int) -> Board:
+        return parse_opening(self._lines[(round_number - 1) % len(self._lines)], self._variant)
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+
+class GeneratedBook:
+    """Random openings, made as they are needed and stored before use.
+
+    Another release would judge them otherwise, so only the stored ones can be relied on.
+    """
+
+    def __init__(self, journal: Journal, tournament: Tournament) -> None:
+        self._journal, self._rounds = journal, tournament._schedule().last_round
+        self._variant = get_variant(tournament.variant)
+        journal.mend()
+        self._lines = [line.decode(errors="replace").strip() for _, line in journal.lines()]
+        self._source = generate_openings(
+            self._variant,
+            seed=tournament.seed,
+            plies=tournament.opening_plies or DEFAULT_PLIES,
+            after=map(self._stored, range(len(self._lines))),
+            start=tournament.start,
+            telling=tournament.start is None,
+        )
+
+    def opening(self, round_number: int) -> Board:
+        if round_number > len(self._lines):
+            wanted = min(round_number + _BATCH, self._rounds) - len(self._lines)
+            lines = [format_opening(board) for board in islice(self._source, wanted)]
+            with writing_to(self._journal.path):
+                self._journal.append("".join(f"{line}\n" for line in lines).encode())
+            self._lines += lines
+        return self._stored(round_number - 1)
+
+    def close(self) -> None:
+        self._source.close()
+
+    def _stored(self, index: int) -> Board:
+        try:
+            return parse_opening(self._lines[index], self._variant)
+        except NotationError as error:
+            raise MatchError(f"{self._journal.path}, line {index + 1}: {error}") from None
+
+
+def _warn_of_repeats(openings: int, positions: int, tournament: Tournament) -> None:
+    """Games that repeat each other make the statistics look surer than they are."""
+    if repeats := openings - positions:
+        _log.warning("warning: %d of the %d openings repeat an earlier position", repeats, openings)
+    rounds = sum(stage.rounds or 0 for stage in tournament._stages())
+    if rounds > openings:
+        _log.info("There are %d rounds but only %d openings, so they will repeat", rounds, openings)

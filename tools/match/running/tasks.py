@@ -1,0 +1,119 @@
+"""A game as a self-contained task, and all else that runs where the engines are."""
+
+import contextlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from notation import Board, Side, Variant
+
+from ...errors import EngineError
+from ...players.replies import Answer, Identity
+from ...players.spec import EngineSpec
+from ...players.time_control import AnyLimit, Clock
+from ...pool import EnginePool, process_pool
+from ..field.fingerprints import all_digests, program_digests
+from ..game.adjudication import GameRules
+from ..game.record import GameRecord
+from ..game.referee import Referee, forfeited_game
+from .notes import Note, Reporter
+from .suspension import Vigil, keep_vigil
+
+
+@dataclass(frozen=True)
+class GameTask:
+    """All that is needed to play one game, in any process or on any machine."""
+
+    first: EngineSpec
+    second: EngineSpec
+    limit: AnyLimit | None = None
+    opening: Board = field(default_factory=Board, kw_only=True)
+    """It also says which variant is played."""
+    rules: GameRules = field(default=GameRules(), kw_only=True)
+    round: int = field(default=1, kw_only=True)
+    log: str | None = field(default=None, kw_only=True)
+
+
+def run_game(task: GameTask) -> GameRecord:
+    """Plays the task; submit this to any executor.
+
+    Each process keeps its engines for a few seconds, so a following task reuses them, also when
+    it gives their options other values. If the process is suspended, the game starts over.
+    """
+    return run_game_in(process_pool(), task)
+
+
+def run_game_in(
+    pool: EnginePool, task: GameTask, reporter: Reporter | None = None, *, forfeits: bool = False
+) -> GameRecord:
+    """With `forfeits`, an engine that cannot start loses the game, which is otherwise an error."""
+    while True:
+        with keep_vigil() as vigil, contextlib.suppress(_SuspendedError):
+            record = _attempt(pool, task, vigil, reporter, forfeits)
+            pool.check_open()  # Or our killing an engine would be recorded as its crash.
+            if not vigil.was_suspended(briefly=record.reason == "time"):
+                return replace(record, round=task.round)
+
+
+class Played(NamedTuple):
+    record: GameRecord
+    programs: Sequence[Mapping[str, str]]
+    """The digests of both, as they were at the end."""
+    notes: Sequence[Note]
+    """Those that may not have reached the runner yet."""
+
+
+def play_for_runner(
+    task: GameTask, reporter: Reporter, forfeits: bool, pool: EnginePool | None = None
+) -> Played:
+    record = run_game_in(pool or process_pool(), task, reporter, forfeits=forfeits)
+    programs = [program_digests(spec) for spec in (task.first, task.second)]
+    return Played(record, programs, reporter.finish())
+
+
+class Examination(NamedTuple):
+    spec: EngineSpec
+    """With its name and protocol filled in, if it started."""
+    identity: Identity = Identity()
+    files: Mapping[str, str] = {}
+    error: str = ""
+
+
+def examine(
+    spec: EngineSpec, variant: Variant, log: str | None, pool: EnginePool | None = None
+) -> Examination:
+    """Starts the engine to see that it can play."""
+    files = all_digests(spec)  # First, so that it leaves out what the engine writes.
+    try:
+        return Examination(*(pool or process_pool()).identify(spec, variant, log), files)
+    except EngineError as error:
+        return Examination(spec, files=files, error=str(error))
+
+
+class _SuspendedError(Exception):
+    pass
+
+
+def _attempt(
+    pool: EnginePool, task: GameTask, vigil: Vigil, reporter: Reporter | None, forfeits: bool
+) -> GameRecord:
+    def observe(answer: Answer | None, clocks: Sequence[Clock]) -> None:
+        if vigil.is_spoilt:
+            raise _SuspendedError
+        if reporter:
+            reporter.note(answer, clocks)
+
+    vigil.on_tick = reporter.flush if reporter and reporter.is_remote else None
+    specs, variant = (task.first, task.second), task.opening.variant
+    engines, referee = [], None
+    try:
+        with contextlib.ExitStack() as stack:
+            for spec in specs:
+                engines.append(stack.enter_context(pool.borrow(spec, variant, task.log)))
+            referee = Referee(tuple(engines), task.limit, task.opening.copy(), task.rules)
+            return referee.play(observe)
+    except EngineError as error:
+        if not forfeits:
+            raise
+        absent = referee.side if referee else Side(len(engines))
+        return forfeited_game([spec.label for spec in specs], task.opening, absent, str(error))

@@ -1,0 +1,1 @@
+"""What every entrant has in common: its words, its time and its replies."""

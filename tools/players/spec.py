@@ -1,0 +1,183 @@
+"""How to start and set up one engine, and the ways of writing that down."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from ..errors import EngineError, MatchError
+from ..values import check_seconds, option_text, parse_seconds, parse_switch, printable
+from .time_control import LIMIT_KEYS, TimeControl, as_time_control, parse_limit
+
+PROTOCOLS = ("usi", "uci", "xboard")
+_OWN_COMMAND = "yokai-engine"
+_KEYS = ("cmd", "args", "name", "proto", "dir", "variant", "ponder", "timeout", *LIMIT_KEYS)
+_OPTION, _VARIABLE = _PREFIXES = ("option.", "env.")
+# Debian installs engines here, and leaves the folder off the PATH of root and of services.
+_GAMES_FOLDER = "/usr/games"
+
+
+@dataclass(frozen=True)
+class EngineSpec:
+    """An engine as plain data. With no command it is our own; with no protocol, that is detected.
+
+    `variant` is the engine's name for the game, where it differs from ours. `timeout` is how many
+    seconds it may stay silent in a search that has no clock. `environment` has variables to add
+    to those that it inherits.
+    """
+
+    command: Sequence[str] = ()
+    name: str | None = field(default=None, kw_only=True)
+    protocol: str | None = field(default=None, kw_only=True)
+    directory: str | None = field(default=None, kw_only=True)
+    options: Mapping[str, object] = field(default_factory=dict, kw_only=True)
+    limit: TimeControl | None = field(default=None, kw_only=True)
+    variant: str | None = field(default=None, kw_only=True)
+    ponder: bool | None = field(default=None, kw_only=True)
+    timeout: float | None = field(default=None, kw_only=True)
+    environment: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+
+    def __post_init__(self) -> None:
+        words = _split_command(self.command) if isinstance(self.command, str) else self.command
+        object.__setattr__(self, "command", tuple(map(os.fspath, words)))
+        if self.directory is not None:
+            object.__setattr__(self, "directory", os.fspath(self.directory))
+        if self.limit is not None:
+            object.__setattr__(self, "limit", as_time_control(self.limit))
+        variables = {name: option_text(value) for name, value in self.environment.items()}
+        object.__setattr__(self, "environment", variables)
+        for name, value in variables.items():
+            if not name or "=" in name or "\0" in name + value:
+                raise MatchError(f"{name!r} cannot be set as an environment variable")
+        if self.protocol not in (None, *PROTOCOLS):
+            raise MatchError(f"unknown protocol {self.protocol!r}: choose {', '.join(PROTOCOLS)}")
+        if self.name is not None and (not self.name.strip() or printable(self.name) != self.name):
+            raise MatchError(f"an engine's name must be one line of text, not {self.name!r}")
+        if self.timeout is not None:
+            check_seconds("timeout", self.timeout)
+
+    @classmethod
+    def parse(cls, text: str) -> "EngineSpec":
+        """Reads a command line, or words such as `cmd=./engine name=new option.Hash=64`."""
+        if not text.strip():
+            raise MatchError("an engine's description is empty")
+        if os.path.isfile(text):
+            return cls([text])
+        words = _split(text)
+        if not any(map(_starts_setting, words)):
+            return cls(words)
+        return spec_from_settings(_group_settings(words))
+
+    @property
+    def label(self) -> str:
+        """What messages call the engine."""
+        return self.name or " ".join(self.command) or _OWN_COMMAND
+
+
+def parse_engines(arguments: Sequence[str]) -> list[EngineSpec]:
+    """One engine an argument. Refuses fastchess's words without quotes, lest ours enter unasked."""
+    for first, second in pairwise(arguments):
+        bare = first.startswith("cmd=") and not any(map(_starts_setting, _split(first)[1:]))
+        if bare and _starts_setting(second) and "cmd=" not in second:
+            raise MatchError(
+                f'put the words of one engine in one argument, as in "{first} {second}"; '
+                f'if {second} is meant for our engine, write "cmd={_OWN_COMMAND} {second}"'
+            )
+    return [EngineSpec.parse(argument) for argument in arguments]
+
+
+def spec_from_settings(settings: Mapping[str, Sequence[str]]) -> EngineSpec:
+    """Builds a spec from each key's words, which come from an argument or a TOML table."""
+    text = {key: " ".join(words) for key, words in settings.items()}
+    for key in text:
+        if key not in _KEYS and not key.startswith(_PREFIXES):
+            known = ", ".join((*_KEYS, "option.NAME", "env.NAME"))
+            raise MatchError(f"unknown engine setting {key!r}: choose from {known}")
+    if "cmd" in text and not text["cmd"].strip():
+        raise MatchError("cmd= names no program")
+    command, arguments = list(settings.get("cmd", ())), list(settings.get("args", ()))
+    if len(command) == 1:
+        command = _split_command(command[0], text.get("dir", ""))
+    if len(arguments) == 1:
+        arguments = _split_command(arguments[0])
+    if arguments and not command:
+        raise MatchError("args= needs cmd=")
+    return EngineSpec(
+        command + arguments,
+        name=text.get("name"),
+        protocol=text["proto"].lower() if "proto" in text else None,
+        directory=text.get("dir"),
+        options=_with_prefix(_OPTION, text),
+        environment=_with_prefix(_VARIABLE, text),
+        limit=parse_limit(text),
+        variant=text.get("variant"),
+        ponder=parse_switch(text["ponder"]) if "ponder" in text else None,
+        timeout=parse_seconds(text["timeout"]) if "timeout" in text else None,
+    )
+
+
+def find_command(spec: EngineSpec) -> list[str]:
+    """The command line that starts the engine on this machine."""
+    if spec.directory and not os.path.isdir(spec.directory):
+        raise EngineError(f"cannot start {spec.label}: there is no folder {spec.directory}")
+    program, *arguments = spec.command or (_OWN_COMMAND,)
+    program = os.path.expanduser(program)
+    beside = os.path.join(spec.directory or os.curdir, program)
+    places = [beside, program] if os.path.dirname(program) or spec.directory else [program, beside]
+    for place in (*places, os.path.join(_GAMES_FOLDER, program)):
+        if spec.command and (found := shutil.which(place)):
+            return [os.path.abspath(found), *arguments]
+    if program == _OWN_COMMAND:
+        # -P: a folder named like one of our packages in the working folder must not replace it.
+        return [sys.executable, "-P", "-m", "usi_engine", *arguments]
+    cause = "is not executable" if os.path.exists(beside) else "was not found"
+    raise EngineError(f"cannot start {spec.label}: {program} {cause}")
+
+
+def _with_prefix(prefix: str, text: Mapping[str, str]) -> dict[str, str]:
+    return {key.removeprefix(prefix): text[key] for key in text if key.startswith(prefix)}
+
+
+def _split(text: str) -> list[str]:
+    lexer = shlex.shlex(text, posix=True)
+    lexer.whitespace_split = True
+    lexer.commenters = ""
+    if sys.platform == "win32":
+        lexer.escape = ""
+    try:
+        return list(lexer)
+    except ValueError as error:
+        raise MatchError(f"cannot read {text!r}: {str(error).lower()}") from None
+
+
+def _split_command(text: str, directory: str = "") -> list[str]:
+    """A path with blanks in it is one word."""
+    return [text] if os.path.isfile(os.path.join(directory, text)) else _split(text)
+
+
+def _starts_setting(word: str) -> bool:
+    key, equals, _ = word.partition("=")
+    return word.startswith(_OPTION) or bool(equals and (key in _KEYS or key.startswith(_VARIABLE)))
+
+
+def _group_settings(words: list[str]) -> dict[str, list[str]]:
+    """A word without a key continues the one before, so that blanks seldom need quotes."""
+    settings: dict[str, list[str]] = {}
+    key = "cmd"
+    remaining = iter(words)
+    for word in remaining:
+        if _starts_setting(word) or re.match(r"[A-Za-z][\w.]*=", word):
+            while "=" not in word:
+                following = next(remaining, None)
+                if following is None or _starts_setting(following):
+                    raise MatchError(f"{word!r} needs a value, as in {word}=1")
+                word += f" {following}"
+            key, _, word = word.partition("=")
+            if key in settings:
+                raise MatchError(f"{key}= is given twice for one engine")
+        settings.setdefault(key, []).append(word)
+    return settings

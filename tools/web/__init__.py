@@ -1,0 +1,1 @@
+"""The web server, and under it the pages that it serves."""
