@@ -9,7 +9,7 @@ from support.solved import table, table_home  # noqa: F401
 
 from notation import Board, Game, Move, Score, read_games, write_games
 from yokai_tools.analysis.annotation import annotate
-from yokai_tools.analysis.review import MoveReview
+from yokai_tools.analysis.judgement import MoveReview
 from yokai_tools.engines import Line
 
 # G*1b and G*2b mate. The first player is far ahead after any move.
@@ -41,11 +41,11 @@ def opening():
 @pytest.mark.parametrize(
     ("played", "best", "exact", "verdict"),
     [
-        (Score(2500), Score(mate=1), False, ("mistake", True, False)),
-        (Score(2500), Score(mate=15), False, ("inaccuracy", True, False)),
+        (Score(2500), Score(mate=1), False, ("inaccuracy", True, False)),
+        (Score(2500), Score(mate=15), False, (None, False, False)),
         (Score(mate=5), Score(mate=1), False, ("inaccuracy", True, False)),
         (Score(mate=17), Score(mate=15), False, (None, False, False)),
-        (Score(mate=-2), Score(-2500), False, ("mistake", False, True)),
+        (Score(mate=-2), Score(-2500), False, ("inaccuracy", False, True)),
         (Score(mate=-2), Score(mate=-30), False, ("inaccuracy", False, True)),
         (Score(mate=-2), Score(mate=-4), False, (None, False, False)),
         (Score(mate=-2), Score(900), False, ("blunder", False, True)),
@@ -80,7 +80,7 @@ def test_the_text_and_the_page_end_with_the_turning_point(yokai):
     assert "turning point: 1. 5f4f?" in Path("game.html").read_text(encoding="utf-8")
 
 
-def test_with_the_table_the_blunders_are_the_moves_that_change_the_result(
+def test_with_the_table_the_blunders_are_the_moves_that_change_the_result_or_end_the_defence(
     table,  # noqa: F811
     table_home,  # noqa: F811
     monkeypatch,
@@ -93,8 +93,10 @@ def test_with_the_table_the_blunders_are_the_moves_that_change_the_result(
         while not board.outcome():
             probe = table.probe(board)
             move = chance.choice(list(probe.moves)[:4])
-            expected.append(probe.moves[move].result != probe.result)
             board.push(move)
+            exposed = board.king(board.turn.opponent) in {m.to_square for m in board.legal_moves}
+            changed = probe.moves[move].result != probe.result
+            expected.append(changed or (exposed and probe.plies > 6))
             if board.is_repetition(2):
                 break
         found = data("analyse", record(None, *board.move_stack, variant="dobutsu"))

@@ -8,13 +8,12 @@ from time import monotonic
 from typing import TypeVar
 
 from notation import Board, Move
-from usi_engine import Control, Engine, Limit, Line
+from usi_engine import Control, Engine, Limit
 
-from .. import engines
+from .lines import AnyLine
 from .twins import mirror_twins
 
 Progress = Callable[[float], None]
-AnyLine = Line | engines.Line
 _Answer = TypeVar("_Answer")
 # On Windows, only a wait with a limit hears Ctrl-C.
 _WAIT_SECONDS = 0.2

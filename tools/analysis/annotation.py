@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from notation import Board, Evaluation, Game, Move, Node, Score, format_move
 
-from .review import JUDGEMENTS, MoveReview
+from .judgement import JUDGEMENTS, MoveReview
 
 # PGN's annotations that pass judgement on a move, from ! to ?!.
 _MOVE_NAGS = range(1, 7)

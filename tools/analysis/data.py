@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from notation import Board, Game, Move
 
-from .analyst import AnyLine
+from .judgement import JUDGEMENTS, MoveReview, Summary, summarise
+from .lines import AnyLine
 from .problems import Answer
-from .review import JUDGEMENTS, MoveReview, Summary, summarise
 from .twins import mirror_twins
 
 VERSION = 1

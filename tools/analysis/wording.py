@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from notation import Board, Game, Move, Score, format_move
 
-from .analyst import AnyLine
+from .judgement import JUDGEMENTS, MoveReview, Summary, summarise
+from .lines import AnyLine
 from .problems import Answer
-from .review import JUDGEMENTS, MoveReview, Summary, summarise
 from .twins import mirror_twins
 
 _SHOWN_PLIES = 12

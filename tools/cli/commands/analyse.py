@@ -241,16 +241,16 @@ class _Printer:
         self._print(data.mate_json(board, answer), text, board)
 
     def review(self, game: notation.Game, limit: Limit, *, annotated: bool) -> None:
-        from ...analysis import annotation, data, review, wording
+        from ...analysis import annotation, data, games, judgement, wording
 
         with progress_bar("Analysing the game") as progress:
-            reviews = review.review_game(self._analyst, game, limit, progress)
+            reviews = games.review_game(self._analyst, game, limit, progress)
         self._print(
             data.review_json(game, reviews), wording.review_text(game, reviews, self._notation)
         )
         if annotated:
             annotation.annotate(game, reviews)
-            for summary in review.summarise(reviews):
+            for summary in judgement.summarise(reviews):
                 turn = wording.turning_point_text(summary, self._notation)
                 text = f"The {summary.side.label}'s turning point: {turn}"
                 self._turning_points += [(self._count, text)] * bool(summary.faults)
