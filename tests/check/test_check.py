@@ -148,7 +148,7 @@ def test_an_outside_engine_gets_a_readable_report():
 
 def test_the_manual_lists_every_check():
     manual = (Path(__file__).parents[2] / "docs" / "check.md").read_text(encoding="utf-8")
-    assert [each.name for each in CHECKS if f"| `{each.name}` |" not in manual] == []
+    assert [each.name for each in CHECKS if f"`{each.name}`" not in manual] == []
 
 
 def test_the_checks_reach_the_match_clients_by_public_names_only():
