@@ -133,15 +133,15 @@ def test_a_spectator_who_falls_behind_gets_only_the_present():
 
 
 def test_a_spectator_who_stops_reading_is_dropped_and_frees_the_seat(monkeypatch, tmp_path):
-    from yokai_tools.web.live import server
+    from yokai_tools.web.live import site
 
     channel = Channel()
-    monkeypatch.setattr(server, "Channel", lambda: channel)
-    monkeypatch.setattr(server, "MOST_SPECTATORS", 1)
-    monkeypatch.setattr(server, "_STALLED_SECONDS", 0.05)
+    monkeypatch.setattr(site, "Channel", lambda: channel)
+    monkeypatch.setattr(site, "MOST_SPECTATORS", 1)
+    monkeypatch.setattr(site, "_STALLED_SECONDS", 0.05)
 
     async def spectate():
-        async with server.serving(tmp_path, "127.0.0.1", 0) as address, asyncio.timeout(60):
+        async with site.serving(tmp_path, "127.0.0.1", 0) as address, asyncio.timeout(60):
 
             def status():
                 with request(address, "/events") as response:

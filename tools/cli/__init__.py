@@ -1,30 +1,47 @@
-"""The `yokai` command. Each public module here is one subcommand and defines `command`."""
+"""The `yokai` command. Each subcommand is a module of `commands`, and has its place in `GROUPS`."""
 
 import importlib
 import io
 import os
-import pkgutil
 import sys
 from typing import Any
 
 import click
 
-from . import commands
-from .shared.records import plain_errors
+from .shared.errors import plain_errors
+
+GROUPS = {
+    "Play and study": ["play", "xboard", "analyse", "solve"],
+    "Read and write records": ["show", "convert"],
+    "Run matches": ["match", "watch", "results", "openings"],
+    "Test an engine": ["check", "suite", "tune", "bench"],
+    "Build our engine's data": ["book", "train"],
+}
 
 
 class _Subcommands(click.Group):
     """Imports a subcommand only when it is used, so that no command pays for another."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        names = (module.name for module in pkgutil.iter_modules(commands.__path__))
-        return sorted(name for name in names if not name.startswith("_"))
+        return [name for names in GROUPS.values() for name in names]
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
+        for heading, names in GROUPS.items():
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [
+                        (name.ljust(width), command.get_short_help_str(200))
+                        for name in names
+                        if (command := self.get_command(ctx, name))
+                    ]
+                )
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         names = self.list_commands(ctx)
         if cmd_name in names:
             command: click.Command = importlib.import_module(
-                f".{cmd_name}", commands.__name__
+                f".commands.{cmd_name}", __name__
             ).command
             return command
         from difflib import get_close_matches

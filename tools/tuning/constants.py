@@ -1,10 +1,12 @@
 """Our own search's constants, as parameters."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Collection
 
 from usi_engine.search import tunable_parameters
 
 from ..engines import EngineSpec, MatchError
+from .run_file import RunFile
 from .spsa import Parameter
 
 # The variable makes the engine list its constants as options.
@@ -14,21 +16,27 @@ _SHIFT_OF_DEFAULT = 0.25
 _SMALLEST_DEFAULT = 12
 
 
-def usual_names(*, timed: bool) -> list[str]:
-    """All that the games exercise."""
-    return [
+def choose(names: Collection[str], file: RunFile, *, timed: bool) -> dict[str, Parameter]:
+    """Those named, or those of the file that the search still has, or all that games exercise.
+
+    A constant's range reaches to where its technique is off, so shifts go by its default.
+    """
+    known = tunable_parameters()
+    if unknown := set(names) - known.keys() - file.values.keys():
+        raise MatchError(f"no constant is called {min(unknown)}: choose from {', '.join(known)}")
+    if names and file.values and set(names) & known.keys() != file.values.keys() & known.keys():
+        raise MatchError(f"{file.path} tunes other constants: {', '.join(file.values)}")
+    if gone := ", ".join(sorted(file.values.keys() - known.keys())):
+        print(f"The search no longer has {gone}.", file=sys.stderr)
+    usual = (
         name
-        for name, constant in tunable_parameters().items()
+        for name, constant in known.items()
         if constant.default >= _SMALLEST_DEFAULT and (timed or not name.startswith("time_"))
-    ]
-
-
-def as_parameters(names: Iterable[str]) -> dict[str, Parameter]:
-    """A constant's range reaches to where its technique is off, so shifts go by its default."""
-    known, parameters = tunable_parameters(), {}
-    for name in names:
-        if name not in known:
-            raise MatchError(f"no constant is called {name}: choose from {', '.join(known)}")
+    )
+    parameters = {}
+    for name in filter(known.__contains__, file.values or names or usual):
         default, low, high = known[name]
         parameters[name] = Parameter(low, high, default, max(1, _SHIFT_OF_DEFAULT * abs(default)))
+    if not parameters:
+        raise MatchError(f"the search no longer has any of the constants in {file.path}")
     return parameters

@@ -3,16 +3,15 @@
 import json
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-
-from filelock import FileLock, Timeout
 
 from notation.files import atomic_writer, read_text
 
 from ..engines import MatchError
 from ..errors import writing_to
+from ..locks import holding
 from .spsa import Parameter, Tuning
 
 FORMAT_VERSION = 2
@@ -75,18 +74,8 @@ def claim_run_file(path: Path) -> Iterator[RunFile]:
     """Two runs on one file would each overwrite the other's pairs."""
     if not path.parent.is_dir():
         raise MatchError(f"cannot write to {path}: there is no folder {path.parent}")
-    lock = FileLock(path.with_name(f".{path.name}.lock"), timeout=0)
-    with writing_to(path):
-        try:
-            lock.acquire()
-        except Timeout:
-            raise MatchError(f"another run is using {path}") from None
-    try:
+    with holding(path.with_name(f".{path.name}.lock"), f"another run is using {path}"):
         yield RunFile(path)
-    finally:
-        with suppress(OSError):  # Windows removes it on release, and not before.
-            Path(lock.lock_file).unlink()
-        lock.release()
 
 
 def _numbers(content: Any) -> dict[str, float]:

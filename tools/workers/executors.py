@@ -12,6 +12,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple
 
+from ..errors import MatchError
+
 __all__ = ["Channel", "ClusterError", "Send", "Workers", "open_channel", "open_workers"]
 
 _log = logging.getLogger(__name__)
@@ -23,8 +25,8 @@ _PATIENCE_SECONDS = 4
 Send = Callable[[Any], object]
 
 
-class ClusterError(Exception):
-    """The cluster cannot be reached or has failed. The message is fit to show to a user."""
+class ClusterError(MatchError):
+    """The cluster cannot be reached or has failed."""
 
 
 class Workers(NamedTuple):

@@ -13,6 +13,7 @@ from click.core import ParameterSource
 
 import notation
 
+from ..shared.errors import usage_errors
 from ..shared.records import (
     board_at,
     chosen,
@@ -177,7 +178,7 @@ def _open_analyst(engine: str | None, threads: int) -> Iterator[Analyst | GuestA
 
     from ...analysis.analyst import Analyst
     from ...analysis.guest import GuestAnalyst
-    from ...engines import EngineSpec, MatchError
+    from ...engines import EngineSpec
 
     @cache
     def tell(note: str) -> None:
@@ -186,10 +187,8 @@ def _open_analyst(engine: str | None, threads: int) -> Iterator[Analyst | GuestA
     if engine is None:
         yield Analyst({"Threads": threads}, tell)
         return
-    try:
+    with usage_errors():
         spec = EngineSpec.parse(engine)
-    except MatchError as error:
-        raise click.UsageError(str(error)) from None
     if threads > 1:
         spec = replace(spec, options={"Threads": threads, **spec.options})
     with contextlib.closing(GuestAnalyst(spec, tell)) as analyst:

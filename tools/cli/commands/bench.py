@@ -44,24 +44,20 @@ def command(
 
     from ...bench.comparison import measure
     from ...bench.report import figures_table
-    from ...errors import MatchError
     from ...players.spec import EngineSpec
 
-    try:
-        engines = [EngineSpec(), *([] if peer is None else [EngineSpec.parse(peer)])]
-        # An animated bar would compete with the engines for the processor.
-        bar = click.progressbar(length=rounds, file=sys.stderr, hidden=not sys.stderr.isatty())
-        with bar:
-            results = measure(
-                engines,
-                get_variant(variant),
-                rounds=rounds,
-                seconds=movetime / 1000,
-                perft_depth=perft_depth,
-                on_round=lambda: bar.update(1),
-            )
-    except MatchError as error:
-        raise click.ClickException(str(error)) from error
+    engines = [EngineSpec(), *([] if peer is None else [EngineSpec.parse(peer)])]
+    # An animated bar would compete with the engines for the processor.
+    bar = click.progressbar(length=rounds, file=sys.stderr, hidden=not sys.stderr.isatty())
+    with bar:
+        results = measure(
+            engines,
+            get_variant(variant),
+            rounds=rounds,
+            seconds=movetime / 1000,
+            perft_depth=perft_depth,
+            on_round=lambda: bar.update(1),
+        )
 
     if as_json:
         rows = [dataclasses.asdict(figures) for figures in results]

@@ -1,8 +1,7 @@
 """`yokai book`: builds an opening book for the 5x6 game, shows it and exports it."""
 
-import contextlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -15,6 +14,7 @@ from usi_engine.book_file import GAME, Entry, read_book
 
 from ...book.export import as_game, level_openings
 from ...book.listing import least_nodes, rows_of, summary, table_of
+from ...locks import holding
 from ..shared.records import board_at, chosen, games_in_argument, out_option, reading_options
 from ..shared.signals import orderly_exit
 from ..shared.terminal import notation_option
@@ -120,7 +120,7 @@ def build(
     from ...book.graph import Graph
     from ...workers.executors import ClusterError, open_workers
 
-    with _locked(path):
+    with holding(Path(f"{path}.lock"), f"{path} is being built by another run"):
         rules, entries = _book_to_extend(path, variant)
         graph = Graph(rules, entries)
         wanted = positions or (None if seconds else DEFAULT_POSITIONS)
@@ -231,24 +231,6 @@ def export(
         click.echo("".join(notation.format_game(game, record_format) for game in games), nl=False)
     else:
         notation.write_games(out, games, record_format)
-
-
-@contextlib.contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    """Two runs on one file would each overwrite the other's work."""
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(f"{path}.lock", blocking=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise click.ClickException(f"{path} is being built by another run") from None
-    try:
-        yield
-    finally:
-        with contextlib.suppress(OSError):  # Windows keeps an open file, and `release` removes it.
-            Path(lock.lock_file).unlink()
-        lock.release()
 
 
 def _book_to_extend(path: Path, variant: str | None) -> tuple[Variant, dict[str, Entry]]:

@@ -76,7 +76,7 @@ def command(
     """
     from ...check.candidate import Patience
     from ...check.runner import CHECKS, check_engine
-    from ...engines import EngineSpec, MatchError
+    from ...engines import EngineSpec
 
     names = [each.name for each in CHECKS]
     if unknown := [name for name in only if name not in names]:
@@ -85,28 +85,25 @@ def command(
     console = open_console()
     counts: Counter[str] = Counter()
     heading = ""
-    try:
-        spec = EngineSpec.parse(engine)
-        if spec.variant and len(variants) != 1:
-            raise click.UsageError("With variant= in ENGINE, name the game it is with --variant.")
-        findings = check_engine(
-            spec,
-            [*dict.fromkeys(protocols)],
-            [*map(get_variant, dict.fromkeys(variants))],
-            Patience(timeout, time_margin),
-            only,
-        )
-        with closing(findings):
-            for finding in findings:
-                counts[finding.status] += 1
-                if as_json:
-                    click.echo(json.dumps({"version": JSON_VERSION, **finding._asdict()}))
-                    continue
-                if finding.protocol and heading != (heading := ", ".join(finding[:2])):
-                    console.print(heading, style="bold")
-                _print(console, finding)
-    except MatchError as error:
-        raise click.ClickException(str(error)) from None
+    spec = EngineSpec.parse(engine)
+    if spec.variant and len(variants) != 1:
+        raise click.UsageError("With variant= in ENGINE, name the game it is with --variant.")
+    findings = check_engine(
+        spec,
+        [*dict.fromkeys(protocols)],
+        [*map(get_variant, dict.fromkeys(variants))],
+        Patience(timeout, time_margin),
+        only,
+    )
+    with closing(findings):
+        for finding in findings:
+            counts[finding.status] += 1
+            if as_json:
+                click.echo(json.dumps({"version": JSON_VERSION, **finding._asdict()}))
+                continue
+            if finding.protocol and heading != (heading := ", ".join(finding[:2])):
+                console.print(heading, style="bold")
+            _print(console, finding)
     if not as_json:
         passed, warned, failed, skipped = (counts[status] for status in _STYLES)
         console.print(f"{passed} passed, {failed} failed, {warned} warned, {skipped} skipped")

@@ -10,6 +10,9 @@ from click.core import ParameterSource
 
 from notation import READABLE_FORMATS, NotationError
 
+from ...values import parse_seconds
+from ..shared.errors import usage_errors
+from ..shared.limits import given, limit_options, read_limit, read_rules, rule_options
 from ..shared.records import SKIP_HELP, encoding_option, skip_game, start_position
 from ..shared.signals import orderly_exit
 from ..shared.summary import summarise
@@ -60,19 +63,7 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
     help="A gauntlet pairs the first engine with each other. A knockout is seeded in the order "
     "given; a level tie gets up to two more rounds, and then goes to the higher seed.",
 )
-@click.option(
-    "--tc",
-    metavar="[MOVES/]TIME+INC",
-    help="The clock, in seconds; with MOVES it is refilled after that many.  [default: 10+0.1]",
-)
-@click.option("--byoyomi", metavar="SECONDS", help="Time for each move once the clock is empty.")
-@click.option("--movetime", metavar="SECONDS", help="A fixed time for each move.")
-@click.option("--nodes", metavar="N", help="Nodes for each move.")
-@click.option("--depth", metavar="N", help="Depth for each move.")
-@click.option(
-    "--time-margin", metavar="SECONDS", help="How far a clock may overrun.  [default: 0.1]"
-)
-@click.option("--timeout", metavar="SECONDS", help="The silence that loses a game without a clock.")
+@limit_options
 @click.option("--ponder/--no-ponder", help="Let engines think in the opponent's time.")
 @click.option(
     "--openings",
@@ -107,11 +98,7 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
     help="Stop when a test of the first engine decides. "
     "Or: 'elo0=0 elo1=5 alpha=0.05 beta=0.05 model=normalised|logistic'.",
 )
-@click.option("--resign", metavar="WORDS", help="As in 'movecount=3 score=800 twosided=false'.")
-@click.option("--draw", metavar="WORDS", help="As in 'movenumber=40 movecount=8 score=10'.")
-@click.option(
-    "--max-plies", type=int, metavar="N", help="A game this long is drawn.  [default: 512]"
-)
+@rule_options
 @click.option("--event", metavar="NAME", default="", help="For the PGN and the report.")
 @click.option("--site", metavar="NAME", default="", help="For the PGN and the report.")
 @click.option(
@@ -156,26 +143,20 @@ def command(context: click.Context, /, engines: tuple[str, ...], **options: Any)
     An ENGINE is a command line, or words in one argument: cmd= args= name= proto=usi|uci|xboard
     dir= variant= tc= byoyomi= movetime= nodes= depth= ponder= timeout= option.NAME= env.NAME=.
     Without cmd= it is our engine. With no ENGINE ours plays itself, and a single one plays ours.
+    Without a limit the clock is 10+0.1.
 
     The same command again resumes the match; more rounds extend it, and a new ENGINE joins it.
     """
-    from ...match import MatchError
     from ...players.spec import parse_engines
-    from ...workers.executors import ClusterError
 
-    try:
+    with usage_errors():
         specs = parse_engines(engines)
         from_file, stages = _apply_config(context, options) if options["config"] else ([], [])
         tournament = _tournament(specs or from_file, stages, options)
-    except MatchError as error:
-        raise click.UsageError(str(error)) from None
     for name in () if options["live"] else ("host", "port", "open"):
         if context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
             raise click.UsageError(f"--{name} needs --live")
-    try:
-        results = _run(tournament, options)
-    except (MatchError, ClusterError) as error:
-        raise click.ClickException(str(error)) from None
+    results = _run(tournament, options)
     if results.sprt:
         context.exit(_EXIT_FOR_DECISION[results.decision])
 
@@ -208,31 +189,23 @@ def _apply_config(
 def _tournament(
     engines: "list[EngineSpec]", stages: "list[Stage]", options: dict[str, Any]
 ) -> "Tournament":
-    from ...match import DrawRule, GameRules, ResignRule, Sprt, Tournament, read_openings
+    from ...match import GameRules, Sprt, Tournament, read_openings
     from ...match.plan.tournament import DEFAULT_LIMIT
-    from ...players.time_control import LIMIT_KEYS, parse_limit
-    from ...values import parse_seconds
-
-    def given(**readers: Any) -> dict[str, Any]:
-        return {key: readers[key](options[key]) for key in readers if options[key] is not None}
 
     openings = options["openings"]
     reading = {"format": options["from"], "encoding": options["encoding"]}
     reading["on_error"] = skip_game if options["skip_bad"] else None
     if openings and any(reading.values()):
         openings = list(read_openings(openings, options["variant"], **reading))
-    rules = given(
-        max_plies=int, time_margin=parse_seconds, resign=ResignRule.parse, draw=DrawRule.parse
-    )
     try:
         start = start_position(options["start"], options["variant"])
     except (NotationError, click.ClickException) as error:
         raise click.UsageError(f"--start: {error}") from None
     return Tournament(
         engines,
-        limit=parse_limit(given(**dict.fromkeys(LIMIT_KEYS, str))) or DEFAULT_LIMIT,
-        rules=GameRules(**rules),
-        **given(sprt=Sprt.parse, timeout=parse_seconds),
+        limit=read_limit(options) or DEFAULT_LIMIT,
+        rules=read_rules(options, GameRules()),
+        **given(options, sprt=Sprt.parse, timeout=parse_seconds),
         openings=openings,
         start=start,
         stages=stages,

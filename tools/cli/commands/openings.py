@@ -62,27 +62,24 @@ def command(
     from rich.console import Console
     from rich.progress import track
 
-    from ...match import MatchError, TimeControl
+    from ...match import TimeControl
     from ...match.plan import openings
 
     console = Console(stderr=True)
     quiet = not console.is_terminal or (out == "-" and sys.stdout.isatty())
     output = contextlib.nullcontext(sys.stdout) if out == "-" else atomic_writer(out)
-    try:
-        usual = nodes is None and depth is None
-        boards = openings.generate_openings(
-            variant,
-            seed=seed,
-            start=start_position(start, variant),
-            plies=openings.DEFAULT_PLIES if plies is None else plies,
-            judge=judge,
-            limit=None if usual else TimeControl(nodes=nodes, depth=depth),
-            margin=openings.DEFAULT_MARGIN if margin is None else margin,
-            telling=judge is None and margin is None and start is None,
-        )
-        with contextlib.closing(boards), output as stream:
-            wanted = islice(boards, count)
-            for board in track(wanted, "Judging", count, console=console, disable=quiet):
-                stream.write(openings.format_opening(board) + "\n")
-    except MatchError as error:
-        raise click.ClickException(str(error)) from None
+    usual = nodes is None and depth is None
+    boards = openings.generate_openings(
+        variant,
+        seed=seed,
+        start=start_position(start, variant),
+        plies=openings.DEFAULT_PLIES if plies is None else plies,
+        judge=judge,
+        limit=None if usual else TimeControl(nodes=nodes, depth=depth),
+        margin=openings.DEFAULT_MARGIN if margin is None else margin,
+        telling=judge is None and margin is None and start is None,
+    )
+    with contextlib.closing(boards), output as stream:
+        wanted = islice(boards, count)
+        for board in track(wanted, "Judging", count, console=console, disable=quiet):
+            stream.write(openings.format_opening(board) + "\n")

@@ -28,14 +28,11 @@ def command(sources: tuple[Path, ...], variant: str | None, out: Path, as_json: 
 
     Engines of one name are one engine. No SOURCE is changed.
     """
-    from ...match import MatchError, read_results
+    from ...match import read_results
     from ...match.report import write_page
 
     if out.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError(f"the report is a page, so --out must end in .html, unlike {out}")
-    try:
-        results = read_results(sources, variant, **reading_arguments())
-        write_page(out, results)
-    except MatchError as error:
-        raise click.ClickException(str(error)) from None
+    results = read_results(sources, variant, **reading_arguments())
+    write_page(out, results)
     summarise(results, out, as_json)

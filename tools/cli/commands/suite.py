@@ -47,7 +47,7 @@ def command(
     FILE may also be one of ours: mates-5x6 or only-moves-3x4. Without a limit, each position gets
     one second.
     """
-    from ...engines import MatchError, TimeControl
+    from ...engines import TimeControl
     from ...suites import report
     from ...suites.problems import find_suite, problems_of
     from ...suites.solving import Attempt, run_suite
@@ -59,16 +59,11 @@ def command(
         attempts.append(attempt)
         click.echo(report.attempt_text(attempt), err=as_json)
 
+    games = chosen(games_in_argument([find_suite(file)], variant), None)
+    problems = problems_of(games, file)
     try:
-        games = chosen(games_in_argument([find_suite(file)], variant), None)
-        problems = problems_of(games, file)
-        try:
-            run_suite(problems, spec, concurrency, note)
-        finally:
-            if attempts:
-                data = report.suite_data(spec, attempts, len(problems))
-                click.echo(
-                    json.dumps(data) if as_json else report.total_text(attempts, len(problems))
-                )
-    except MatchError as error:
-        raise click.ClickException(str(error)) from None
+        run_suite(problems, spec, concurrency, note)
+    finally:
+        if attempts:
+            data = report.suite_data(spec, attempts, len(problems))
+            click.echo(json.dumps(data) if as_json else report.total_text(attempts, len(problems)))

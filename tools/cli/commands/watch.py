@@ -55,19 +55,16 @@ def command(folder: Path, host: str, port: int, open: bool) -> None:
     """
     import asyncio
 
-    from ...match import Follower, MatchError
+    from ...match import Follower
 
     async def serve() -> None:
-        from ...web.live.server import serving
+        from ...web.live.site import serving
 
         async with serving(folder, host, port) as address:
             announce(address, open)
             await asyncio.Event().wait()
 
-    try:
-        require_library()
-        Follower(folder)  # It refuses a folder that holds no match.
-        with contextlib.suppress(KeyboardInterrupt):
-            asyncio.run(serve())
-    except MatchError as error:
-        raise click.ClickException(str(error)) from None
+    require_library()
+    Follower(folder)  # It refuses a folder that holds no match.
+    with contextlib.suppress(KeyboardInterrupt):
+        asyncio.run(serve())

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -89,20 +89,6 @@ def skip_game(error: NotationError) -> None:
 
 def _skipped() -> int:
     return _remembered("skipped") or 0
-
-
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    """Turn bad input, and files that cannot be read or written, into a message and exit code 1."""
-    try:
-        yield
-    except BrokenPipeError:
-        raise  # click ends quietly when the reader of a pipe has left.
-    except NotationError as error:
-        raise click.ClickException(str(error)) from None
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        raise click.ClickException(f"{place}{error.strerror or error}") from None
 
 
 def games_in_argument(words: Sequence[str], variant: str | None) -> Iterator[notation.Game]:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from notation.files import atomic_writer
 
 from ...errors import MatchError
+from ...locks import holding
 from ...players.replies import Identity
 from ..field.entrants import Entrant, Event
 from ..formats import Stage
@@ -82,15 +83,9 @@ def holds_match(folder: Path) -> bool:
 
 @contextlib.contextmanager
 def claim_folder(folder: Path) -> Iterator[None]:
-    """Holds the folder for this runner alone. The system frees the lock however we end."""
-    from filelock import FileLock, Timeout
-
+    """Holds the folder for this runner alone."""
     folder.mkdir(parents=True, exist_ok=True)
-    try:
-        held = FileLock(folder / _LOCK).acquire(blocking=False)
-    except Timeout:
-        raise MatchError(f"another match is running in {folder}") from None
-    with held:
+    with holding(folder / _LOCK, f"another match is running in {folder}"):
         # What a kill left of files that were being written.
         for name in FILES:
             for draft in folder.glob(f".{name}.*.tmp"):

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from ...match import MatchError
-from .server import serving
+from .site import serving
 
 
 async def main(folder: str, host: str, port: str) -> None:
