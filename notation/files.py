@@ -19,10 +19,7 @@ __all__ = ["atomic_writer", "read_lines", "read_text", "write_bytes"]
 MAX_LINE_LENGTH = 1_000_000
 _CHUNK_SIZE = 1 << 16
 # What records are saved in. With more to choose from, a short file is often taken for another.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp932", "euc_jp", "cp1252", "latin_1"]
-_WIDE_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
-# Kana, or a word of kanji. Accents that are read as cp932 give kanji amid Latin letters.
-_JAPANESE_WORD = r"[ぁ-ヶ]|(?<![A-Za-z一-鿿])[一-鿿]+(?![A-Za-z一-鿿])"
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp932 euc-jis-2004 cp1252"
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 
@@ -78,52 +75,33 @@ def _decoded_chunks(
         chunk = stream.read(_CHUNK_SIZE)
         if isinstance(chunk, str):
             text = chunk
+        elif not (decoder or encoding) and chunk.isascii() and b"\0" not in chunk:
+            text = chunk.decode()
         else:
             try:
                 if decoder is None:
-                    chunk += _rest_of_word(chunk, cast(IO[bytes], stream))
+                    chunk += cast(bytes, stream.readline(_CHUNK_SIZE))  # To end on a whole word.
                     name = encoding or _detect(chunk)
                     "".encode(name)  # Refuses the codecs that are not for text.
                     decoder = codecs.getincrementaldecoder(name)("replace")
                 text = decoder.decode(chunk, not chunk)
             except (LookupError, UnicodeError) as error:
                 raise MalformedError(f"{name_of(stream)}: {error}") from None
-            if not encoding and name == "ascii":
-                decoder = None
         yield text, not chunk
         if not chunk:
             return
 
 
-def _rest_of_word(chunk: bytes, stream: IO[bytes]) -> bytes:
-    """A sample that ended inside a character would not fit its own encoding."""
-    rest = bytearray()
-    if len(chunk) == _CHUNK_SIZE and b"\0" not in chunk:
-        while (rest or chunk)[-1] >= ord("0") and len(rest) < _CHUNK_SIZE:
-            if not (byte := stream.read(1)):
-                break
-            rest += byte
-    return bytes(rest)
-
-
 def _detect(chunk: bytes) -> str:
-    if chunk.isascii() and b"\0" not in chunk:
-        return "ascii"
-    # Loading it takes 5 MB, and time that an engine lacks at its start.
-    from charset_normalizer import from_bytes
+    import chardet  # Loading it takes time that an engine lacks at its start.
 
-    choices = _WIDE_ENCODINGS if b"\0" in chunk else _ENCODINGS
-    # Moves look like noise beside prose, so no reading is rejected for that.
-    readings = from_bytes(chunk, cp_isolation=choices, threshold=100, preemptive_behaviour=False)
-    # UTF-8 is what we write, so it goes before a reading that merely looks more like prose.
-    names = [reading.encoding for reading in readings]
-    if "utf_8" in names or not names:
-        return "utf_8"
-    # The library holds uncommon kanji against a reading, but names are made of them.
-    is_latin = names[0] in ("cp1252", "latin_1")
-    if is_latin and "cp932" in names and re.search(_JAPANESE_WORD, str(readings["cp932"])):
-        return "cp932"
-    return names[0]
+    # Tags and moves would outweigh the one name that shows the encoding.
+    words = (word + b" " for word in re.findall(rb"[@-\xff]+", chunk) if not word.isascii())
+    sample = chunk if b"\0" in chunk else b"".join(words)
+    found = chardet.detect(
+        sample, include_encodings=_ENCODINGS.split(), no_match_encoding="cp932", compat_names=False
+    )
+    return found["encoding"] or "utf-8"
 
 
 @contextmanager

@@ -20,7 +20,7 @@ BOARD = ["usi_engine.core.board", "usi_engine.core.intrinsics", *COMPILER]
 PLAYERS = ["tools.errors", "tools.values", "tools.connections", "tools.players"]
 # What each package may import, besides itself and the standard library.
 LAYERS = {
-    "notation": ["charset_normalizer"],
+    "notation": ["chardet"],
     "usi_engine": ["notation", "filelock", "platformdirs", *COMPILER],
     "usi_engine.core": COMPILER,
     "usi_engine.core.board": BOARD,

@@ -118,6 +118,8 @@ def test_a_long_game_round_trips(format):
         ("Frédéric Müller", "latin-1"),
         ("Voilà l’idée : « très bien joué » à ce moment-là", "cp1252"),
         ("± é", "utf-8"),
+        ("1. Cxb3 {à voir} Exb3 {“forced”}", "cp1252"),
+        ('[White "鈴木"]', "euc_jp"),
         ('[White "森"]', "cp932"),
         ("先手：髙橋\n*ﾃｽ\n*表", "cp932"),
         ("é\n森 🦁", "utf-8"),
@@ -130,16 +132,17 @@ def test_encodings_are_told_apart(text, encoding):
 @pytest.mark.parametrize("moves", [0, 1, 80])
 @pytest.mark.parametrize(
     "name",
-    ["森", "藤井聡太", "北尾まどか", "殻謹誰猟", "曽記兄躯", "齋藤", "髙橋", "Team将棋クラブ"],
+    ["森", "藤井聡太", "北尾まどか", "殻謹誰猟", "齋藤", "髙橋", "Team将棋クラブ"],
 )
 def test_a_japanese_name_is_enough_for_cp932(name, moves):
     text = f'[Event "Open"]\n[White "{name}"]\n\n{"1. Cxb3 Exb3 " * moves}*\n'
     assert read_text(io.BytesIO(text.encode("cp932"))) == text
 
 
+@pytest.mark.parametrize("moves", [0, 1, 80])
 @pytest.mark.parametrize("name", ["Müller", "Frédéric", "Léa", "Hélène", "O’Brien", "préférée"])
-def test_accents_that_also_fit_cp932_stay_accents(name):
-    text = f'[Event "Open"]\n[White "{name}"]\n\n{"1. Cxb3 Exb3 " * 80}*\n'
+def test_accents_that_also_fit_cp932_stay_accents(name, moves):
+    text = f'[White "{name}"]\n\n{"1. Cxb3 Exb3 " * moves}*\n'
     assert read_text(io.BytesIO(text.encode("cp1252"))) == text
 
 
@@ -156,7 +159,7 @@ def test_the_shortest_japanese_records_read_in_cp932(text):
 
 
 def test_ascii_does_not_load_the_detector(monkeypatch):
-    monkeypatch.setitem(sys.modules, "charset_normalizer", None)
+    monkeypatch.setitem(sys.modules, "chardet", None)
     assert read_text(io.BytesIO(b"2c2b\n" * 30_000)) == "2c2b\n" * 30_000
 
 

@@ -69,7 +69,7 @@ def test_no_library_is_imported_before_readyok(user, table, variant, solved):
     )
     before, after = output.split("readyok\n")
     assert "import 'notation.board'" in before
-    for library in ("filelock", "platformdirs", "charset_normalizer"):
+    for library in ("filelock", "platformdirs", "chardet"):
         assert f"import '{library}" not in before
     if variant == "yokai3x4":
         assert ("score mate -78" if solved else "run `yokai solve`") in after
