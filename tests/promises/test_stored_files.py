@@ -91,14 +91,14 @@ def test_a_selfplay_folder_resumes(yokai, recorded):
 
 
 def test_a_fitted_model_is_exported(yokai, recorded):
-    pytest.importorskip("torch")
+    pytest.importorskip("matplotlib")
     expected = recorded("dobutsu")
     yokai("train", "export", "fit", "--out", "again.nnue")
     assert scores("again.nnue", "dobutsu", expected) == list(expected.values())
 
 
 def test_a_fit_goes_on_from_a_model_with_its_samples(yokai, recorded):
-    pytest.importorskip("torch")
+    pytest.importorskip("matplotlib")
     expected = recorded("dobutsu")
     gently = "--epochs", 1, "--learning-rate", 1e-6, "--threads", 1
     yokai(

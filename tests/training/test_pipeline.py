@@ -1,5 +1,6 @@
 """Self-play, fitting and export in miniature, and the agreement of what they make."""
 
+import gzip
 import struct
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +10,7 @@ from click.testing import CliRunner
 from support.benchmarks import load_benchmark
 
 np = pytest.importorskip("numpy")
-torch = pytest.importorskip("torch")
+pytest.importorskip("matplotlib")
 
 from notation import Board, Piece, Side, get_variant  # noqa: E402
 from usi_engine import Engine  # noqa: E402
@@ -200,9 +201,18 @@ def test_bad_input_is_named(tmp_path):
     huge = "--width", 1024, "--king-ranks", 6, "--out", tmp_path / "fit"
     assert "over 64 MB" in train("fit", tmp_path, *huge, exit_code=1)
     assert "holds no" in train("fit", tmp_path, "--out", tmp_path / "fit", exit_code=1)
-    assert "model.pt" in train("export", tmp_path, exit_code=1)
-    (tmp_path / "model.pt").write_text("not a model")
-    assert "damaged" in train("export", tmp_path, exit_code=1)
+    assert "model.npz" in train("export", tmp_path, exit_code=1)
+    for name in ("model.npz", "model.pt"):
+        (tmp_path / name).write_text("not a model")
+        assert f"{name} is damaged" in train("export", tmp_path, exit_code=1)
+
+
+def test_a_model_of_version_2_exports_to_the_same_bytes(tmp_path):
+    """Release 0.2.0 wrote this one, and named its network so."""
+    stored = Path(__file__).with_name("model_version_2") / "model.pt.gz"
+    (tmp_path / "model.pt").write_bytes(gzip.decompress(stored.read_bytes()))
+    assert train("export", tmp_path).strip().endswith("3x4-a81fdb5de023.nnue")
+    assert "already holds" in train("fit", tmp_path, "--out", tmp_path, exit_code=1)
 
 
 def test_the_draw_model_can_be_fitted_to_self_play(run):

@@ -1,4 +1,3 @@
-import json
 import struct
 from statistics import median
 
@@ -64,17 +63,13 @@ def test_resigning_keeps_most_samples_level_and_still_plays_some_games_out(tmp_p
     assert "another resign" in selfplay(tmp_path / "short", 1).output
 
 
-def test_a_folder_begun_with_the_last_releases_network_goes_on(tmp_path):
-    note = {
-        "version": 1,
-        "variant": "gorogoro",
-        "network": "dab0fccc53fa00",
-        "nodes": 10,
-        "seed": 1,
-    }
-    (tmp_path / "selfplay.json").write_text(json.dumps(note))
-    assert "another network" in selfplay(tmp_path, 1, "--network", "material").output
+def test_a_folder_never_mixes_two_networks_games(tmp_path):
+    assert selfplay(tmp_path, 1, "--network", "material", "--concurrency", 1).exit_code == 0
+    before = contents(tmp_path)
     assert selfplay(tmp_path, 1, "--concurrency", 1).exit_code == 0
+    refused = selfplay(tmp_path, 20_001)
+    assert refused.exit_code == 1 and "--network, or use a new folder" in refused.output
+    assert contents(tmp_path) == before
 
 
 def test_the_first_network_counts_material(tmp_path):

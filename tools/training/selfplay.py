@@ -3,7 +3,7 @@
 import hashlib
 import json
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from notation.files import atomic_writer, read_text, write_bytes
 from usi_engine.core.search.transposition import TranspositionTable
 from usi_engine.core.worker import Worker
 from usi_engine.search.calls import play_samples
-from usi_engine.search.network_file import NetworkFile, shipped_network_path
+from usi_engine.search.network_file import NetworkFile
 from usi_engine.search.parameters import default_parameters
 from usi_engine.search.translation import translation_for
 
@@ -22,8 +22,6 @@ from ..workers.tasks import completed
 from .shards import SAMPLE_BYTES, SUFFIX, TrainingError, read_shard, shard_bytes
 
 FORMAT_VERSION = 2
-# How the hashes of earlier releases' 5x6 networks begin.
-FORMERLY_SHIPPED = ("dab0fccc53fa", "6463e9ff75e4")
 SHARD_POSITIONS = 20_000
 # Small enough to stay in the processor's cache, and ample for a few thousand nodes a move.
 TABLE_BYTES = 256 << 10
@@ -49,9 +47,6 @@ class SelfPlay:
         samples: bytes = play_samples(worker, seed, self.nodes, SHARD_POSITIONS, self.resign)
         return samples
 
-    def has_shipped_network(self) -> bool:
-        return self.network.to_bytes() == shipped_network_path(self.variant).read_bytes()
-
     def describe(self) -> dict[str, object]:
         return {
             "version": FORMAT_VERSION,
@@ -63,7 +58,7 @@ class SelfPlay:
         }
 
 
-def _claim(folder: Path, settings: SelfPlay) -> None:
+def _claim(folder: Path, settings: SelfPlay, will_play: bool) -> None:
     """Note the settings in a new folder; refuse to mix games into one that has others."""
     note = folder / "selfplay.json"
     wanted = settings.describe()
@@ -78,10 +73,14 @@ def _claim(folder: Path, settings: SelfPlay) -> None:
         raise TrainingError(f"{note} is damaged") from None
     if found.get("version") == 1:
         found |= {"version": 2, "resign": 0}
-    # A folder that was begun with the shipped network goes on with its successor.
-    if str(found.get("network")).startswith(FORMERLY_SHIPPED) and settings.has_shipped_network():
-        found["network"] = wanted["network"]
-    if differing := [name for name, value in wanted.items() if found.get(name) != value]:
+    differing = [name for name, value in wanted.items() if found.get(name) != value]
+    # The shipped network changes with each release, which matters only if there is more to play.
+    if differing == ["network"] and will_play:
+        raise TrainingError(
+            f"{folder} was played with another network, whose SHA-256 begins "
+            f"{str(found.get('network'))[:12]}: give that one with --network, or use a new folder"
+        )
+    if set(differing) - {"network"}:
         raise TrainingError(f"{folder} was played with another {' and '.join(differing)}")
 
 
@@ -96,26 +95,21 @@ def run_selfplay(
 
     Files hold whole games, so the result, the number of samples, is a little larger.
     """
-    _claim(folder, settings)
+    numbers = range(math.ceil(positions / SHARD_POSITIONS))
+    paths = [folder / f"{number:06}{SUFFIX}" for number in numbers]
+    missing = [number for number in numbers if not paths[number].exists()]
+    _claim(folder, settings, bool(missing))
     stored = 0
-
-    def path_of(number: int) -> Path:
-        return folder / f"{number:06}{SUFFIX}"
 
     def count(samples: bytes) -> None:
         nonlocal stored
         stored += len(samples) // SAMPLE_BYTES
         on_samples(len(samples) // SAMPLE_BYTES)
 
-    def missing_shards() -> Iterator[int]:
-        for number in range(math.ceil(positions / SHARD_POSITIONS)):
-            if path_of(number).exists():
-                count(read_shard(path_of(number), settings.variant))
-            else:
-                yield number
-
-    tasks = ((number, partial(settings.play_shard, number)) for number in missing_shards())
+    for path in filter(Path.exists, paths):
+        count(read_shard(path, settings.variant))
+    tasks = ((number, partial(settings.play_shard, number)) for number in missing)
     for number, samples in completed(workers, tasks):
-        write_bytes(path_of(number), shard_bytes(settings.variant, samples))
+        write_bytes(paths[number], shard_bytes(settings.variant, samples))
         count(samples)
     return stored

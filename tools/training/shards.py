@@ -1,4 +1,4 @@
-"""Files of training samples; docs/training.md gives the format."""
+"""Files of training samples; docs/formats.md gives the format."""
 
 import struct
 import zlib

@@ -1,4 +1,4 @@
-"""Read and write network files; docs/training.md gives the format."""
+"""Read and write network files; docs/formats.md gives the format."""
 
 import os
 import struct

@@ -15,7 +15,6 @@ from ..shared.terminal import progress_bar
 from ..shared.variant import VARIANT_NAME
 from .tune import tune_constants
 
-TRAINING_PACKAGES = ("torch", "numpy", "matplotlib")
 FOLDER = click.Path(file_okay=False, path_type=Path)
 EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
@@ -49,7 +48,7 @@ def _training_errors() -> Iterator[None]:
     except (TrainingError, NetworkError, ClusterError, MatchError) as error:
         raise click.ClickException(str(error)) from None
     except ModuleNotFoundError as error:
-        if error.name not in TRAINING_PACKAGES:
+        if error.name != "matplotlib":
             raise
         advice = 'run `pip install ".[train]"` in the project\'s folder'
         raise click.ClickException(f"this step needs {error.name}: {advice}") from None
@@ -208,7 +207,7 @@ def fit(
         from ...training.model import Model, Shape, king_buckets
         from ...training.restoring import model_of
 
-        if (out / checkpoint.MODEL_NAME).exists():
+        if checkpoint.stored_model(out).exists():
             raise shards.TrainingError(f"{out} already holds a model: choose another folder")
         rules = get_variant(variant)
         if start is None:
