@@ -12,17 +12,29 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .engine import Engine, PlayResult
+    from .fast_board import FastBoard
     from .limits import Limit
     from .mate import MateResult
     from .options import OptionError
     from .search import Control, Line, Score
 
-__all__ = ["Control", "Engine", "Limit", "Line", "MateResult", "OptionError", "PlayResult", "Score"]
+__all__ = [
+    "Control",
+    "Engine",
+    "FastBoard",
+    "Limit",
+    "Line",
+    "MateResult",
+    "OptionError",
+    "PlayResult",
+    "Score",
+]
 __version__ = "0.3.0"
 
 _HOMES = {
     "Control": "search",
     "Engine": "engine",
+    "FastBoard": "fast_board",
     "Limit": "limits",
     "Line": "search",
     "MateResult": "mate",

@@ -193,7 +193,8 @@ class Engine:
 
         limit = as_limit(limit)
         with self._alone:
-            return find_mate(board, self._begin(board, limit, control), max_plies=limit.mate)
+            control = self._begin(board, limit, control)
+            return find_mate(board, control, max_plies=limit.mate, nodes=limit.nodes)
 
     def _number(self, option: known.Option) -> int:
         return int(self._values[option.name] or 0)

@@ -12,14 +12,17 @@ from .search.translation import translation_for
 
 __all__ = ["MateResult", "Solutions", "find_defences", "find_mate", "find_solutions"]
 
+Status = Literal["mate", "nomate", "timeout"]
+
 # Short mates are sought after every move before long ones after any, which may never be settled.
 _ROUNDS = (3, 7, 11, 15, 23, 31, MAX_MATE_PLIES)
+_COUNTLESS = 1 << 62
 
 
 class MateResult(NamedTuple):
     """`nomate` is a proof that no series of checks mates; `timeout` leaves the question open."""
 
-    status: Literal["mate", "nomate", "timeout"]
+    status: Status
     moves: tuple[Move, ...] = ()
 
 
@@ -30,8 +33,21 @@ class Solutions(NamedTuple):
     undecided: list[Move]
 
 
-def find_mate(board: Board, control: Control, *, max_plies: int | None = None) -> MateResult:
-    """Solve for the side to move, until `control` stops it or `max_plies` have been ruled out.
+class _Effort:
+    """What one question may still take, over all the searches that it needs."""
+
+    def __init__(self, control: Control, nodes: int | None = None) -> None:
+        self.control = control
+        self.nodes = min(nodes or _COUNTLESS, _COUNTLESS)
+
+    def is_spent(self) -> bool:
+        return not self.nodes or self.control.is_stopped()
+
+
+def find_mate(
+    board: Board, control: Control, *, max_plies: int | None = None, nodes: int | None = None
+) -> MateResult:
+    """Solve for the side to move, until `control` or `nodes` stop it or `max_plies` are ruled out.
 
     A line that a try or a repetition would end is no mate; the board's history counts for that.
     Without the check rule, mate is a check that the koropokkuru cannot get out of, and the line
@@ -41,8 +57,8 @@ def find_mate(board: Board, control: Control, *, max_plies: int | None = None) -
     longest defence.
     """
     if not is_defending(board):
-        return _attack(board, control, max_plies)
-    return mate_of(find_defences(board, control, max_plies=max_plies))
+        return _attack(board, _Effort(control, nodes), max_plies)
+    return mate_of(_defend(board, _Effort(control, nodes), max_plies))
 
 
 def is_defending(board: Board) -> bool:
@@ -55,7 +71,7 @@ def find_solutions(board: Board, control: Control, *, max_plies: int = MAX_MATE_
         return Solutions([*captures], [])
     board = board.copy()
     found = Solutions([], [move for move in board.legal_moves if board.gives_check(move)])
-    for plies in _rounds(max_plies, control):
+    for plies in _rounds(max_plies, _Effort(control)):
         for move in list(found.undecided):
             board.push(move)
             result = mate_of(find_defences(board, control, max_plies=plies - 1))
@@ -69,6 +85,10 @@ def find_defences(
     board: Board, control: Control, *, max_plies: int | None = None
 ) -> Solutions | None:
     """The mate after each move of the side to move, the longest first; None if one escapes."""
+    return _defend(board, _Effort(control), max_plies)
+
+
+def _defend(board: Board, effort: _Effort, max_plies: int | None) -> Solutions | None:
     if board.outcome():
         return Solutions([], []) if board.is_checkmate() else None
     board = board.copy()
@@ -76,10 +96,10 @@ def find_defences(
     if not (found.undecided or board.is_check()):
         return None
     longest = MAX_MATE_PLIES if max_plies is None else max_plies - 1
-    for plies in _rounds(longest, control):
+    for plies in _rounds(longest, effort):
         for move in list(found.undecided):
             board.push(move)
-            result = MateResult("nomate") if board.outcome() else _attack(board, control, plies)
+            result = MateResult("nomate") if board.outcome() else _attack(board, effort, plies)
             board.pop()
             if result.status == "nomate":
                 return None
@@ -94,9 +114,9 @@ def mate_of(defences: Solutions | None) -> MateResult:
     return MateResult("mate", defences.lines[0] if defences.lines else ())
 
 
-def _rounds(longest: int, control: Control) -> Iterator[int]:
+def _rounds(longest: int, effort: _Effort) -> Iterator[int]:
     for plies in (*(plies for plies in _ROUNDS if plies < longest), longest):
-        if not control.is_stopped():
+        if not effort.is_spent():
             yield plies
 
 
@@ -120,7 +140,7 @@ def _loses_king(board: Board, move: Move) -> bool:
     return lost
 
 
-def _attack(board: Board, control: Control, max_plies: int | None) -> MateResult:
+def _attack(board: Board, effort: _Effort, max_plies: int | None) -> MateResult:
     if not board.legal_moves:
         return MateResult("nomate")
     if captures := _captures(board):
@@ -129,15 +149,21 @@ def _attack(board: Board, control: Control, max_plies: int | None) -> MateResult
     translation = translation_for(board.variant)
     worker = Worker(translation.rules)
     translation.load(board, worker)
-    solver = MateSolver(worker, control.stop_signal)
+    solver = MateSolver(worker, effort.control.stop_signal, effort.nodes)
+    status, line = _deepen(solver, max_plies)
+    effort.nodes = max(effort.nodes - solver.nodes(), 0)
+    return MateResult(status, tuple(map(translation.decode, line)))
+
+
+def _deepen(solver: MateSolver, max_plies: int | None) -> tuple[Status, list[int]]:
     longest = MAX_MATE_PLIES if max_plies is None else min(max_plies, MAX_MATE_PLIES)
     limit = 1
     while limit <= longest and (plies := solver.deepen(limit)) is not None:
         if plies == NO_MATE:
-            return MateResult("nomate")
+            return "nomate", []
         if plies <= limit and (line := solver.line(plies)):
-            return MateResult("mate", tuple(map(translation.decode, line)))
+            return "mate", line
         if plies <= limit:
             break
         limit = plies
-    return MateResult("timeout")
+    return "timeout", []

@@ -9,7 +9,7 @@ from support.benchmarks import load_benchmark
 from support.mates import continuations, key, mates_ever, mates_within
 
 from notation import Board, get_variant
-from usi_engine import Control
+from usi_engine import Control, Engine, Limit
 from usi_engine.mate import find_mate
 from yokai_tools.engines.quirks import koropokkuru_capture
 
@@ -126,6 +126,12 @@ def test_positions_with_nothing_to_mate():
 def test_3x4_stops_short_of_the_capture_unless_it_is_on():
     assert solve("l2/2L/1+C1/3 b - 1", "yokai3x4") == "2c2b"
     assert solve("l2/G2/3/2L b - 1", "yokai3x4") == "3b3a"
+
+
+@pytest.mark.parametrize("sfen", [ENDLESS, "5/5/2+P2/3k1/2g2/5 w 3G2S3P 1"])
+def test_a_search_times_out_when_its_nodes_are_spent(sfen):
+    assert Engine().find_mate(Board(sfen=sfen), Limit(nodes=100)) == ("timeout", ())
+    assert solve("4k/5/4P/5/5/K4 b G 1", nodes=100) == "G*1b"
 
 
 def test_a_stopped_search_times_out():

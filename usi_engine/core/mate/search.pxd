@@ -14,6 +14,7 @@ cdef struct Problem:
     Facts facts
     Signals* signals
     uint64_t nodes
+    uint64_t node_limit
     bint stopped
     # Positions of the game so far that would end it by occurring once more.
     int exhausted_count

@@ -52,6 +52,7 @@ from cython.cimports.usi_engine.core.signals import says_stop
 def must_stop(problem: cython.pointer[Problem]) -> cython.bint:
     """Count a node, and now and then look at the clock."""
     problem.nodes += 1
+    problem.stopped |= problem.nodes > problem.node_limit
     if not problem.nodes & 255:
         problem.stopped |= says_stop(problem.signals)
     return problem.stopped

@@ -44,7 +44,8 @@ NO_MATE = NEVER
 class MateSolver:
     """The side to move in the worker's game attacks. It must not be able to take the king."""
 
-    def __init__(self, worker: Worker, stop_signal: StopSignal) -> None:
+    def __init__(self, worker: Worker, stop_signal: StopSignal, node_limit: int) -> None:
+        self.problem.node_limit = node_limit
         self.worker = worker
         self.stop_signal = stop_signal
         self.root = root_frame(worker.state).position
@@ -64,6 +65,9 @@ class MateSolver:
     def __dealloc__(self) -> None:
         free(self.walk.pending)
         free_large(self.problem.facts.slots, self.problem.facts.size * cython.sizeof(Fact))
+
+    def nodes(self) -> int:
+        return self.problem.nodes
 
     def deepen(self, limit: cython.int) -> int | None:
         """The mate's length if within `limit`, else NO_MATE or the least that it can be.

@@ -74,7 +74,8 @@ class History:
             return plies
 
         self.nodes += 1
-        if self.nodes % 256 == 0 and self.give_up():
+        # Each node may read a dozen chunks of the file.
+        if self.nodes % 8 == 0 and self.give_up():
             raise TimeoutError
         if score > 0:
             plies = self._plies_of_winner(position, limit)

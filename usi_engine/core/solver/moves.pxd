@@ -15,6 +15,7 @@ cdef struct Successor:
 cdef int generate(Position position, Successor* successors) noexcept nogil
 cdef int classify(Position position) noexcept nogil
 cdef Position tidy(Position position) noexcept nogil
+cpdef bint is_decided_within(Position position, int plies, bint wins) noexcept nogil
 cdef int attacks(Position position, bint mover) noexcept nogil
 
 

@@ -11,6 +11,7 @@ from cython.cimports.usi_engine.core.solver.types import (
     BOARD,
     ENEMY_KING,
     FAR_RANK,
+    FILES,
     KING,
     KITSUNE,
     KODAMA,
@@ -78,6 +79,43 @@ def describe(position: Position, move: cython.int) -> tuple[int, int | None, int
 def is_over(position: Position) -> bool:
     successors = cython.declare(Successor[48])
     return classify(position) in (-WIN, 0, WIN) or not generate(position, successors)
+
+
+def successors_of(position: Position) -> list[tuple[int, int]]:
+    """Each move of an unfinished game: its number, and the position after it."""
+    successors = cython.declare(Successor[48])
+    return [
+        (successors[at].piece << 8 | successors[at].target, tidy(successors[at].position))
+        for at in range(generate(position, successors))
+    ]
+
+
+def folded(position: Position) -> int:
+    """One number for a position and its mirror image, whichever player is to move."""
+    position &= ~(cython.cast(Position, 1) << TURN_SHIFT)
+    mirrored: Position = position
+    piece: cython.int
+    for piece in range(ENEMY_KING + 1):
+        square: cython.int = square_of(position, piece)
+        if square != RESERVE:
+            place: cython.int = place_of(position, piece) + FILES - 1 - 2 * (square % FILES)
+            mirrored = with_place(mirrored, piece, place)
+    return min(tidy(position), tidy(mirrored))
+
+
+def is_decided_within(position: Position, plies: cython.int, wins: cython.bint) -> cython.bint:
+    """Whether the side to move `wins`, or else loses, in so many plies, by trying every line."""
+    score: cython.int = classify(position)
+    if score <= WIN:
+        return (score if wins else -score) >= WIN - plies
+    if plies <= 0:
+        return False
+    successors = cython.declare(Successor[48])
+    number: cython.int
+    for number in range(generate(position, successors)):
+        if is_decided_within(successors[number].position, plies - 1, not wins) == wins:
+            return wins
+    return not wins
 
 
 def tidy(position: Position) -> Position:
