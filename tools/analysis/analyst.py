@@ -1,7 +1,7 @@
 """The engine as a command uses it: any variant, Ctrl-C at any time, and word of what is exact."""
 
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from dataclasses import replace
 from functools import partial
 from time import monotonic
@@ -16,7 +16,7 @@ from .twins import mirror_twins
 Progress = Callable[[float], None]
 _Answer = TypeVar("_Answer")
 # On Windows, only a wait with a limit hears Ctrl-C.
-_WAIT_SECONDS = 0.2
+WAIT_SECONDS = 0.2
 
 
 class Analyst:
@@ -24,6 +24,18 @@ class Analyst:
 
     def __init__(self, options: Mapping[str, object], tell: Callable[[str], None]) -> None:
         self.engine = Engine(options={"Move_Overhead": 0, **options}, on_message=tell)
+        self._stopped = False
+
+    def new_game(self) -> None:
+        """So that no answer depends on what was asked before."""
+        self.engine.new_game()
+
+    def stop(self) -> None:
+        """From any thread. The search under way, and each later one, raises `CancelledError`."""
+        self._stopped = True
+
+    def close(self) -> None:
+        """There is no process to end."""
 
     def is_exact(self, board: Board) -> bool:
         """Whether the position's lines come from the 3x4 table."""
@@ -64,10 +76,11 @@ class Analyst:
         with ThreadPoolExecutor(1) as pool:
             try:
                 answer = pool.submit(search, board, limit, control=control)
-                while not answer.done():
-                    wait([answer], _WAIT_SECONDS)
+                while not self._stopped:
+                    if wait([answer], WAIT_SECONDS).done:
+                        return answer.result()
                     if progress and limit.time:
                         progress((monotonic() - began) / limit.time)
-                return answer.result()
+                raise CancelledError
             finally:
                 control.stop()

@@ -9,43 +9,65 @@ from collections.abc import Sequence
 from notation import Board, Evaluation, Game, Move, Node, Score, format_move
 
 from .judgement import JUDGEMENTS, MoveReview
+from .lines import AnyLine
+from .rewriting import keep_scores, sign_scores
+from .sentences import SUBJECTS, sentence
 
-# PGN's annotations that pass judgement on a move, from ! to ?!.
-_MOVE_NAGS = range(1, 7)
 _VARIATION_PLIES = 8
 _NAGS = {kind.name.capitalize(): kind.nag for kind in JUDGEMENTS}
 # Other programs wrap comments anew, so any blank may have become a line break.
 _REMARK = re.compile(
     rf"\s?(?P<judgement>{'|'.join(_NAGS)})(?P<marked>, as marked)?\. "
-    r"(?:(?:Misses|Allows) a mate\. )*"
+    rf"(?:(?:Misses|Allows) a mate\. |{SUBJECTS[0]} [^.]{{1,300}}\. )*"
     r"Best: (?P<best>[^.]{1,200}?)(?P<given>, as given)?\.".replace(" ", r"\s+")
 )
 
 
-def annotate(game: Game, reviews: Sequence[MoveReview]) -> None:
-    """Scores and an earlier review are replaced; all the record's own notes stay."""
-    for node, review in zip(game.mainline(), reviews, strict=True):
+def annotate(game: Game, reviews: Sequence[MoveReview], *, in_place: bool = False) -> None:
+    """An earlier review is replaced, and all the record's own notes stay.
+
+    Its scores are replaced too, but `in_place` keeps them as comments. An opening's moves get none.
+    """
+    pairs = list(zip(game.mainline(), reviews, strict=True))
+    for node, review in pairs:
         _remove_review(node, review.board)
-        node.evaluation = Evaluation(*review.played.score, review.played.depth)
+    chosen = [(node, review) for node, review in pairs if not review.imposed]
+    if in_place:
+        keep_scores(game, [node for node, _ in chosen])
+    for node, review in chosen:
+        node.evaluation = _evaluation(review.played)
         if review.judgement:
             _add_review(node, review)
+    sign_scores(game)
+
+
+def add_lines(game: Game, lines: Sequence[AnyLine]) -> None:
+    """A position's lines become its moves, the best first, each with a score on its first move."""
+    for line in lines:
+        game.add_line(line.pv)
+        game.variations[-1].evaluation = _evaluation(line)
+
+
+def _evaluation(line: AnyLine) -> Evaluation:
+    return Evaluation(line.score.centipawns, line.score.mate, line.depth)
 
 
 def _add_review(node: Node, review: MoveReview) -> None:
-    assert node.parent and review.judgement
-    better = review.best.pv[:_VARIATION_PLIES]
-    marked = any(nag in _MOVE_NAGS for nag in node.nags)
+    assert node.parent and review.judgement and review.reason
+    shown = review.reason.line if review.reason.is_missed else ()
+    better = max(review.best.pv[:_VARIATION_PLIES], shown, key=len)
+    marked = review.judgement.nag in node.nags
     given = any(other.move == better[0] for other in node.parent.variations)
     if not marked:
         node.nags = (review.judgement.nag, *node.nags)
     if not given:
         score = _score_for_last_move(review.best.score, len(better))
         node.parent.add_line(better).evaluation = Evaluation(*score, review.best.depth)
-        # Viewers take the first side line for the better move.
+        # Readers take the first side line for the better move.
         node.parent.variations.insert(1, node.parent.variations.pop())
     remark = (
         f"{review.judgement.name.capitalize()}{', as marked' * marked}. "
-        f"{'Misses a mate. ' * review.missed_mate}{'Allows a mate. ' * review.allowed_mate}"
+        f"{sentence(review.reason)} "
         f"Best: {_name(review.board, better[0])}{', as given' * given}."
     )
     node.comment = f"{node.comment}\n{remark}".lstrip("\n")

@@ -8,18 +8,20 @@ from notation import Board, Game, Move
 from .judgement import JUDGEMENTS, MoveReview, Summary, summarise
 from .lines import AnyLine
 from .problems import Answer
+from .reasons import Reason
+from .sentences import sentence
 from .twins import mirror_twins
 
 VERSION = 1
 
 
-def position_json(board: Board, lines: Sequence[AnyLine], exact: bool) -> str:
+def position_json(game: Game, board: Board, lines: Sequence[AnyLine], exact: bool) -> str:
     twins = {move: twin.usi() for move, twin in mirror_twins(board).items()}
     rows = [{**_line(line), "twin": twins.get(line.pv[0])} for line in lines]
-    return _dump("position", board, result=board.result(), exact=exact, lines=rows)
+    return _dump("position", game, board, result=board.result(), exact=exact, lines=rows)
 
 
-def mate_json(board: Board, answer: Answer) -> str:
+def mate_json(game: Game, board: Board, answer: Answer) -> str:
     fields: dict[str, object] = {
         "status": answer.result.status,
         "moves": _usi(answer.result.moves),
@@ -32,12 +34,13 @@ def mate_json(board: Board, answer: Answer) -> str:
             for line in answer.solutions.lines
         ]
         fields["undecided"] = _usi(answer.solutions.undecided)
-    return _dump("mate", board, **fields)
+    return _dump("mate", game, board, **fields)
 
 
 def review_json(game: Game, reviews: Sequence[MoveReview]) -> str:
     return _dump(
         "game",
+        game,
         game.board(),
         result=game.result,
         headers=game.headers,
@@ -56,8 +59,21 @@ def _review(review: MoveReview) -> dict[str, object]:
         "missed_mate": review.missed_mate,
         "allowed_mate": review.allowed_mate,
         "exact": review.exact,
+        "book": review.imposed,
+        "reason": review.reason and _reason(review.reason),
         "played": _line(review.played),
         "best": _line(review.best),
+    }
+
+
+def _reason(reason: Reason) -> dict[str, object]:
+    return {
+        "kind": reason.kind,
+        "text": sentence(reason),
+        "line": _usi(reason.line),
+        "ending": reason.ending,
+        "pieces": [kind.name for kind in reason.pieces],
+        "price": [kind.name for kind in reason.price],
     }
 
 
@@ -84,6 +100,6 @@ def _usi(moves: Sequence[Move]) -> list[str]:
     return [move.usi() for move in moves]
 
 
-def _dump(kind: str, board: Board, **fields: object) -> str:
+def _dump(kind: str, game: Game, board: Board, **fields: object) -> str:
     head = {"version": VERSION, "kind": kind, "variant": board.variant.name, "sfen": board.sfen()}
-    return json.dumps({**head, **fields})
+    return json.dumps({**head, "id": game.headers.get("id"), **fields})

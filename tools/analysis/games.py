@@ -1,21 +1,25 @@
 """A recorded game, reviewed by a command's analyst."""
 
+import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from notation import Board, Game, Move
 from usi_engine import Limit
 
-from .analyst import Analyst, Progress
-from .guest import GuestAnalyst
+from .analyst import Progress
+from .guest import AnyAnalyst
 from .judgement import MoveReview
 from .lines import AnyLine
 from .review import review_backwards
+
+_BOOK_MARK = re.compile(r"book\s*(?:,|$)", re.IGNORECASE | re.MULTILINE)
 
 
 class LimitedAnalyst(NamedTuple):
     """An analyst as the `Adviser` of a review."""
 
-    analyst: Analyst | GuestAnalyst
+    analyst: AnyAnalyst
     limit: Limit
 
     def best_line(self, board: Board) -> AnyLine:
@@ -29,10 +33,19 @@ class LimitedAnalyst(NamedTuple):
 
 
 def review_game(
-    analyst: Analyst | GuestAnalyst, game: Game, limit: Limit, progress: Progress
+    analyst: AnyAnalyst, game: Game, limit: Limit, progress: Progress
 ) -> list[MoveReview]:
     board, reviews = game.end().board(), []
-    for review in review_backwards(LimitedAnalyst(analyst, limit), board):
+    for review in review_backwards(LimitedAnalyst(analyst, limit), board, _imposed(game)):
         reviews.append(review)
         progress(len(reviews) / len(board.move_stack))
     return reviews[::-1]
+
+
+def _imposed(game: Game) -> set[int]:
+    """Moves marked `book`. Some runners show an opening only by timing every move after it."""
+    nodes = list(game.mainline())
+    marked = {index for index, node in enumerate(nodes) if _BOOK_MARK.match(node.comment)}
+    opening = len(list(takewhile(lambda node: node.seconds is None, nodes)))
+    timed = [node.seconds is not None for node in nodes[opening:]]
+    return marked | set(range(opening if len(timed) > 1 and all(timed) else 0))

@@ -1,13 +1,14 @@
 """Any other engine in the analyst's place."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
 from time import monotonic
 
 from notation import Board, Move
 from usi_engine import Limit
 
-from ..engines import EngineClient, EngineError, EngineSpec, Line, open_engine
-from .analyst import Progress
+from ..engines import Analysis, EngineClient, EngineError, EngineSpec, Line, open_engine
+from .analyst import Analyst, Progress
 from .twins import mirror_twins
 
 
@@ -17,6 +18,16 @@ class GuestAnalyst:
     def __init__(self, spec: EngineSpec, tell: Callable[[str], None]) -> None:
         self._spec, self._tell = spec, tell
         self._engine: EngineClient | None = None
+        self._analysis: Analysis | None = None
+        self._stopped = False
+
+    def new_game(self) -> None:
+        """The client tells the engine of one before each search."""
+
+    def stop(self) -> None:
+        self._stopped = True
+        if self._analysis:
+            self._analysis.stop()
 
     def close(self) -> None:
         if self._engine:
@@ -39,6 +50,9 @@ class GuestAnalyst:
         places = min(count + min(count, len(twins) // 2), len(board.legal_moves))
         began = monotonic()
         with engine.analysis(board, self._spec.limit or limit, multipv=places) as analysis:
+            self._analysis = analysis
+            if self._stopped:
+                raise CancelledError
             for _ in analysis:
                 if progress and limit.time:
                     progress((monotonic() - began) / limit.time)
@@ -61,3 +75,6 @@ class GuestAnalyst:
             self.close()
             self._engine = open_engine(self._spec, board.variant)
         return self._engine
+
+
+AnyAnalyst = Analyst | GuestAnalyst

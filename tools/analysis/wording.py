@@ -7,6 +7,7 @@ from notation import Board, Game, Move, Score, format_move
 from .judgement import JUDGEMENTS, MoveReview, Summary, summarise
 from .lines import AnyLine
 from .problems import Answer
+from .sentences import sentence
 from .twins import mirror_twins
 
 _SHOWN_PLIES = 12
@@ -87,15 +88,22 @@ def review_text(game: Game, reviews: Sequence[MoveReview], notation: str) -> Ite
         row = f"{review.ply:4}. {move:<{width}} {score:>12}"
         if review.judgement:
             better = _better_line(review, notation, _SHOWN_BETTER_PLIES)
-            row += f"  {_fault(review)}; best was {better}"
-        yield row
+            yield f"{row}  {_fault(review)}; best was {better}"
+            yield f"      {reason_text(review, notation)}"
+        else:
+            yield row + "  book" * review.imposed
     for summary in summarise(reviews):
         yield from _summary_text(summary, notation)
 
 
-def turning_point_text(summary: Summary, notation: str) -> str:
-    if not (turn := summary.turning_point):
-        return "none"
+def reason_text(fault: MoveReview, notation: str) -> str:
+    """The sentence, in French if the moves are, and the line that shows it."""
+    assert fault.reason
+    words = sentence(fault.reason, "fr" if notation == "french" else "en")
+    return f"{words} ({moves_text(fault.board, fault.reason.line, notation)})"
+
+
+def _turning_point_text(turn: MoveReview, notation: str) -> str:
     score = score_text(turn.played.score, turn.exact)
     better = _better_line(turn, notation, _SHOWN_PLIES)
     return f"{turn.ply}. {_marked_move(turn, notation)} ({score}); better was {better}"
@@ -105,10 +113,10 @@ def _summary_text(summary: Summary, notation: str) -> Iterator[str]:
     counts = ((summary.count_of(kind), kind) for kind in JUDGEMENTS)
     tally = ", ".join(f"{n} {kind.name if n == 1 else kind.plural}" for n, kind in counts)
     yield f"{summary.side.label.capitalize()}: {tally}"
-    if summary.faults:
+    if turn := summary.turning_point:
         faults = (f"{fault.ply}. {_marked_move(fault, notation)}" for fault in summary.faults)
         yield f"  Faults: {', '.join(faults)}"
-        yield f"  Turning point: {turning_point_text(summary, notation)}"
+        yield f"  Turning point: {_turning_point_text(turn, notation)}"
 
 
 def _marked_move(review: MoveReview, notation: str) -> str:

@@ -13,8 +13,14 @@ from usi_engine.search import MAX_GAME_PLIES
 from usi_engine.skill import FULL_STRENGTH
 
 from ..analysis.analyst import Analyst
-from ..analysis.wording import score_text
+from ..analysis.games import LimitedAnalyst
+from ..analysis.judgement import MoveReview, turning_point
+from ..analysis.review import review_backwards
+from ..analysis.wording import reason_text, score_text
 from . import texts
+
+# For each move of a review: enough to see what a person overlooks, and a whole game in a moment.
+_REVIEW_NODES = 20_000
 
 
 class Sitting:
@@ -45,6 +51,7 @@ class Sitting:
             "flip": self._flip,
             "moves": self._list_moves,
             "hint": self._hint,
+            "review": self._review,
             "undo": self._undo,
             "resign": self._resign,
             "new": self._restart,
@@ -89,7 +96,7 @@ class Sitting:
 
     def _prompt(self) -> str:
         if self._is_over():
-            return "new, undo, save FILE or quit> "
+            return "new, review, undo, save FILE or quit> "
         return (
             "Your move> " if len(self._people) == 1 else f"{self._board.turn.label.capitalize()}> "
         )
@@ -132,14 +139,16 @@ class Sitting:
             self._say(news, "bold")
         if remark := texts.remark(board, self._people):
             self._say(remark, "bold yellow")
+        if outcome := board.outcome():
+            self._tell_turning_point(outcome.winner)
 
     def _show(self) -> None:
         self._say("")
         self._console.print(self._draw(self._board, flipped=self._flipped))
 
-    def _spell(self, move: Move) -> str:
+    def _spell(self, move: Move, board: Board | None = None) -> str:
         """With its USI, which is the shortest thing to type."""
-        text = format_move(self._board, move, self._notation)
+        text = format_move(board or self._board, move, self._notation)
         return text if self._notation == "usi" else f"{text} ({move.usi()})"
 
     def _move(self, text: str) -> None:
@@ -168,6 +177,33 @@ class Sitting:
             score = score_text(line.score, self._analyst.is_exact(self._board))
             self._say(f"Hint: {self._spell(line.pv[0])}; {score}", "bold")
 
+    def _faults(self) -> list[MoveReview]:
+        """The people's, in the order of the game."""
+        self._analyst.new_game()
+        adviser = LimitedAnalyst(self._analyst, Limit(nodes=_REVIEW_NODES))
+        reviews = reversed(list(review_backwards(adviser, self._board)))
+        return [review for review in reviews if review.judgement and review.side in self._people]
+
+    def _review(self) -> None:
+        faults = self._faults()
+        for fault in faults:
+            self._explain(fault, "Move")
+        if not faults:
+            self._say("The engine finds no mistake in your moves.")
+
+    def _tell_turning_point(self, winner: Side | None) -> None:
+        """A lone winner is left to enjoy it."""
+        if list(self._people) != [winner] and (turn := turning_point(self._faults(), winner)):
+            self._explain(turn, "The turning point was move")
+
+    def _explain(self, fault: MoveReview, title: str) -> None:
+        assert fault.judgement
+        played, better = (
+            self._spell(line.pv[0], fault.board) for line in (fault.played, fault.best)
+        )
+        self._say(f"{title} {fault.ply}, {played}: {fault.judgement.name}.", "bold")
+        self._say(f"  {reason_text(fault, self._notation)}\n  Better was {better}.")
+
     def _undo(self) -> None:
         """Back to before the last thing that a person did."""
         board = self._board
@@ -185,6 +221,7 @@ class Sitting:
         if self._is_running():
             self._resigned = self._board.turn
             self._say(f"The {self._resigned.label} resigns.", "bold yellow")
+            self._tell_turning_point(self._resigned.opponent)
 
     def _restart(self) -> None:
         unsaved = self._board.move_stack and self._state() != self._kept

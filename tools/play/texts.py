@@ -10,6 +10,7 @@ WORDY_NOTATIONS = ("english", "french", "japanese")
 _COMMANDS = """\
   moves       list your moves
   hint        the best move, at full strength
+  review      say what your mistakes lost or allowed
   undo        take back your last move
   level N     from 0, which is near random, to 20
   save FILE   as .pgn, .kif, .kifu or .usi

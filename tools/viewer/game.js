@@ -88,24 +88,30 @@ class MoveNode {
     return nodes.reverse();
   }
 
-  get judgement() {
-    return JUDGEMENTS[this.nags?.find((nag) => nag in JUDGEMENTS)];
+  /** Takes a review's finding. Its `punishment` is no child, or it would lengthen a game that ends here. */
+  blame(fault) {
+    const [first, ...rest] = fault.punishment;
+    Object.assign(this, { fault, better: this.parent.children.find((other) => other.move === fault.better) });
+    if (!first) return;
+    this.punishment = Object.assign(new MoveNode(this, { move: first }), { onMainLine: false });
+    this.children.pop();
+    rest.reduce((parent, move) => new MoveNode(parent, { move }), this.punishment);
   }
 
-  /** What should have been played in place of a faulty move. */
-  get better() {
-    return this.judgement?.fault ? this.parent.children.find((other) => other !== this) : undefined;
+  /** A review's, or else the record's own. */
+  get judgement() {
+    return JUDGEMENTS[this.fault?.nag ?? this.nags?.find((nag) => nag in JUDGEMENTS)];
   }
 }
 
 // By PGN's numbers.
 const JUDGEMENTS = {
   1: { mark: "!", name: "good" },
-  2: { mark: "?", name: "mistake", fault: true },
+  2: { mark: "?", name: "mistake" },
   3: { mark: "!!", name: "brilliant" },
-  4: { mark: "??", name: "blunder", fault: true },
+  4: { mark: "??", name: "blunder" },
   5: { mark: "!?", name: "interesting" },
-  6: { mark: "?!", name: "inaccuracy", fault: true },
+  6: { mark: "?!", name: "inaccuracy" },
 };
 const ASSESSMENTS = { 7: "□", 10: "=", 13: "∞", 14: "⩲", 15: "⩱", 16: "±", 17: "∓", 18: "+−", 19: "−+" };
 

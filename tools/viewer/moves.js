@@ -45,14 +45,15 @@ class MoveList {
     return [
       this.button(node, `column${node.side}`, html("i", {}, node.opening ? "opening" : scoreText(node))),
       (node.comment || others.length > 0) && html("div", { class: "aside" },
-        node.comment && html("p", { class: "comment" }, node.comment), others.map((other) => this.sideLine(other))),
+        node.comment && html("p", { class: "comment" }, node.comment),
+        node.punishment && this.sideLine(node.punishment, "Why:"), others.map((other) => this.sideLine(other, other === node.better && "Better:"))),
     ];
   }
 
-  sideLine(first) {
-    return html("div", { class: "side-line" }, first.line().map((node) => {
+  sideLine(first, label) {
+    return html("div", { class: "side-line" }, label && html("b", {}, label), first.line().map((node) => {
       const open = node !== first && this.forks.some((fork) => fork.parent === node.parent);
-      return [this.button(node, "inline"), open && node.parent.children.slice(1).map((other) => this.sideLine(other))];
+      return [this.button(node, "inline", known(node.score) && html("i", {}, scoreText(node))), open && node.parent.children.slice(1).map((other) => this.sideLine(other))];
     }));
   }
 }

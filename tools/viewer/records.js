@@ -9,16 +9,35 @@ function openGame(number) {
   if (games[number - 1]) location.hash = `game=${number}`;
 }
 
-function followAddress() {
-  const asked = address(), number = games[asked.get("game") - 1] ? +asked.get("game") : 1, game = games[number - 1];
+function nodesOf(game) {
   const nodes = [];
   for (const notes of game.nodes) {
     nodes.push(nodes.length ? new MoveNode(nodes[notes.parent], notes) : MoveNode.root(game.variant, game.sfen, notes));
   }
+  for (const fault of game.faults) nodes[fault.node].blame(fault);
+  return nodes;
+}
+
+function turningPoints(game, index) {
+  const found = game.faults.length ? nodesOf(game).filter((node) => node.fault?.is_turning_point) : [];
+  return found.map((node) => {
+    const href = `#game=${index + 1}&ply=${node.ply}`;
+    // The address may lag behind the board, and then the link alone would change nothing.
+    const onclick = () => { history.replaceState(null, "", href); followAddress(); byId("replay").scrollIntoView(); };
+    return html("p", {}, games.length > 1 && `Game ${index + 1}. `, `The ${SIDE_NAMES[node.side]}'s turning point: `,
+      html("a", { href, onclick }, `${node.parent.position.number}. ${node.move}${node.judgement.mark}`),
+      ` (${scoreText(node)}). ${node.fault.sentence} Better was ${node.fault.better}.`);
+  });
+}
+
+function followAddress() {
+  const asked = address(), number = games[asked.get("game") - 1] ? +asked.get("game") : 1, game = games[number - 1], nodes = nodesOf(game);
   chooser.value = number;
   replay.open({ ...game, number, root: nodes[0], reviewed: true, others: games.length > 1 }, Replay.find(nodes[0], asked));
 }
 
 if (games.length > 1) byId("replay").before(chooser);
+const turns = games.flatMap(turningPoints);
+if (turns.length) byId("replay").after(html("section", { class: "card summary" }, html("h2", {}, "Summary"), turns));
 window.onhashchange = followAddress;
 followAddress();

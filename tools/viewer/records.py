@@ -1,15 +1,27 @@
 """A page for recorded games with their side lines and notes: a review, or an opening book."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
-from notation import Game, Node
+from notation import Game, Move, Node
 from notation.files import atomic_writer
 
 from .assets import asset
 from .page import data_element, page
+
+
+class Fault(NamedTuple):
+    """What a review found wrong with a move. A record's own marks are shown, but not counted."""
+
+    nag: int
+    better: Move
+    """The start of one of the side lines beside the move."""
+    sentence: str
+    punishment: Sequence[Move]
+    """The moves after it that show what the sentence says."""
+    is_turning_point: bool
 
 
 def write_games_page(
@@ -18,11 +30,11 @@ def write_games_page(
     *,
     title: str = "",
     summary: Sequence[str] = (),
+    faults: Mapping[Node, Fault] | None = None,
 ) -> None:
     """Writes one HTML file that needs no other. Each line of `summary` is a paragraph of text.
 
-    Evaluations make the graph. The first side line beside a move marked ?, ?? or ?! is shown as
-    the better move.
+    Evaluations make the graph, and `faults` are for moves of the main lines.
     """
     games = list(games)
     if not games:
@@ -31,7 +43,7 @@ def write_games_page(
     body = [
         '<div id="replay"></div>\n',
         f'<section class="card summary"><h2>Summary</h2>{paragraphs}</section>\n' * bool(summary),
-        data_element("games", [_game_data(game) for game in games]),
+        data_element("games", [_game_data(game, faults or {}) for game in games]),
     ]
     variants = dict.fromkeys(game.variant for game in games)
     parts = page(
@@ -59,7 +71,7 @@ def _title(game: Game) -> str:
     return " vs ".join(_players(game))
 
 
-def _game_data(game: Game) -> dict[str, Any]:
+def _game_data(game: Game, faults: Mapping[Node, Fault]) -> dict[str, Any]:
     # A flat list, since a long game is too deep for recursion.
     nodes: list[tuple[Node, int]] = [(game, -1)]
     for index, (node, _) in enumerate(nodes):
@@ -72,7 +84,17 @@ def _game_data(game: Game) -> dict[str, Any]:
         "reason": _header(game, "Termination"),
         "about": [text for name in ("Event", "Site", "Date") if (text := _header(game, name))],
         "nodes": [_node_data(node, parent) for node, parent in nodes],
+        "faults": [
+            _fault_data(index, faults[node])
+            for index, (node, _) in enumerate(nodes)
+            if index and node in faults
+        ],
     }
+
+
+def _fault_data(index: int, fault: Fault) -> dict[str, Any]:
+    moves = {"better": fault.better.usi(), "punishment": [move.usi() for move in fault.punishment]}
+    return {"node": index, **fault._asdict(), **moves}
 
 
 def _node_data(node: Node, parent: int) -> dict[str, Any]:

@@ -30,39 +30,42 @@ class Replay {
     this.parts = {
       heading: html("header", { class: "game-heading" }),
       legend: html("div"),
+      view: html("p", { class: "faint view" }),
       note: html("div", { class: "move-note", "aria-live": "polite" }),
       choices: html("div", { class: "choices" }),
       sfen: html("code", { class: "sfen" }),
       links: html("span", { class: "links" }),
       keys: html("p", { class: "keys" }),
     };
-    const { heading, legend, note, choices, sfen, links, keys } = this.parts;
+    const { heading, legend, view, note, choices, sfen, links, keys } = this.parts;
     const controls = html("div", { class: "controls" }, iconButton("start", "Start", actions.Home), iconButton("back", "Back", actions.ArrowLeft),
       this.playButton, iconButton("forward", "Forward", actions.ArrowRight), iconButton("end", "End", actions.End), iconButton("flip", "Flip the board", actions.f));
     this.scores = html("div", {}, this.graph.element, legend);
     this.layout = html("section", { class: "card replay" }, heading, html("div", { class: "stage" }, this.board.element, controls),
-      html("div", { class: "notes" }, this.scores, note, choices, this.moves.element),
+      html("div", { class: "notes" }, this.scores, view, note, choices, this.moves.element),
       html("footer", {}, html("p", {}, sfen, links), keys));
   }
 
   /** A game has `number`, `root`, `players`, `result`, `reason`, `about` (texts), and perhaps `downloads`, `reviewed` and `others`. */
   open(game, node) {
     this.game = game;
-    const { root, players, result, reason, about } = game, { heading, legend, links, keys } = this.parts;
+    const { root, players, result, reason, about } = game, { heading, legend, view, links, keys } = this.parts;
     this.mainLine = root.line();
-    this.faults = this.mainLine.filter((each) => each.judgement?.fault);
+    this.faults = this.mainLine.filter((each) => each.fault);
     this.board.setPlayers(players);
     const points = result === "*" ? [] : resultText(result).split("–");
     this.board.seats.forEach(({ badge }, side) => fill(badge, points[side]));
     const winner = players[["1-0", "0-1"].indexOf(result)];
     const verdict = result === "*" ? "" : (known(winner) ? `${winner} won` : "Drawn") + (reason && ` · ${reasonText(reason)}`);
     fill(heading, verdict && html("h2", {}, html("span", { class: "result" }, resultText(result)), verdict), about.length > 0 && html("p", {}, about.join(" · ")));
-    this.scores.hidden = !this.mainLine.some((each) => known(each.score));
+    const scored = this.mainLine.filter((each) => known(each.score));
+    this.scores.hidden = scored.length < 2 && !this.faults.length;
+    fill(view, scored.length > 0 && "Scores are from the first player's view: + is good for the first player, − for the second.");
     fill(legend, game.reviewed ? this.faults.length > 0 && this.tally() : graphLegend(players));
     this.link = html("a", {}, "Link to this position");
     fill(links, this.link, Object.entries(game.downloads ?? {}).map(([name, href]) => html("a", { href, download: href.split("/").at(-1) }, name)));
     const forked = this.mainLine.some((each) => each.children.length > 1);
-    // A tree without scores, such as a book, is explored by each position's choices.
+    // A tree without a graph, such as a book or a position's lines, is explored by each position's choices.
     this.explored = forked && this.scores.hidden;
     const used = [...KEYS, forked && ["↑ ↓", "other line"], this.faults.length && ["M", "next mistake"], game.others && ["[ ]", "other game"]];
     fill(keys, used.filter(Boolean).map(([names, act]) => html("span", {}, names.split(" ").map((name) => html("kbd", {}, name)), act)));
@@ -74,7 +77,7 @@ class Replay {
   /** The node that the address names: `ply` on the main line, then the moves of `line`. */
   static find(root, asked) {
     const nodes = root.line(), ply = asked.has("ply") ? parseInt(asked.get("ply")) || 0 : nodes.findLastIndex((node) => node.opening);
-    return (asked.get("line")?.split(",") ?? []).reduce((node, move) => node.children.find((child) => child.move === move) ?? node,
+    return (asked.get("line")?.split(",") ?? []).reduce((node, move) => [node.punishment, ...node.children].find((child) => child?.move === move) ?? node,
       nodes[Math.max(0, Math.min(ply, nodes.length - 1))]);
   }
 
@@ -111,8 +114,14 @@ class Replay {
     fill(assign(this.playButton, { "aria-label": label, title: label }), icon(label.toLowerCase()));
   }
 
+  /** Plays out the line that shows what a fault allowed. */
+  punish(first) {
+    this.go(first);
+    this.play(first.children.length > 0);
+  }
+
   show(node) {
-    const slide = node.parent === this.node, { better, judgement } = node, { note, choices, sfen } = this.parts;
+    const slide = node.parent === this.node, { better, judgement, fault, punishment } = node, { note, choices, sfen } = this.parts;
     this.node = node;
     const aside = node.path().filter((each) => !each.onMainLine), fork = aside[0]?.parent ?? node;
     this.board.show(node.position, { slide, judgement, arrow: better && node.parent.position.read(better.move) });
@@ -121,6 +130,7 @@ class Replay {
     fill(note, html("p", {}, node.parent ? html("span", { class: "move" }, moveNumber(node), moveLabel(node)) : html("b", {}, "Start position"),
       html("b", { class: "score" }, scoreText(node)), html("span", { class: "faint" }, facts.filter(Boolean).join(" · ")),
       better && html("button", { class: "move better", onclick: () => this.go(better) }, "Better:", moveLabel(better))),
+      fault && html("p", { class: "reason" }, fault.sentence, " ", punishment && html("button", { class: "why", onclick: () => this.punish(punishment) }, "Show why")),
       (this.explored || !node.parent || !node.onMainLine) && node.comment && html("p", { class: "comment" }, node.comment));
     fill(choices, this.explored && node.children.map((child) =>
       html("button", { class: "move", onclick: () => this.go(child) }, moveLabel(child), html("i", {}, scoreText(child), " ", child.comment))));

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -21,6 +21,7 @@ from ..shared.records import (
     games_in_argument,
     names_files,
     protect_other_games,
+    reading_arguments,
     reading_options,
 )
 from ..shared.signals import orderly_exit
@@ -30,8 +31,11 @@ from ..shared.variant import record_variant_option
 if TYPE_CHECKING:
     from usi_engine import Limit
 
-    from ...analysis.analyst import Analyst
-    from ...analysis.guest import GuestAnalyst
+    from ...analysis.analyst import Progress
+    from ...analysis.answers import Answer
+    from ...analysis.guest import AnyAnalyst
+    from ...analysis.staff import Staff
+    from ...viewer import Fault
 
 POSITION_SECONDS = 1.0
 MOVE_SECONDS = 0.2
@@ -85,6 +89,14 @@ class _Command(click.Command):
 @click.option("--depth", type=click.IntRange(1, 100), metavar="N", help="Search N plies deep.")
 @click.option("--nodes", type=click.IntRange(1), metavar="N", help="Search N positions.")
 @click.option("--threads", type=click.IntRange(1, 64), metavar="N", default=1, show_default=True)
+@click.option(
+    "--concurrency",
+    type=click.IntRange(1, 256),
+    metavar="N",
+    default=1,
+    show_default=True,
+    help="Games or positions at a time, each with an engine of its own.",
+)
 @notation_option("usi")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 @click.option(
@@ -105,6 +117,7 @@ def command(
     depth: int | None,
     nodes: int | None,
     threads: int,
+    concurrency: int,
     move_notation: str,
     as_json: bool,
     out: str | None,
@@ -112,12 +125,13 @@ def command(
     """Find a position's best lines, or a game's mistakes.
 
     A POSITION is an SFEN, a FEN, a list of moves, or a whole `position` command. A FILE is any
-    that `yokai convert` reads; - is standard input. Each game in it is reviewed move by move.
-    On 3x4 the answers are exact once `yokai solve` has built its table.
+    that `yokai convert` reads, or a match's folder; - is standard input. Each game in it is
+    reviewed move by move. On 3x4 the answers are exact once `yokai solve` has built its table.
     """
     from usi_engine import Limit
     from usi_engine.search import MAX_GAME_PLIES
 
+    from ...analysis import answers
     from ...engines import MatchError
 
     if mate and engine:
@@ -130,37 +144,46 @@ def command(
         raise click.UsageError("--out needs a format with comments: .pgn, .kif, .kifu or .html.")
     protect_other_games(source, game_number, out)
     every = click.get_current_context().get_parameter_source("lines") is not ParameterSource.DEFAULT
+    in_place = bool(out and _is_read(out, source))
+    if out and in_place:
+        _refuse_loss(out)
     failures: list[MatchError] = []
 
     def limit(usual_seconds: float) -> Limit:
         usual = None if depth or nodes else usual_seconds
         return Limit(time=time or usual, depth=depth, nodes=nodes)
 
-    def analyse(game: notation.Game) -> None:
+    def analyse(analyst: AnyAnalyst, game: notation.Game, progress: Progress) -> Answer:
         if len(game.mainline_moves()[:ply]) > MAX_GAME_PLIES:
             raise click.ClickException(f"a game may have at most {MAX_GAME_PLIES} plies")
         if mate:
-            printer.mate(board_at(game, ply), limit(MATE_SECONDS), every=every)
-        elif game.variations and ply is None and (out or _is_record(game, source)):
-            printer.review(game, limit(MOVE_SECONDS), annotated=bool(out))
-        else:
-            printer.position(board_at(game, ply), limit(POSITION_SECONDS), lines)
+            board = board_at(game, ply)
+            return answers.Mate.find(analyst, game, board, limit(MATE_SECONDS), every, progress)
+        if game.variations and ply is None and (out or _is_record(game, source)):
+            return answers.Review.find(analyst, game, limit(MOVE_SECONDS), progress)
+        board = board_at(game, ply)
+        return answers.Lines.find(analyst, game, board, limit(POSITION_SECONDS), lines, progress)
 
-    def analysed() -> Iterator[notation.Game]:
-        """If the engine fails, the games that it finished are written, and the rest unchanged."""
-        for number, game in enumerate(chosen(games_in_argument(source, variant), game_number)):
+    def analysed(staff: Staff) -> Iterator[tuple[notation.Game, Mapping[notation.Node, Fault]]]:
+        """If an engine fails, the games before that one are written, and the rest unchanged."""
+        games = chosen(games_in_argument(source, variant), game_number)
+        for number, job in enumerate(staff.jobs(games, analyse)):
+            faults: Mapping[notation.Node, Fault] = {}
             try:
                 if not failures:
-                    analyse(game)
+                    with progress_bar("Analysing") as progress:
+                        answer = job.answer(progress)
+                    _print(answer, move_notation, as_json=as_json, is_first=not number)
+                    faults = answer.annotate(in_place=in_place) if out else {}
             except MatchError as error:
                 if not (out and number):
                     raise click.ClickException(str(error)) from None
                 failures.append(error)
-            yield game
+                staff.stop()
+            yield job.game, faults
 
-    with _open_analyst(engine, threads) as analyst:
-        printer = _Printer(analyst, move_notation, as_json)
-        _write(out, analysed(), printer)
+    with contextlib.closing(_open_staff(engine, threads, concurrency)) as staff:
+        _write(out, analysed(staff))
     if failures:
         raise click.ClickException(f"{failures[0]}. {out} has the reviews that were finished.")
 
@@ -171,13 +194,29 @@ def _is_record(game: notation.Game, source: Sequence[str]) -> bool:
     return names_files(source) and not is_puzzle
 
 
-@contextlib.contextmanager
-def _open_analyst(engine: str | None, threads: int) -> Iterator[Analyst | GuestAnalyst]:
+def _is_read(out: str, source: Sequence[str]) -> bool:
+    """By any name, or as standard input."""
+    for word in source:
+        with contextlib.suppress(OSError):
+            if os.path.samestat(os.stat(out), os.stat(0 if word == "-" else word)):
+                return True
+    return False
+
+
+def _refuse_loss(out: str) -> None:
+    from ...analysis.rewriting import what_would_be_lost
+
+    if lost := what_would_be_lost(out, reading_arguments()):
+        raise click.UsageError(f"Rewriting {out} would lose {lost}. Give --out another name.")
+
+
+def _open_staff(engine: str | None, threads: int, concurrency: int) -> Staff:
     from dataclasses import replace
     from functools import cache
 
     from ...analysis.analyst import Analyst
     from ...analysis.guest import GuestAnalyst
+    from ...analysis.staff import Staff
     from ...engines import EngineSpec
 
     @cache
@@ -185,89 +224,43 @@ def _open_analyst(engine: str | None, threads: int) -> Iterator[Analyst | GuestA
         click.echo(note, err=True)
 
     if engine is None:
-        yield Analyst({"Threads": threads}, tell)
-        return
+        return Staff([Analyst({"Threads": threads}, tell) for _ in range(concurrency)])
     with usage_errors():
         spec = EngineSpec.parse(engine)
     if threads > 1:
         spec = replace(spec, options={"Threads": threads, **spec.options})
-    with contextlib.closing(GuestAnalyst(spec, tell)) as analyst:
-        yield analyst
+    return Staff([GuestAnalyst(spec, tell) for _ in range(concurrency)])
 
 
-def _write(out: str | None, games: Iterable[notation.Game], printer: _Printer) -> None:
+def _print(answer: Answer, move_notation: str, *, as_json: bool, is_first: bool) -> None:
+    from ...values import printable
+    from ..shared.board import render_board
+
+    if as_json:
+        return click.echo(answer.json())
+    if not is_first:
+        click.echo()
+    if answer.board:
+        open_console().print(render_board(answer.board))
+        click.echo(f"SFEN: {answer.board.sfen()}")
+    for line in answer.text(move_notation):
+        click.echo(printable(line))
+
+
+def _write(
+    out: str | None, analysed: Iterable[tuple[notation.Game, Mapping[notation.Node, Fault]]]
+) -> None:
     if out is None:
-        for _ in games:
+        for _ in analysed:
             pass
     elif out.lower().endswith(".html"):
         from ...viewer import write_games_page
 
         if not os.path.isdir(os.path.dirname(out) or os.curdir):
             raise click.ClickException(f"{out}: No such folder")
-        if not (finished := list(games)):
+        if not (finished := list(analysed)):
             raise click.ClickException("there is no game to write")
-        write_games_page(out, finished, summary=printer.turning_points(len(finished) > 1))
+        faults = {node: fault for _, found in finished for node, fault in found.items()}
+        write_games_page(out, [game for game, _ in finished], faults=faults)
     else:
-        notation.write_games(out, games)
-
-
-class _Printer:
-    """Analyses one thing at a time, and prints each as soon as it is done."""
-
-    def __init__(self, analyst: Analyst | GuestAnalyst, move_notation: str, as_json: bool) -> None:
-        self._analyst, self._notation, self._as_json = analyst, move_notation, as_json
-        self._console = open_console()
-        self._count = 0
-        self._turning_points: list[tuple[int, str]] = []
-
-    def position(self, board: notation.Board, limit: Limit, count: int) -> None:
-        from ...analysis import data, wording
-
-        with progress_bar("Analysing") as progress:
-            lines = self._analyst.lines(board, limit, count, progress=progress)
-        exact = self._analyst.is_exact(board)
-        text = wording.position_text(board, lines, exact, self._notation)
-        self._print(data.position_json(board, lines, exact), text, board)
-
-    def mate(self, board: notation.Board, limit: Limit, *, every: bool) -> None:
-        from ...analysis import data, problems, wording
-        from ...analysis.analyst import Analyst
-
-        assert isinstance(self._analyst, Analyst)
-        with progress_bar("Seeking a mate") as progress:
-            answer = problems.solve(self._analyst, board, limit, progress, every=every)
-        text = wording.mate_text(board, answer, self._notation)
-        self._print(data.mate_json(board, answer), text, board)
-
-    def review(self, game: notation.Game, limit: Limit, *, annotated: bool) -> None:
-        from ...analysis import annotation, data, games, judgement, wording
-
-        with progress_bar("Analysing the game") as progress:
-            reviews = games.review_game(self._analyst, game, limit, progress)
-        self._print(
-            data.review_json(game, reviews), wording.review_text(game, reviews, self._notation)
-        )
-        if annotated:
-            annotation.annotate(game, reviews)
-            for summary in judgement.summarise(reviews):
-                turn = wording.turning_point_text(summary, self._notation)
-                text = f"The {summary.side.label}'s turning point: {turn}"
-                self._turning_points += [(self._count, text)] * bool(summary.faults)
-
-    def turning_points(self, numbered: bool) -> list[str]:
-        return [f"Game {number}. " * numbered + text for number, text in self._turning_points]
-
-    def _print(self, json: str, text: Iterable[str], board: notation.Board | None = None) -> None:
-        from ...values import printable
-        from ..shared.board import render_board
-
-        self._count += 1
-        if self._as_json:
-            return click.echo(json)
-        if self._count > 1:
-            click.echo()
-        if board:
-            self._console.print(render_board(board))
-            click.echo(f"SFEN: {board.sfen()}")
-        for line in text:
-            click.echo(printable(line))
+        notation.write_games(out, (game for game, _ in analysed))

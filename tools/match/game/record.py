@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
+from itertools import islice
 from typing import Any
 
 from notation import Board, Evaluation, Game, Move, Node, Score
@@ -82,7 +83,9 @@ class GameRecord:
         for node, score, depth, seconds in notes:
             node.evaluation = Evaluation(*score, depth) if score else None
             node.seconds = seconds
-        end.comment = self.detail
+        for node in islice(game.mainline(), self.opening_plies):
+            node.comment = "book"
+        end.comment = ", ".join(filter(None, (end.comment, self.detail)))
         return game
 
 

@@ -224,7 +224,11 @@ def _reason(game: Game) -> str:
 
 
 def _is_from_book(node: Node) -> bool:
-    return node.evaluation is None and node.seconds is None and node.comment in ("", "book")
+    return (
+        node.evaluation is None
+        and node.seconds is None
+        and node.comment.partition(",")[0] in ("", "book")
+    )
 
 
 def _has_opening(game: GameRecord) -> bool:

@@ -1,0 +1,58 @@
+"""Writing a review into the file that it came from, with nothing lost."""
+
+import zlib
+from pathlib import Path
+from typing import Any
+
+from notation import Game, Node, format_game, read_games
+from notation.errors import quoted
+from notation.files import read_lines
+from notation.records import FORMATS_BY_SUFFIX
+from notation.records.pgn_notes import write_notes
+
+# A checksum of the scores that a review gave. While it fits, the next review may replace them.
+_SCORES_HEADER = "YokaiScores"
+# How remarks begin in PGN and KIF. Readers pass over some, and keep only the score of others.
+_REMARK_SIGNS = ("%", "#", "*", "&")
+_KIF_DECLARATION = "#KIF"
+
+
+def what_would_be_lost(path: str, reading: dict[str, Any]) -> str | None:
+    """The first thing in the file that is not in its games as we write them."""
+    if not (record_format := FORMATS_BY_SUFFIX.get(Path(path).suffix.lower())):
+        return "the record itself"
+    lines = map(str.strip, read_lines(path, encoding=reading["encoding"]))
+    remarks = {
+        line: number
+        for number, line in enumerate(lines, 1)
+        if line.startswith(_REMARK_SIGNS) and not line.startswith(_KIF_DECLARATION)
+    }
+    for game in read_games(path, **reading):
+        if game.warnings:
+            return f"what the reader doubts ({game.warnings[0]})"
+        text = format_game(game, record_format)
+        remarks = {line: number for line, number in remarks.items() if line not in text}
+    return next((f"line {number}, {quoted(line)}" for line, number in remarks.items()), None)
+
+
+def sign_scores(game: Game) -> None:
+    game.headers[_SCORES_HEADER] = _checksum(game)
+
+
+def keep_scores(game: Game, nodes: list[Node]) -> None:
+    """Moves the nodes' scores to their comments, unless a review of ours gave them."""
+    if game.headers.get(_SCORES_HEADER) != _checksum(game):
+        for node in nodes:
+            if score := _score_text(node):
+                node.comment = f"{node.comment}\nEarlier score: {score}.".lstrip("\n")
+
+
+def _checksum(game: Game) -> str:
+    scores = " ".join(filter(None, map(_score_text, game.mainline())))
+    return f"{zlib.crc32(scores.encode()):08x}"
+
+
+def _score_text(node: Node) -> str:
+    untimed = Node(None, None)
+    untimed.evaluation = node.evaluation
+    return write_notes(untimed)
