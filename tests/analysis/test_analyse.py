@@ -79,7 +79,9 @@ def test_annotating_keeps_the_record_and_can_be_repeated_in_place(tmp_path, suff
         text = analyse(path, "--depth", 5, "--out", path).stdout
     (game,) = read_games(path)
     played, better = game.variations
-    assert played.comment.startswith("mine\nBlunder. Misses a mate. Allows a mate. Best: kirin")
+    assert played.comment.startswith(
+        "mine\nBlunder. This move lets the opponent give checkmate at once. Best: kirin"
+    )
     assert played.evaluation.mate == -2
     assert played.comment.count("Blunder") == 1 and better.board().is_checkmate()
     assert played.nags == (4,) or suffix == "kifu"

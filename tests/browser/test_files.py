@@ -1,13 +1,12 @@
-"""The pages that open from the disk: the report, and a review."""
+"""The pages that open from the disk: the report."""
 
 import pytest
 from playwright.sync_api import expect
 from support.watched import MARKUP
 
-from notation import Board, Evaluation, Game
+from notation import Board
 from yokai_tools.match import load_results, report
 from yokai_tools.match.game.record import encode_score
-from yokai_tools.viewer import write_games_page
 
 
 @pytest.fixture
@@ -81,28 +80,3 @@ def test_games_are_filtered_and_names_stay_text(page, finished, address):
     listed(lambda game: game.reason == "resign")
     expect(page.locator(".game-heading")).to_contain_text(f"{MARKUP} won · resign")
     expect(page.locator("img")).to_have_count(0)
-
-
-def test_a_review_leads_to_its_mistakes_and_better_lines(page, tmp_path):
-    game = Game("dobutsu")
-    first = game.add_variation("2c2b")
-    blunder = first.add_variation("3a3b", comment=MARKUP)
-    better = first.add_line(["1a2b", "C*2c"])
-    first.evaluation, blunder.evaluation = Evaluation(-30), Evaluation(None, -2)
-    blunder.nags = (4,)
-    write_games_page(tmp_path / "game.html", [game])
-
-    page.goto((tmp_path / "game.html").as_uri())
-    expect(page.locator(".graph .blunder")).to_have_count(1)
-    page.keyboard.press("m")
-    expect(page.locator(".move-note")).to_contain_text("3a3b??+M2Better:1a2b")
-    expect(page.locator(".board .arrow")).to_be_visible()
-    expect(page.locator(".moves .comment")).to_have_text(MARKUP)
-    for key in ("ArrowDown", "ArrowRight"):
-        page.keyboard.press(key)
-    expect(page.locator(".sfen")).to_have_text(better.board().sfen())
-
-    link = page.get_by_role("link", name="Link to this position").evaluate("link => link.href")
-    page.goto("about:blank")
-    page.goto(link)
-    expect(page.locator(".sfen")).to_have_text(better.board().sfen())

@@ -136,3 +136,12 @@ def test_in_a_terminal_it_has_colour_and_ctrl_c_ends_a_long_search(monkeypatch):
     child.expect(pexpect.EOF)
     child.close()
     assert child.exitstatus == 0
+
+
+def test_a_lost_game_ends_with_its_turning_point_and_review_lists_the_faults():
+    text = play("review; G*5a; review", "4k/5/4P/p4/5/K4 b Gg 1", "--level", "20")
+    before, _, end = text.partition("The engine wins.")
+    assert "no mistake in your moves" in before
+    assert "The turning point was move 1, kirin dropped on 5a (G*5a): blunder." in end
+    assert "Move 1, kirin" in end and end.count("Better was kirin dropped on 1b") == 2
+    assert end.count("This move lets the opponent give checkmate at once.") == 2

@@ -9,8 +9,8 @@ from support.solved import table, table_home  # noqa: F401
 
 from notation import Board, Game, Move, Score, read_games, write_games
 from yokai_tools.analysis.annotation import annotate
-from yokai_tools.analysis.judgement import MoveReview
-from yokai_tools.engines import Line
+from yokai_tools.analysis.judgement import judge_move
+from yokai_tools.analysis.lines import Line
 
 # G*1b and G*2b mate. The first player is far ahead after any move.
 WON = "4k/5/3PP/5/SS3/K4 b 3G 1"
@@ -27,9 +27,9 @@ def record(sfen, *moves, name="game.pgn", variant="gorogoro"):
 
 def review_of(game, played, best, better="2d2c 2a2b", exact=False):
     board, move = game.board(), game.next().move
-    lines = [Line(played, 1, 1, (move,))]
-    lines.append(Line(best, 1, 1, tuple(Move.from_usi(m, board.variant) for m in better.split())))
-    return MoveReview(board, *lines, exact)
+    lines = [Line(played, (move,))]
+    lines.append(Line(best, tuple(Move.from_usi(m, board.variant) for m in better.split())))
+    return judge_move(board, *lines, exact=exact)
 
 
 def opening():
@@ -49,6 +49,13 @@ def opening():
         (Score(mate=-2), Score(mate=-30), False, ("inaccuracy", False, True)),
         (Score(mate=-2), Score(mate=-4), False, (None, False, False)),
         (Score(mate=-2), Score(900), False, ("blunder", False, True)),
+        (Score(mate=-10), Score(-1973), False, (None, False, False)),
+        (Score(mate=-10), Score(-200), False, ("blunder", False, True)),
+        (Score(mate=-22), Score(mate=-70), True, ("mistake", False, False)),
+        (Score(mate=-60), Score(mate=-70), True, ("inaccuracy", False, False)),
+        (Score(mate=-76), Score(mate=-78), True, (None, False, False)),
+        (Score(mate=19), Score(mate=9), True, ("inaccuracy", False, False)),
+        (Score(mate=25), Score(mate=21), True, (None, False, False)),
         (Score(0), Score(mate=41), True, ("blunder", False, False)),
         (Score(-(10**8)), Score(0), False, ("blunder", False, False)),
     ],
@@ -71,13 +78,15 @@ def test_a_mate_that_is_missed_or_allowed_is_flagged_in_a_decided_game(engine, d
     assert mating["played"]["mate"] == 1 and not mating["judgement"]
 
 
-def test_the_text_and_the_page_end_with_the_turning_point(yokai):
-    text = yokai("analyse", record(WON, "5f4f"), "--depth", 3, "--out", "game.html").stdout
-    *_, row, first, faults, turn, second = text.splitlines()
+def test_the_text_ends_with_the_turning_point(yokai):
+    text = yokai("analyse", record(WON, "5f4f"), "--depth", 3).stdout
+    *_, row, reason, first, faults, turn, second = text.splitlines()
     assert "missed a mate; best was G*" in row and "Faults: 1. 5f4f?" in faults
     assert "Turning point: 1. 5f4f?" in turn and turn.endswith("b (wins in 1)")
     assert first.startswith("First player: 0 blunders") and second.startswith("Second player")
-    assert "turning point: 1. 5f4f?" in Path("game.html").read_text(encoding="utf-8")
+    assert reason.strip().startswith("This move misses a chance to give checkmate at once. (G*")
+    french = yokai("analyse", "game.pgn", "--depth", 3, "--notation", "french").stdout
+    assert "Ce coup manque l'occasion de faire échec et mat tout de suite. (kirin para" in french
 
 
 def test_with_the_table_the_blunders_are_the_moves_that_change_the_result_or_end_the_defence(

@@ -13,7 +13,7 @@ from notation.records.pgn_notes import write_notes
 # A checksum of the scores that a review gave. While it fits, the next review may replace them.
 _SCORES_HEADER = "YokaiScores"
 # How remarks begin in PGN and KIF. Readers pass over some, and keep only the score of others.
-_REMARK_SIGNS = ("%", "#", "*", "&")
+_REMARK_SIGNS = "%#*&"
 _KIF_DECLARATION = "#KIF"
 
 
@@ -23,16 +23,20 @@ def what_would_be_lost(path: str, reading: dict[str, Any]) -> str | None:
         return "the record itself"
     lines = map(str.strip, read_lines(path, encoding=reading["encoding"]))
     remarks = {
-        line: number
+        _bare(line): f"line {number}, {quoted(line)}"
         for number, line in enumerate(lines, 1)
-        if line.startswith(_REMARK_SIGNS) and not line.startswith(_KIF_DECLARATION)
+        if _bare(line) not in (line, "") and not line.startswith(_KIF_DECLARATION)
     }
     for game in read_games(path, **reading):
         if game.warnings:
             return f"what the reader doubts ({game.warnings[0]})"
-        text = format_game(game, record_format)
-        remarks = {line: number for line, number in remarks.items() if line not in text}
-    return next((f"line {number}, {quoted(line)}" for line, number in remarks.items()), None)
+        for line in format_game(game, record_format).splitlines():
+            remarks.pop(_bare(line.strip()), None)
+    return next(iter(remarks.values()), None)
+
+
+def _bare(line: str) -> str:
+    return line.lstrip(_REMARK_SIGNS).lstrip()
 
 
 def sign_scores(game: Game) -> None:

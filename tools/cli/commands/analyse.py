@@ -19,6 +19,7 @@ from ..shared.records import (
     chosen,
     game_option,
     games_in_argument,
+    match_folder,
     names_files,
     protect_other_games,
     reading_arguments,
@@ -144,9 +145,9 @@ def command(
         raise click.UsageError("--out needs a format with comments: .pgn, .kif, .kifu or .html.")
     protect_other_games(source, game_number, out)
     every = click.get_current_context().get_parameter_source("lines") is not ParameterSource.DEFAULT
-    in_place = bool(out and _is_read(out, source))
-    if out and in_place:
-        _refuse_loss(out)
+    in_place = bool(out and _is_among(out, source))
+    if out:
+        _refuse_loss(out, source, in_place=in_place)
     failures: list[MatchError] = []
 
     def limit(usual_seconds: float) -> Limit:
@@ -194,19 +195,24 @@ def _is_record(game: notation.Game, source: Sequence[str]) -> bool:
     return names_files(source) and not is_puzzle
 
 
-def _is_read(out: str, source: Sequence[str]) -> bool:
+def _is_among(out: str, names: Iterable[str]) -> bool:
     """By any name, or as standard input."""
-    for word in source:
+    for word in names:
         with contextlib.suppress(OSError):
             if os.path.samestat(os.stat(out), os.stat(0 if word == "-" else word)):
                 return True
     return False
 
 
-def _refuse_loss(out: str) -> None:
+def _refuse_loss(out: str, source: Sequence[str], *, in_place: bool) -> None:
     from ...analysis.rewriting import what_would_be_lost
 
-    if lost := what_would_be_lost(out, reading_arguments()):
+    for folder in filter(None, map(match_folder, source)):
+        from ...match.store import PGN, REPORT
+
+        if _is_among(out, (str(folder / name) for name in (PGN, REPORT))):
+            raise click.UsageError(f"{out} belongs to the match. Give --out another name.")
+    if in_place and (lost := what_would_be_lost(out, reading_arguments())):
         raise click.UsageError(f"Rewriting {out} would lose {lost}. Give --out another name.")
 
 

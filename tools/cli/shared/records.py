@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import click
@@ -14,6 +15,9 @@ import notation
 from notation import Board, NotationError
 from notation.errors import quoted
 from notation.variants import DEFAULT_VARIANT
+
+# By name, since the match runner takes long to import.
+_MATCH_RECORD = "games.jsonl"
 
 game_option = click.option(
     "--game",
@@ -152,15 +156,14 @@ def protect_other_games(words: Sequence[str], game_number: int | None, out: str 
 
 
 def games_in_files(names: Sequence[str], variant: str | None) -> Iterator[notation.Game]:
-    """`-` is standard input. A missing file is refused before any game is read."""
+    """Or matches; `-` is standard input. A missing file is refused before any game is read."""
     for name in names:
         if name != "-":
             os.stat(name)
     found = False
     for name in names:
-        source = sys.stdin.buffer if name == "-" else name
         try:
-            for game in notation.read_games(source, variant, **reading_arguments()):
+            for game in _games_in_file(name, variant):
                 found = True
                 yield game
         except NotationError as error:
@@ -170,6 +173,22 @@ def games_in_files(names: Sequence[str], variant: str | None) -> Iterator[notati
             raise
     if not found:
         raise click.ClickException("no game could be read")
+
+
+def match_folder(name: str) -> Path | None:
+    """The folder of the match that the name stands for, if it is a folder or a match's record."""
+    path = Path(name)
+    return path if path.is_dir() else path.parent if path.name == _MATCH_RECORD else None
+
+
+def _games_in_file(name: str, variant: str | None) -> Iterator[notation.Game]:
+    if not (folder := match_folder(name)):
+        source = sys.stdin.buffer if name == "-" else name
+        return notation.read_games(source, variant, **reading_arguments())
+    from ...match.store import load_results
+
+    results = load_results(folder)
+    return (record.game(event=results.event, site=results.site) for record in results.records())
 
 
 def chosen(games: Iterable[notation.Game], game_number: int | None) -> Iterator[notation.Game]:
