@@ -16,8 +16,6 @@ OnLines = Callable[[list[Line]], None]
 # Reductions can hide a quiet mate from a search of just its length.
 MATE_DEPTH_FACTOR = 2
 MATE_DEPTH_MARGIN = 10
-# With less than this, an import to seek the table in a rare place could lose on time.
-HURRIED_SECONDS = 0.25
 
 
 class Request(NamedTuple):
@@ -64,7 +62,7 @@ def lines_to_play(
 def best_lines(resources: Resources, request: Request) -> list[Line]:
     """Look the position up if it is solved, and search it otherwise."""
     board, limit, multipv, moves, control, on_lines = request
-    lines = resources.solved_lines(board, multipv, moves, control, quickly=_is_hurried(limit))
+    lines = resources.solved_lines(board, multipv, moves, control)
     if lines is not None:
         if on_lines and lines:
             on_lines(lines)
@@ -82,11 +80,6 @@ def best_lines(resources: Resources, request: Request) -> list[Line]:
         root_moves=moves,
         on_lines=on_lines,
     )
-
-
-def _is_hurried(limit: Limit) -> bool:
-    times = (limit.time, limit.byoyomi, limit.first_clock, limit.second_clock)
-    return limit.is_timed() and all((seconds or 0) < HURRIED_SECONDS for seconds in times)
 
 
 def _weakened(

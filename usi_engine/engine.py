@@ -106,10 +106,10 @@ class Engine:
         with self._alone:
             self._resources.searcher.clear()
 
-    def prepare(self) -> None:
-        """Do now all that the first search would otherwise do on its clock."""
+    def prepare(self, *, libraries: bool = True) -> None:
+        """Do now what the first search would do on its clock; or just what needs no `libraries`."""
         with self._alone:
-            self._resources.prepare()
+            self._resources.prepare(libraries=libraries)
 
     def is_solved(self, board: Board) -> bool:
         """Whether `analyse` answers from the 3x4 table, so that its scores are exact."""

@@ -1,5 +1,6 @@
 """What the options buy: a searcher with its memory, threads and network; table and book."""
 
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -71,10 +72,10 @@ class Resources:
             self.searcher.set_parameter(option.name, int(value or 0))
             self.parameters[option.name] = int(value or 0)
 
-    def prepare(self) -> None:
+    def prepare(self, *, libraries: bool) -> None:
         """Open and start whatever is otherwise left to its first use."""
         self.searcher.prepare()
-        self.solved_table(quickly=True)
+        self.solved_table(libraries=libraries)
         self.book()
 
     def book(self) -> Book | None:
@@ -84,20 +85,20 @@ class Resources:
         self._book = self._book or Book.shipped()
         return self._book
 
-    def solved_table(self, *, quickly: bool = False) -> "Table | None":
+    def solved_table(self, *, libraries: bool = True) -> "Table | None":
         """The solution of this variant, if it has one. Trouble with it is told once.
 
-        `quickly` leaves it to a later call to look beyond the evident places.
+        Without `libraries`, a table that only platformdirs can find is left to a later call.
         """
         # The solved game is the one with the try; the other need not even import its table.
         if not (self.variant.try_rule and self._values[known.USE_TABLE.name]):
             return None
         if not self._solved_table_sought:
             from .perfect import Table, TableError
-            from .perfect.places import evident_table_path
+            from .perfect.places import HOME_VARIABLE
 
-            path = _path(self._values[known.TABLE_PATH.name]) or evident_table_path()
-            if quickly and not path:
+            path = _path(self._values[known.TABLE_PATH.name])
+            if not (path or libraries or os.environ.get(HOME_VARIABLE)):
                 return None
             # It counts as sought only afterwards, since `is_solved` may ask from another thread.
             try:
@@ -108,16 +109,10 @@ class Resources:
         return self._solved_table
 
     def solved_lines(
-        self,
-        board: Board,
-        multipv: int,
-        moves: list[Move] | None,
-        control: Control,
-        *,
-        quickly: bool,
+        self, board: Board, multipv: int, moves: list[Move] | None, control: Control
     ) -> list[Line] | None:
         """The exact best lines, or None if the position must be searched."""
-        table = self.solved_table(quickly=quickly)
+        table = self.solved_table()
         if table is None:
             return None
         from .perfect import TableError, best_lines

@@ -25,27 +25,15 @@ def user(monkeypatch, tmp_path):
     return tmp_path
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="the folders are Linux's")
 @pytest.mark.parametrize(
-    ("platform", "variable", "folder"),
-    [
-        ("linux", None, ".local/share/yokai-usi"),
-        ("linux", "XDG_DATA_HOME", "data/yokai-usi"),
-        ("darwin", None, "Library/Application Support/yokai-usi"),
-        ("darwin", "XDG_DATA_HOME", "Library/Application Support/yokai-usi"),
-        ("win32", None, "AppData/Local/yokai-usi"),
-        ("win32", "LOCALAPPDATA", "data/yokai-usi"),
-        ("win32", "YOKAI_HOME", "data"),
-    ],
+    ("variable", "folder"),
+    [(None, ".local/share/yokai-usi"), ("XDG_DATA_HOME", "data/yokai-usi"), ("YOKAI_HOME", "data")],
 )
-def test_a_table_is_found_where_0_1_0_stored_it(user, monkeypatch, platform, variable, folder):
-    (user / folder).mkdir(parents=True)
-    (user / folder / NAME).touch()
+def test_a_table_is_sought_where_0_1_0_stored_it(user, monkeypatch, variable, folder):
     if variable:
-        monkeypatch.setenv(variable, "data")
-    with monkeypatch.context() as patch:
-        patch.setattr(sys, "platform", platform)
-        found = default_table_path()
-    assert found.resolve() == (user / folder / NAME).resolve()
+        monkeypatch.setenv(variable, str(user / "data"))
+    assert default_table_path() == user / folder / NAME
 
 
 def test_a_new_table_goes_to_the_users_data_folder(user):
@@ -59,7 +47,7 @@ def test_no_library_is_imported_before_readyok(user, table, variant, solved):
     if solved:
         default_table_path().parent.mkdir(parents=True)
         default_table_path().symlink_to(table.path)
-    commands = f"usi\nsetoption name USI_Variant value {variant}\nisready\ngo depth 1\n"
+    commands = f"usi\nsetoption name USI_Variant value {variant}\nisready\ngo movetime 1\n"
     output = subprocess.check_output(
         ENGINE,
         input=commands,
@@ -73,16 +61,3 @@ def test_no_library_is_imported_before_readyok(user, table, variant, solved):
         assert f"import '{library}" not in before
     if variant == "yokai3x4":
         assert ("score mate -78" if solved else "run `yokai solve`") in after
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="its data folder cannot be moved")
-def test_a_short_clock_pays_for_no_import(user):
-    output = subprocess.check_output(
-        ENGINE,
-        input="usi\nsetoption name USI_Variant value yokai3x4\nisready\ngo movetime 20\n",
-        env={**os.environ, "PYTHONVERBOSE": "1"},
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-    )
-    on_the_clock, _ = output.split("readyok\n")[1].split("bestmove")
-    assert "import '" not in on_the_clock

@@ -90,12 +90,12 @@ class Session(ABC):
             return get_variant(str(self.settings[VARIANT]))
         return DEFAULT_VARIANT if position is None else variant_for_position(position)
 
-    def prepare(self, variant: Variant) -> None:
+    def prepare(self, variant: Variant, *, libraries: bool = True) -> None:
         """Get the engine ready for a game, as soon as it is free."""
 
         def get_ready() -> None:
             self.engine.variant = variant
-            self.engine.prepare()
+            self.engine.prepare(libraries=libraries)
 
         self.worker.when_free(get_ready)
 

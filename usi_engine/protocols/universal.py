@@ -188,10 +188,12 @@ class UniversalSession(Session):
         # During a search the answer is due at once, and the preparing has to wait.
         if all(isinstance(job, Task) for job in self.worker.jobs):
             self.worker.wait()
+        variant = self._game.board.variant if self._game else self.variant_for()
         try:
-            self.prepare(self._game.board.variant if self._game else self.variant_for())
+            self.prepare(variant, libraries=False)
         finally:
             self.write("readyok")
+        self.prepare(variant)
 
     def _setoption(self, text: str) -> None:
         word, rest = split_word(text)
