@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Protocol
 
+from notation import Side
+
 __all__ = ["Limit"]
 
 _COUNTS = ("depth", "nodes", "mate", "remaining_moves")
@@ -38,6 +40,14 @@ class Limit:
                     raise ValueError(f"{name} must be a whole number from 1, not {value!r}")
             elif not isinstance(value, int | float) or not 0 <= value < math.inf:
                 raise ValueError(f"{name} must be zero or more seconds, not {value!r}")
+
+    def clock(self, side: Side) -> float:
+        """The side's clock, or 0."""
+        return (self.second_clock if side else self.first_clock) or 0.0
+
+    def increment(self, side: Side) -> float:
+        """The side's increment, or 0."""
+        return (self.second_increment if side else self.first_increment) or 0.0
 
     def has_clock(self) -> bool:
         """Whether a game clock runs, so that the engine decides how long to think."""

@@ -32,6 +32,21 @@ def test_a_clock_that_comes_with_ponderhit_is_the_one_that_counts(usi, deadlines
     assert 0.9 < ceiling < 0.99
 
 
+@pytest.mark.parametrize(
+    ("go", "hit", "same"),
+    [
+        ("btime 0 wtime 0 byoyomi 800", "btime 0 wtime 0", "btime 0 byoyomi 800"),
+        ("btime 9000 binc 700 movestogo 3", "btime 5000", "btime 5000 binc 700 movestogo 3"),
+        ("btime 9000 binc 700", "binc 100", "btime 9000 binc 100"),
+        ("btime 9000 byoyomi 800", "byoyomi 0 wtime 5", "btime 9000"),
+    ],
+)
+def test_ponderhit_changes_only_the_fields_that_it_gives(usi, deadlines, go, hit, same):
+    usi.best(f"go ponder {go}", f"ponderhit {hit}")
+    usi.best(f"go {same}")
+    assert deadlines[0] == deadlines[1]
+
+
 def test_ponderhit_keeps_the_depth_limit(usi):
     usi.send("go ponder depth 3")
     usi.until("info depth 3")

@@ -34,7 +34,7 @@ class Search(Thinking):
             ponder="ponder" in go.words,
             analysis="infinite" in go.words,
         )
-        self._spell, self._no_move = spell, no_move
+        self.go, self._spell, self._no_move = go, spell, no_move
 
     def score_text(self, score: Score) -> str:
         """What follows `score`."""
@@ -81,7 +81,7 @@ class Refusal(Job):
 
     def __init__(self, session: Session, answer: str, go: Go) -> None:
         super().__init__()
-        self._session, self._answer = session, answer
+        self.go, self._session, self._answer = go, session, answer
         infinite = "infinite" in go.words and "mate" not in go.words
         self.pondering = "ponder" in go.words and not infinite
         self.held = self.endless = self.pondering or infinite

@@ -5,6 +5,8 @@ from importlib import import_module
 
 from .measurements import Measurement
 from .session import Context, Session, describe, split_word
+from .threads import ThreadedWorker
+from .worker import Worker
 
 # Room for the longest game in one `position` command, twice over.
 MAX_LINE = 100_000
@@ -21,10 +23,15 @@ _GREETINGS = {
 
 
 class Dispatcher:
-    """One client's conversation. It is in USI until the client greets in another protocol."""
+    """One client's conversation. It is in USI until the client greets in another protocol.
 
-    def __init__(self, write: Callable[[str], None]) -> None:
-        self._context = Context(write, lambda message: self._session.tell(message))
+    Where there are no threads, give the plain `Worker`, and call `worker.step()` between lines.
+    """
+
+    def __init__(
+        self, write: Callable[[str], None], worker_class: type[Worker] = ThreadedWorker
+    ) -> None:
+        self._context = Context(write, lambda message: self._session.tell(message), worker_class)
         self.worker = self._context.worker
         self._session = _session_class("usi")(self._context)
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from notation.errors import quoted
 
 _FLAGS = ("infinite", "ponder")
-_TIMES = ("btime", "wtime", "binc", "winc", "byoyomi", "movetime")
-_NUMBERS = (*_TIMES, "movestogo", "depth", "nodes", "mate", "perft")
+_CLOCK = {"btime", "wtime", "binc", "winc", "byoyomi", "movetime", "movestogo"}
+_NUMBERS = (*_CLOCK, "depth", "nodes", "mate", "perft")
 _KEYWORDS = frozenset((*_FLAGS, *_NUMBERS, "searchmoves"))
 # Beyond any real search, and still small enough for the core's integers and clocks.
 _LARGEST = 10**12
@@ -27,6 +27,10 @@ class Go:
             if fault:
                 self.faulty = True
                 complain(fault)
+
+    def take_times(self, later: "Go") -> None:
+        """Change the times that a `ponderhit` gives, and keep the others."""
+        self.numbers |= {word: later.numbers[word] for word in _CLOCK & later.numbers.keys()}
 
     def seconds(self, keyword: str) -> float | None:
         """A time. Clients send a clock that has run out as zero or less."""

@@ -30,10 +30,12 @@ class CommandError(ValueError):
 class Context:
     """All that outlasts a change of protocol."""
 
-    def __init__(self, write: Callable[[str], None], tell: Callable[[str], None]) -> None:
+    def __init__(
+        self, write: Callable[[str], None], tell: Callable[[str], None], worker_class: type[Worker]
+    ) -> None:
         self.write = write
         self.engine = Engine(on_message=tell)
-        self.worker = Worker(lambda error: tell(describe(error)))
+        self.worker = worker_class(lambda error: tell(describe(error)))
         # The options that concern the conversation rather than the engine, once they are set.
         self.settings: dict[Option, Value] = {}
 

@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from notation import Board, Move, Side
+from notation import Board, Move
 
 from ..book import BookLine
 from ..limits import Limit
@@ -16,6 +16,11 @@ from .worker import Job
 QUIET_SECONDS = 0.05
 # With less than this on the clock, even collecting each depth's line is not worth its time.
 SILENT_CLOCK_SECONDS = 2
+# No search within one of these limits keeps a command waiting for long.
+BRIEF_SECONDS = 0.05
+BRIEF_CLOCK_SECONDS = 0.25
+BRIEF_DEPTH = 3
+BRIEF_NODES = 10_000
 
 
 class Thinking(Job):
@@ -55,12 +60,26 @@ class Thinking(Job):
         """How long the search has run."""
         return time.perf_counter() - self._started
 
+    def is_brief(self) -> bool:
+        limit = self._limit
+        if self.held or limit.mate:
+            return False
+        return (
+            (limit.time is not None and limit.time <= BRIEF_SECONDS)
+            or 0 < (limit.depth or 0) <= BRIEF_DEPTH
+            or 0 < (limit.nodes or 0) <= BRIEF_NODES
+            or (
+                limit.has_clock()
+                and limit.clock(self.board.turn) <= BRIEF_CLOCK_SECONDS
+                and (limit.byoyomi or 0) <= BRIEF_SECONDS
+            )
+        )
+
     def hit(self, clock: Limit) -> None:
-        """The expected move was played: answer on our own time, which `clock` may update."""
+        """The expected move was played: answer on our own time, by the times in `clock`."""
         self.pondering = False
-        if clock.is_timed():
-            old = self._limit
-            self._limit = replace(clock, depth=old.depth, nodes=old.nodes, mate=old.mate)
+        old = self._limit
+        self._limit = replace(clock, depth=old.depth, nodes=old.nodes, mate=old.mate)
         if not self._analysis:
             self.endless = self._limit.is_endless()
             self._session.engine.start_clock(self.board, self._limit, self.control)
@@ -76,8 +95,8 @@ class Thinking(Job):
             self._session.engine.start_clock(self.board, limit, self.control)
             limit = limit.untimed()
         engine = self._session.engine_for(self.board)
-        clock = limit.first_clock if self.board.turn is Side.FIRST else limit.second_clock
-        silent = limit.has_clock() and self._saves_time() and (clock or 0) < SILENT_CLOCK_SECONDS
+        clock = limit.clock(self.board.turn)
+        silent = limit.has_clock() and self._saves_time() and clock < SILENT_CLOCK_SECONDS
         search = engine.analyse if self._analysis else engine.play
         result = search(
             self.board,

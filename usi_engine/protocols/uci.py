@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from notation import Board, Move, Side
 
+from ..fast_board import FastBoard
 from ..limits import Limit
 from ..options import EVAL_FILE, SKILL_LEVEL, Option
 from ..search import Line, Score
@@ -93,11 +94,11 @@ class _UciSearch(Search):
 
     def _level_line(self, line: Line) -> Line:
         """A zero score with a one-move line claims a draw, so make it so only when it is one."""
-        after = self.board.copy()
+        after = FastBoard(self.board)
         after.push(line.pv[0])
         if after.is_game_over():
             return line._replace(pv=line.pv[:1])
         if len(line.pv) > 1:
             return line
-        reply = self._session.engine.analyse(after, Limit(depth=1))[0].pv[0]
+        reply = self._session.engine.analyse(after.board(), Limit(depth=1))[0].pv[0]
         return line._replace(pv=(*line.pv, reply))

@@ -28,7 +28,6 @@ from .session import (
     one_line,
     split_word,
 )
-from .thinking import Thinking
 from .worker import Job, Task
 
 _VALUE = re.compile(r"\svalue(?:\s|$)")
@@ -237,10 +236,11 @@ class UniversalSession(Session):
         self.worker.submit(job)
 
     def _ponderhit(self, text: str) -> None:
-        clock = self.limit_for(Go(text, self.tell))
+        clock = Go(text, self.tell)
         for job in self.worker.jobs:
-            if isinstance(job, Thinking | Refusal) and job.pondering:
-                job.hit(clock)
+            if isinstance(job, Search | Refusal) and job.pondering:
+                job.go.take_times(clock)
+                job.hit(self.limit_for(job.go))
 
     def _display(self, _: str) -> None:
         game = self._require_game()

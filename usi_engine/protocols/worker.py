@@ -1,4 +1,4 @@
-"""The one thread that searches, so that the other is always free to read `stop`."""
+"""The queue of searches and of all that must wait for them."""
 
 import threading
 from collections import deque
@@ -19,7 +19,11 @@ class Job:
         # Whether a script that has sent its last command still wants this answer.
         self.outlives_input = True
         self.stopped = False
-        self.done = False
+        self.begun = self.running = self.done = False
+
+    def is_brief(self) -> bool:
+        """Whether it is sure to answer so soon that commands can wait for it."""
+        return False
 
     def run(self) -> None:
         """Do the slow part, while commands keep coming."""
@@ -40,19 +44,40 @@ class Task(Job):
 
 
 class Worker:
-    """Runs jobs in order. Every method must be called with `lock` held."""
+    """Runs jobs in order. Every method must be called with `lock` held.
+
+    This class needs no thread: its host calls `step` between commands, and whoever waits for a job
+    runs it. A command that is handled from inside a job can stop that job, but not wait for it.
+    """
 
     def __init__(self, on_error: Callable[[Exception], None]) -> None:
-        self.lock = threading.Condition()
+        self.lock = threading.RLock()
         self.jobs: deque[Job] = deque()
         self._on_error = on_error
-        self._closed = False
-        threading.Thread(target=self._serve, name="search", daemon=True).start()
 
     def submit(self, job: Job) -> None:
-        """Queue `job` behind the others."""
-        self.jobs.append(job)
-        self.lock.notify_all()
+        """Queue `job` behind the others. A brief one is done at once, if nothing is ahead."""
+        if self.jobs or not job.is_brief():
+            self.jobs.append(job)
+            self._wake()
+        else:
+            # Waking another thread can take longer than the move, on a busy machine.
+            self._guard(job.run)
+            self._answer(job)
+
+    def step(self) -> bool:
+        """Run the first job and let it answer, as far as it can. Returns whether it has."""
+        if not self.jobs:
+            return False
+        job = self.jobs[0]
+        if not job.begun:
+            job.begun = job.running = True
+            self._run(job)
+            job.running = False
+        if job.running or job.held:
+            return False
+        self._answer(self.jobs.popleft())
+        return True
 
     def when_free(self, action: Callable[[], object]) -> None:
         """Call `action` now, or after the jobs that are under way."""
@@ -64,7 +89,7 @@ class Worker:
     def release(self, job: Job) -> None:
         """Let a held job answer when it is ready."""
         job.held = False
-        self.lock.notify_all()
+        self._wake()
 
     def interrupt(self, which: Callable[[Job], bool]) -> None:
         """Tell some jobs to answer as soon as they can."""
@@ -82,34 +107,33 @@ class Worker:
         """Wait for the jobs now in the queue, but not for those that they start."""
         if self.jobs:
             last = self.jobs[-1]
-            self.lock.wait_for(lambda: last.done, timeout)
+            self._wait_until(lambda: last.done, timeout)
 
     def wait_for_turn(self, job: Job) -> None:
         """Wait until the jobs ahead of `job` are done."""
-        self.lock.wait_for(lambda: job.done or self.jobs[0] is job)
+        self._wait_until(lambda: job.done or self.jobs[0] is job)
 
     def close(self) -> None:
-        """Stop every job, and end the thread."""
+        """Stop every job, and those that they start."""
         while self.jobs:
+            last = self.jobs[-1]
             self.stop()
-        self._closed = True
-        self.lock.notify_all()
+            if not last.done:
+                break
 
-    def _serve(self) -> None:
-        while True:
-            with self.lock:
-                self.lock.wait_for(lambda: self.jobs or self._closed)
-                if not self.jobs:
-                    return
-                job = self.jobs[0]
-            self._guard(job.run)
-            with self.lock:
-                while job.held:
-                    self.lock.wait()
-                self.jobs.popleft()
-                self._guard(job.finish)
-                job.done = True
-                self.lock.notify_all()
+    def _wake(self) -> None:
+        """There may be something new to do."""
+
+    def _wait_until(self, condition: Callable[[], bool], timeout: float | None = None) -> None:
+        while not condition() and self.step():
+            pass
+
+    def _run(self, job: Job) -> None:
+        self._guard(job.run)
+
+    def _answer(self, job: Job) -> None:
+        self._guard(job.finish)
+        job.done = True
 
     def _guard(self, step: Callable[[], None]) -> None:
         try:
