@@ -144,6 +144,14 @@ def judged(board, played, best):
             "laisse l'adversaire capturer un kirin contre seulement un kodama",
         ),
         (
+            # The second kodama is taken back later, so only the first is claimed.
+            None,
+            (Score(-300), "3f3e"),
+            (Score(50), "2d2c 4a3b 4d4c 1a1b 1f2e 1b2c 3d3c 3b3c"),
+            "misses a chance to capture a kodama for free",
+            "manque l'occasion de capturer un kodama gratuitement",
+        ),
+        (
             # The line stops before the oni takes back, so it shows no loss.
             "4k/5/2g2/5/2S2/2K2 b G 1",
             (Score(-400), "G*3d 3c3d"),
@@ -170,7 +178,7 @@ def judged(board, played, best):
     ],
 )
 def test_sentences(sfen, played, best, english, french):
-    board = Board("yokai3x4" if sfen.count("/") == 3 else "yokai5x6", sfen)
+    board = Board("yokai3x4" if sfen and sfen.count("/") == 3 else "yokai5x6", sfen)
     fault = judged(board, played, best)
     assert fault.judgement.name == "blunder"
     assert sentence(fault.reason) == f"This move {english}."

@@ -49,20 +49,25 @@ def test_the_review_judges_and_not_the_author(page, address):
     expect(page.locator(".graph .blunder")).to_have_count(1)
     page.keyboard.press("m")
     expect(page.locator(".move-note")).to_contain_text("G*5a??−M2")
+    expect(page.locator(".board .arrow")).to_be_visible()
     expect(page.locator(".moves .comment")).to_contain_text(MARKUP)
     page.get_by_role("button", name="Better:").click()
     expect(page.locator(".sfen")).to_have_text(sfen_after("G*1b"))
+    page.keyboard.press("ArrowUp")
+    expect(page.locator(".sfen")).to_have_text(sfen_after("G*4a"))
     page.keyboard.press("]")
     expect(page.locator(".moves")).to_contain_text("G*1b??")
     assert counted(page) == [0, 0, 0, 0, 0, 1]
 
 
 def test_the_punishment_is_shown_although_the_game_ends_before_it(page, address):
+    page.set_viewport_size({"width": 390, "height": 500})
     page.goto(f"{address}#game=1&ply=1")
     expect(page.locator(".reason")).to_contain_text("lets the opponent give checkmate at once.")
     page.keyboard.press("End")
     expect(page.locator(".sfen")).to_have_text(sfen_after("G*5a"))
     page.get_by_role("button", name="Show why").click()
+    expect(page.locator(".board")).to_be_in_viewport(ratio=0.9)
     expect(page.locator(".sfen")).to_have_text(sfen_after("G*5a", "G*5e"))
     link = page.get_by_role("link", name="Link to this position").evaluate("link => link.href")
     page.goto("about:blank")

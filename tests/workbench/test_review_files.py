@@ -114,7 +114,9 @@ def test_a_position_is_written_with_its_lines(name, reviews):
 
 
 def test_another_engines_scores_outlast_reviews_in_place(yokai):
-    Path("x.pgn").write_text(HEAD + "1. G@a6 {+0.31/30 2.5} G@a2 {mine} *")
+    # The reader doubts a normal end to a game that is not over, but drops nothing for that.
+    moves = "1. G@a6 {+0.31/30 2.5} G@e2 {mine} 0-1"
+    Path("x.pgn").write_text(f'[Termination "normal"]\n{HEAD}{moves}')
     for depth in (2, 3):
         assert yokai("analyse", "x.pgn", "--depth", depth, "--out", "./x.pgn").exit_code == 0
     text = Path("x.pgn").read_text()

@@ -143,11 +143,13 @@ def _lasting_exchange(board: Board, moves: Sequence[Move]) -> _Exchange:
         if not any(map(board.is_capture, answers)):
             taken, given = (tuple(sorted(each, key=_worth, reverse=True)) for each in captures)
             settled.append(_Exchange(tuple(moves[:count]), taken, given))
-    lasting = settled.pop()
-    while settled and settled[-1].gain * lasting.gain > 0:
+    shortest = last = settled.pop()
+    while settled and settled[-1].gain * last.gain > 0:
         earlier = settled.pop()
-        lasting = earlier if abs(earlier.gain) >= abs(lasting.gain) else lasting
-    return lasting
+        # It must not claim more than lasts, nor name only a kodama where more is at stake.
+        if min(abs(last.gain), 2) <= abs(earlier.gain) <= abs(last.gain):
+            shortest = earlier
+    return shortest
 
 
 def _worth(kind: PieceType) -> int:

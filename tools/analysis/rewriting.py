@@ -4,7 +4,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from notation import Game, Node, format_game, read_games
+from notation import Game, Node, format_game, parse_games, read_games
 from notation.errors import quoted
 from notation.files import read_lines
 from notation.records import FORMATS_BY_SUFFIX
@@ -28,9 +28,11 @@ def what_would_be_lost(path: str, reading: dict[str, Any]) -> str | None:
         if _bare(line) not in (line, "") and not line.startswith(_KIF_DECLARATION)
     }
     for game in read_games(path, **reading):
-        if game.warnings:
-            return f"what the reader doubts ({game.warnings[0]})"
-        for line in format_game(game, record_format).splitlines():
+        text = format_game(game, record_format)
+        # A doubt that the new text raises too is about the game, not about something left out.
+        if game.warnings and len(game.warnings) > len(next(parse_games(text)).warnings):
+            return f"what the reader doubts ({'; '.join(game.warnings)})"
+        for line in text.splitlines():
             remarks.pop(_bare(line.strip()), None)
     return next(iter(remarks.values()), None)
 

@@ -5,6 +5,9 @@ const GRAPH = { left: 30, right: 10, top: 10, bottom: 20 };
 /** From -1 to 1. Large scores are squeezed, so that small ones stay visible. */
 const scoreHeight = (node) => scoreSign(node) * (known(node.score.mate) ? 1 : 0.94 * Math.tanh(Math.abs(node.score) / 800));
 
+/** For a solved game, whose line would else be flat: the further off the end, the nearer the middle. */
+const solvedHeight = (node) => scoreSign(node) * (1 - 0.8 * Math.min(Math.abs(node.score.mate ?? 0) / 80, 1));
+
 class ScoreGraph {
   /** `onPick` is called with the node under a click. */
   constructor(onPick) {
@@ -35,12 +38,13 @@ class ScoreGraph {
     const { width, height } = this.size, right = width - GRAPH.right, bottom = height - GRAPH.bottom;
     const x = (ply) => GRAPH.left + ((right - GRAPH.left) * ply) / this.plies;
     const y = (level) => GRAPH.top + ((bottom - GRAPH.top) * (1 - level)) / 2;
-    const point = (node) => `${x(node.ply).toFixed(1)},${y(scoreHeight(node)).toFixed(1)}`;
     const scored = this.nodes.filter((node) => node.parent && known(node.score));
+    const solved = this.joined && scored.every(({ score }) => known(score.mate) || !score);
+    const point = (node) => `${x(node.ply).toFixed(1)},${y((solved ? solvedHeight : scoreHeight)(node)).toFixed(1)}`;
 
     const levels = [{ mate: 1 }, 400, 0, -400, { mate: -1 }].map((score, index) => {
       const level = y(scoreHeight({ score, side: 0 }));
-      return [svg("line", { class: score ? "grid" : "axis", x1: GRAPH.left, x2: right, y1: level, y2: level }),
+      return !(solved && index % 2) && [svg("line", { class: score ? "grid" : "axis", x1: GRAPH.left, x2: right, y1: level, y2: level }),
         svg("text", { x: GRAPH.left - 6, y: level + 4, "text-anchor": "end" }, ["+M", "+4", "0", "−4", "−M"][index])];
     });
     const step = [5, 10, 20, 50, 100].find((plies) => x(plies) - x(0) > 44) ?? 100 * Math.ceil(this.plies / 500);
