@@ -49,7 +49,7 @@ def test_the_review_judges_and_not_the_author(page, address):
     expect(page.locator(".graph .blunder")).to_have_count(1)
     page.keyboard.press("m")
     expect(page.locator(".move-note")).to_contain_text("G*5a??−M2")
-    expect(page.locator(".board .arrow")).to_be_visible()
+    expect(page.locator(".board .hint")).to_be_visible()
     expect(page.locator(".moves .comment")).to_contain_text(MARKUP)
     page.get_by_role("button", name="Better:").click()
     expect(page.locator(".sfen")).to_have_text(sfen_after("G*1b"))

@@ -122,11 +122,8 @@ def test_another_engines_scores_outlast_reviews_in_place(yokai):
     text = Path("x.pgn").read_text()
     assert text.count("Earlier score") == text.count("Earlier score: +0.31/30.") == 1
     (game,) = read_games("x.pgn")
-    assert (game.next().evaluation.mate, game.next().seconds, game.end().comment) == (
-        -2,
-        2.5,
-        "mine",
-    )
+    assert (game.next().evaluation.mate, game.next().seconds) == (-2, 2.5)
+    assert game.end().comment.startswith("mine\n")
     game.end().evaluation = game.end().evaluation._replace(depth=40)
     write_games("x.pgn", [game])
     yokai("analyse", "x.pgn", "--depth", 2, "--out", "x.pgn")

@@ -117,6 +117,7 @@ class Replay {
   /** Plays out the line that shows what a fault allowed. */
   punish(first) {
     this.go(first);
+    this.board.element.scrollIntoView({ block: "nearest" });
     this.play(first.children.length > 0);
   }
 
