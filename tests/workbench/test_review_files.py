@@ -137,6 +137,7 @@ def test_another_engines_scores_outlast_reviews_in_place(yokai):
         ("x.pgn", HEAD + "1. G@a6 *\n\nSee you on Monday\n", "Monday"),
         ("x.pgn", f"# my note\n{CARELESS}", "my note"),
         ("x.kifu", "手合割：ゴロゴロ\n# my note\n   1 ３三歩(34)\n", "my note"),
+        ("x.pgn", HEAD + "1. G@a6 {+0.31 9/12 16 3560} *", "3560"),
         ("x.html", CARELESS, "the record itself"),
     ],
 )

@@ -1,5 +1,6 @@
 """Writing a review into the file that it came from, with nothing lost."""
 
+import re
 import zlib
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ _SCORES_HEADER = "YokaiScores"
 # How remarks begin in PGN and KIF. Readers pass over some, and keep only the score of others.
 _REMARK_SIGNS = "%#*&"
 _KIF_DECLARATION = "#KIF"
+# Of OpenBench's `{+0.31 9/12 16 3560}`, a game keeps neither selective depth nor nodes.
+_SEARCH_COUNTS = re.compile(r"\{\S+ [0-9]+/[0-9]+ [0-9]+ [0-9]+")
 
 
 def what_would_be_lost(path: str, reading: dict[str, Any]) -> str | None:
@@ -25,7 +28,7 @@ def what_would_be_lost(path: str, reading: dict[str, Any]) -> str | None:
     remarks = {
         _bare(line): f"line {number}, {quoted(line)}"
         for number, line in enumerate(lines, 1)
-        if _bare(line) not in (line, "") and not line.startswith(_KIF_DECLARATION)
+        if _is_remark(line) or _SEARCH_COUNTS.search(line)
     }
     for game in read_games(path, **reading):
         text = format_game(game, record_format)
@@ -35,6 +38,10 @@ def what_would_be_lost(path: str, reading: dict[str, Any]) -> str | None:
         for line in text.splitlines():
             remarks.pop(_bare(line.strip()), None)
     return next(iter(remarks.values()), None)
+
+
+def _is_remark(line: str) -> bool:
+    return _bare(line) not in (line, "") and not line.startswith(_KIF_DECLARATION)
 
 
 def _bare(line: str) -> str:
