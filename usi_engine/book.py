@@ -10,7 +10,7 @@ from .book_file import BookMove, Entry, SortedText, best_first, key_of, read_boo
 from .search import Line
 
 SHIPPED_BOOK = Path(__file__).parent / "books" / "5x6.db"
-# A seed chooses among the moves that are this close to the best, in centipawns.
+# A seed chooses among the moves that are this close to the best, in centipawns, by their counts.
 MARGIN = 10
 
 
@@ -67,7 +67,8 @@ class Book:
             return []
         chosen = moves[0]
         if random and chosen.score.mate is None:
-            chosen = random.choice([move for move in moves if chosen.value - move.value <= MARGIN])
+            near = [move for move in moves if chosen.value - move.value <= MARGIN]
+            [chosen] = random.choices(near, [max(move.plays, 1) for move in near])
         # The book's values know nothing of this game's history. The search does, and its rules.
         after = board.copy()
         after.push(chosen.move)

@@ -18,12 +18,13 @@ HEADER = "#YANEURAOU-DB2016 1.00"
 GAME = "gorogoro"
 # As in YaneuraOu, a mate is worth this much less its plies.
 MATE = 32_000
-LOWEST_MATE = MATE - 1000
+LOWEST_MATE = MATE - 246
 
 _NO_MOVE = ("none", "resign")
 _RULES = re.compile(r"# rules (\S+)")
 _SEARCHED = re.compile(r"# nodes ([0-9]{1,15})(?: others (-?[0-9]{1,5}))?")
 _NUMBER = re.compile(r"[-+]?[0-9]{1,20}")
+_MAX_DEPTH = 10_000
 _REVERSED_PROMOTION = re.compile(r"(.)\+")
 
 
@@ -34,6 +35,8 @@ class BookMove(NamedTuple):
     reply: Move | None
     value: int
     depth: int
+    plays: int = 1
+    """The file's count: how often the move was chosen."""
 
     @property
     def score(self) -> Score:
@@ -87,17 +90,14 @@ def read_book(path: str | os.PathLike[str]) -> tuple[Variant | None, dict[str, E
     """The rules that it was built under, if it says, and its entries. Every move is checked."""
     from notation.files import read_lines
 
-    name, lines = os.fspath(path), enumerate(read_lines(path), 1)
-    number, first = next((line for line in lines if line[1].strip()), (1, ""))
-    if first.split() != HEADER.split():
-        cause = f"a book begins with {HEADER}, not {quoted(first)}"
-        raise located(MalformedError(cause), name, number)
-    reader = _Reader()
-    for number, line in lines:
+    name, reader = os.fspath(path), _Reader()
+    for number, line in enumerate(read_lines(path), 1):
         try:
             reader.read(line)
         except NotationError as error:
             raise located(error, name, number) from None
+    if not reader.has_header and not reader.entries:
+        raise MalformedError(f"{name}: there is no position in it, and no line {HEADER}")
     return reader.rules, {key: entry for key, entry in reader.entries.items() if entry.moves}
 
 
@@ -107,12 +107,12 @@ def format_book(rules: Variant, entries: Mapping[str, Entry]) -> Iterator[str]:
     for key, entry in sorted(entries.items()):
         others = "" if entry.others is None else f" others {entry.others}"
         yield f"sfen {key} {entry.ply + 1}\n# nodes {entry.nodes}{others}\n"
-        for move, reply, value, depth in best_first(entry.moves):
-            yield f"{move.usi()} {reply.usi() if reply else 'none'} {value} {depth} 1\n"
+        for move, reply, value, depth, plays in best_first(entry.moves):
+            yield f"{move.usi()} {reply.usi() if reply else 'none'} {value} {depth} {plays}\n"
 
 
 def best_first(moves: Iterable[BookMove]) -> list[BookMove]:
-    return sorted(moves, key=lambda known: (-known.value, known.move.usi()))
+    return sorted(moves, key=lambda known: (-known.value, -known.plays, known.move.usi()))
 
 
 class SortedText:
@@ -142,9 +142,10 @@ class SortedText:
 
 
 class _Reader:
-    """Takes the lines after the header. A position that comes twice, or mirrored, is merged."""
+    """Takes a file's lines. A position that comes twice, or mirrored, is merged."""
 
     def __init__(self) -> None:
+        self.has_header = False
         self.rules: Variant | None = None
         self.entries: dict[str, Entry] = {}
         self._board: Board | None = None
@@ -161,6 +162,10 @@ class _Reader:
             self.rules = get_variant(match[1])
             if self.rules.common_name != GAME:
                 raise MalformedError(f"a book is for the 5x6 game, not {self.rules}")
+        elif text.startswith("#YANEURAOU-"):
+            if text != HEADER:
+                raise MalformedError(f"expected the header {HEADER}, found {quoted(text)}")
+            self.has_header = True
         elif not words or text.startswith(("#", "//")):
             return
         elif words[0] == "sfen":
@@ -169,7 +174,7 @@ class _Reader:
             self._entry = self.entries.setdefault(key, Entry(self._board.ply()))
         elif self._board is None:
             raise MalformedError(f"expected sfen and a position, found {quoted(text)}")
-        elif words[0] not in _NO_MOVE:
+        elif words[0].lower() not in _NO_MOVE:
             found = _read_move(self._board, words)
             found = found.mirror() if self._mirrored else found
             kept = [known for known in self._entry.moves if known.move != found.move]
@@ -177,12 +182,19 @@ class _Reader:
 
 
 def _read_move(board: Board, words: list[str]) -> BookMove:
-    """All but the move may be left out. The count, and anything after it, is of no use here."""
-    move, reply, *numbers = (*words, "none", "none", "none")[:4]
-    for number in numbers:
-        if number != "none" and not _NUMBER.fullmatch(number):
-            raise MalformedError(f"expected a value and a depth, found {quoted(number)}")
-    value, depth = (0 if number == "none" else int(number) for number in numbers)
+    """All but the move may be left out. Anything after the count is of no use here."""
+    move, reply, *fields = (*words, *["none"] * 4)[:5]
+    for field in fields[:2]:
+        if field.lower() != "none" and not _NUMBER.fullmatch(field):
+            raise MalformedError(f"expected a value and a depth, found {quoted(field)}")
+    value, depth, plays = (int(field) if _NUMBER.fullmatch(field) else None for field in fields)
+    if abs(value or 0) > MATE:
+        raise MalformedError(f"a value lies between -{MATE} and {MATE}, but this is {value}")
+    if abs(depth or 0) > _MAX_DEPTH:
+        raise MalformedError(f"a depth is at most {_MAX_DEPTH}, but this is {depth}")
     board.push_usi(move)
-    expected = None if reply in _NO_MOVE else board.parse_usi(reply)
-    return BookMove(board.pop(), expected, value, depth)
+    try:
+        expected = board.parse_usi(reply)
+    except NotationError:
+        expected = None  # It is only a hint for pondering, and books have stale ones.
+    return BookMove(board.pop(), expected, value or 0, depth or 0, 1 if plays is None else plays)

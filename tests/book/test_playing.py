@@ -4,8 +4,9 @@ import pytest
 from support.conversation import InProcess, field
 
 import usi_engine.book
-from notation import Board, Move
+from notation import Board, Move, Score
 from usi_engine import Engine, Limit, OptionError
+from usi_engine.book_file import format_book, read_book
 
 START = "sfen sgkgs/5/1ppp1/1PPP1/5/SGKGS b - 1"
 BOOK = f"""\
@@ -139,11 +140,12 @@ def test_a_file_as_people_save_it(path, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "line", "cause"),
     [
-        ("1.00", "2.00", 1, "begins with"),
+        ("1.00", "2.00", 1, "expected the header"),
         (f"{START}\n", "", 3, "expected sfen"),
         (START, "sfen lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1", 3, "size"),
         ("5f5e none", "5f5d none", 5, "illegal move 5f5d"),
-        ("1f1e 1a1b", "1f1e 1e1d", 6, "illegal move 1e1d"),
+        ("700", "9" * 20, 6, "between -32000 and 32000"),
+        ("32 5", "99999 5", 4, "a depth is at most"),
         ("770", "7.7", 5, "'7.7'"),
         ("5a5b", "5a", 8, "malformed"),
     ],
@@ -154,6 +156,33 @@ def test_a_bad_file_is_refused_with_its_line_and_the_old_book_stays(path, old, n
     with pytest.raises(OptionError, match=f"bad.db, line {line}: .*{cause}"):
         engine.configure({"Book_File": bad})
     assert engine.play(Board(), TIME).move == Move.from_usi("3f3e")
+
+
+def test_the_count_breaks_a_tie_and_outlasts_rewriting(path):
+    path.write_text(f"{START}\n2d2c none 0 0 1\n3d3c none 0 0 1000\n")
+    for seed in (0, 1):
+        engine = Engine(options={"Book_File": path, "Seed": seed})
+        assert {engine.play(Board(), TIME).move.usi() for _ in range(10)} == {"3d3c"}
+    assert "3d3c none 0 0 1000\n" in format_book(Board().variant, read_book(path)[1])
+
+
+@pytest.mark.parametrize("reply", ["None", "1e1d", "resign"])
+def test_a_reply_that_is_no_move_is_dropped(path, reply):
+    path.write_text(f"{START}\n1f1e {reply} 5 3 1\n")
+    (line,) = Engine(options={"Book_File": path}).book_lines(Board())
+    assert (line.pv, line.score) == ((Move.from_usi("1f1e"),), Score(5))
+
+
+@pytest.mark.parametrize(("value", "score"), [(31753, Score(31753)), (31754, Score(mate=246))])
+def test_mates_begin_where_yaneuraous_do(path, value, score):
+    path.write_text(f"{START}\n1f1e none {value}\n")
+    assert Engine(options={"Book_File": path}).book_lines(Board())[0].score == score
+
+
+def test_an_empty_file_is_no_book(path):
+    path.write_text("# my notes\n")
+    with pytest.raises(OptionError, match="no position in it"):
+        Engine(options={"Book_File": path})
 
 
 def test_a_missing_file_is_named():
