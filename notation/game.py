@@ -43,7 +43,7 @@ class Game(GameTree):
         return [parse_move(board, text) for text in self.operations.get(opcode, ())]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        state = self.headers, self.warnings, self._flat()
+        state = self.headers, self.warnings, self._flat(), self.doubts
         return Game, (self.variant, self._start.sfen()), state
 
     def __str__(self) -> str:

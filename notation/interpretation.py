@@ -1,20 +1,29 @@
 """Choosing how to read a draft: where it leaves the board or the dialect open, its moves decide."""
 
+from contextlib import suppress
+
 from .errors import AmbiguousMoveError, MalformedError, NotationError, located, quoted
 from .game import Game
 from .records.draft import Draft
 from .replay import CHECK_OR_PROMOTION, Replay
 from .sfen import variant_for_position
-from .variants import RULEBOOK_VARIANTS, VARIANTS, Variant
+from .variants import DEFAULT_VARIANT, RULEBOOK_VARIANTS, VARIANTS, Variant, get_variant
 
 
-def game_of(draft: Draft, wanted: Variant | None) -> Game:
+def game_of(draft: Draft, wanted: Variant | None, previous: Variant | None = None) -> Game:
+    """`previous` is the variant of the game above, for one that was never played."""
     if draft.failure:
         raise draft.failure
     if draft.unread and not draft.moves:
         line, text = draft.unread
         raise draft.error(line, f"{quoted(text)} looks like a move, but cannot be read as one")
-    fits = _legal_readings(draft, _possible_variants(draft, wanted))
+    try:
+        fits = _legal_readings(draft, _possible_variants(draft, wanted, previous))
+    except NotationError:
+        if draft.fallback:
+            with suppress(NotationError):
+                return game_of(draft.fallback, wanted)
+        raise
     best, *others = [fit for fit in fits if not fit.fouled] or fits
     if any(other.game.variant is not best.game.variant for other in others):
         raise draft.error(
@@ -58,11 +67,15 @@ def _legal_readings(draft: Draft, variants: tuple[Variant, ...]) -> list[Replay]
     raise located(cause, draft.source, attempt.line)
 
 
-def _possible_variants(draft: Draft, wanted: Variant | None) -> tuple[Variant, ...]:
+def _possible_variants(
+    draft: Draft, wanted: Variant | None, previous: Variant | None
+) -> tuple[Variant, ...]:
     if wanted and draft.variant and wanted.grid is not draft.variant.grid:
         raise draft.error(draft.line, f"this is a game of {draft.variant}, not of {wanted}")
     if known := wanted or draft.variant:
         return (known,)
+    if draft.position is None and not draft.moves and draft.result not in (None, "*"):
+        return (previous or get_variant(DEFAULT_VARIANT),)  # A forfeit is the same on any board.
     if draft.position is None:
         return RULEBOOK_VARIANTS
     with draft.at(draft.position_line):

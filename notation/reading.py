@@ -32,18 +32,19 @@ def read_games(
     with closing(read_lines(source, encoding=encoding)) as texts:
         lines = enumerate(texts, 1)
         read, head = (reader_of(format), []) if format else choose_reader(lines, name)
-        number = 0
+        number, previous = 0, None
         for number, draft in enumerate(read(chain(head, lines), name), 1):
             if draft.squares_are_open and not format:
                 clausecker.weigh_squares(draft)
             try:
-                game = game_of(draft, wanted)
+                game = game_of(draft, wanted, previous)
             except NotationError as error:
                 error.game = number
                 if not on_error:
                     raise
                 on_error(error)
             else:
+                previous = game.variant
                 yield game
     if not number:
         raise MalformedError(f"{name}: there is no game in it" + f" as {format}" * bool(format))

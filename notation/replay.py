@@ -1,12 +1,12 @@
-"""From a draft to a `Game`, on one board and in one dialect: check each move, judge the end."""
+"""From a draft to a `Game`, on one board and in one dialect: check each move."""
 
-import re
 from typing import Any
 
 from .board import Board
 from .errors import IllegalMoveError, MalformedError, NotationError, at_line, quoted
 from .game import Game
-from .position import Outcome
+from .judgement import End, is_foul, judge
+from .pieces import SIDES
 from .records.algebraic import PYCHESS, XBOARD
 from .records.draft import Draft, StepKind, check_nesting, comment_lines
 from .records.glyphs import NULL_MOVES
@@ -16,10 +16,7 @@ from .spelling import Reader, parse_move
 from .tree import Node
 
 CHECK_OR_PROMOTION = "a + could mean a check, as in pychess; it was read as a promotion"
-_ENDS_ON_THE_BOARD = re.compile(r"|normal|checkmate|no_moves|capture|try|repetition|perpetual.*")
-_EXPLAINS_AN_END = re.compile(r"resign|on time|flag|forfeit|agree|abandon|disconnect|投了", re.I)
 _ENDS_THAT_GUIS_MISS = ("capture", "try")
-_TELLS_OF_A_FOUL = re.compile(r"illegal|invalid move|infraction|\bfoul|反則|二歩", re.I)
 
 
 class Replay:
@@ -44,9 +41,8 @@ class Replay:
         """Comments since a side line opened, until its first move."""
         self.comments: list[tuple[Node, list[str]]] = []
         self.warnings: dict[str, int] = {}
-        self.main_end: Node | None = None
-        self.main_outcome: Outcome | None = None
-        self.main_turn, self.main_end_line = self.board.turn, draft.line
+        self.remarks: dict[Node, Evaluation] = {}
+        self.main_end: End | None = None
 
     def warn(self, line: int, message: str) -> None:
         self.warnings.setdefault(message, line)
@@ -127,7 +123,7 @@ class Replay:
         """Whether this step is the main line's last move, and the record says that it is a foul."""
         if self.suspended or self.main_end or self.surplus:
             return False
-        remarks, depth = [self.draft.headers.get("Termination", ""), self.draft.summary], 0
+        remarks, depth = [], 0
         for kind, _, value in self.draft.steps[index + 1 :]:
             depth += (kind == "open") - (kind == "close")
             if kind == "branch":
@@ -136,7 +132,7 @@ class Replay:
                 return False
             if kind == "comment" and not depth:
                 remarks.append(value)
-        return any(map(_TELLS_OF_A_FOUL.search, remarks))
+        return is_foul(self.draft, self.board.turn, remarks)
 
     def _check_position(self, text: str) -> None:
         if Board(self.board.variant, text)._position.key() != self.board._position.key():
@@ -169,13 +165,12 @@ class Replay:
                 moves, depth = value
                 moves = -moves if second_moved else moves
                 value = Evaluation(None, 2 * moves + (moves >= 0), depth)
-            elif kind == "first_players_evaluation" and second_moved:
+            elif kind != "evaluation" and second_moved:
                 value = turned(value)
-            # A record may give the score and the depth apart.
-            if node.evaluation:
-                parts = zip(value, node.evaluation, strict=True)
-                value = Evaluation._make([old if new is None else new for new, old in parts])
-            node.evaluation = value
+            if kind == "first_players_remark":
+                self.remarks[node] = _merged(self.remarks.get(node), value)
+            else:
+                node.evaluation = _merged(value, node.evaluation)
 
     def _go_back_to(self, plies: int) -> None:
         self.surplus = max(0, plies - len(self.board.move_stack))
@@ -214,7 +209,7 @@ class Replay:
         if not 0 <= plies <= len(self.board.move_stack) + self.surplus:
             raise MalformedError("the variation begins at a move that the line above does not have")
         self._go_back_to(plies)
-        if self.node is self.main_end and not self.surplus:
+        if self.main_end and self.node is self.main_end.node and not self.surplus:
             self._keep_the_end()
 
     def _keep_the_end(self) -> None:
@@ -227,42 +222,31 @@ class Replay:
 
     def _leave_main_line(self) -> None:
         if self.main_end is None:
-            self.main_end, self.main_outcome = self.node, self.board.outcome()
-            self.main_turn, self.main_end_line = self.board.turn, self.line
+            # Moves after a null move were made, though the tree cannot hold them.
+            turn = SIDES[(self.board.turn + self.surplus * self.after_null_move) % 2]
+            self.main_end = End(self.node, self.board.outcome(), turn, self.fouled, self.line)
 
     def finish(self) -> Game:
-        draft, game, outcome = self.draft, self.game, self.main_outcome
+        draft, game = self.draft, self.game
         texts: dict[int, tuple[Node, list[str]]] = {}
         for node, parts in self.comments:
             texts.setdefault(id(node), (node, []))[1].extend(parts)
         for node, parts in texts.values():
             node.comment = "\n".join(comment_lines("\n".join(parts)))
+        for node, evaluation in self.remarks.items():
+            node.evaluation = node.evaluation or evaluation
         game.headers = unwrap(draft.headers)
-        presumed = draft.presumed_result
-        if self.fouled:
-            game.headers.setdefault("Termination", "illegal_move")
-            presumed = ("0-1", "1-0")[self.main_turn]
-        elif outcome and draft.board_has_last_word:
-            presumed = outcome.result()
-        elif presumed in ("win", "loss"):
-            presumed = ("1-0", "0-1")[self.main_turn ^ (presumed == "loss")]
-        is_open = self.fouled and draft.result == "*"
-        game.result = presumed if is_open else draft.result or presumed
-        self._judge_end()
         placed = (at_line(draft.source, line, text) for text, line in self.warnings.items())
-        game.warnings = [*draft.warnings, *placed]
+        draft.warnings += placed
+        assert self.main_end
+        judge(game, draft, self.main_end)
+        game.warnings, game.doubts = draft.warnings, draft.doubts
         return game
 
-    def _judge_end(self) -> None:
-        game, outcome = self.game, self.main_outcome
-        if game.result == "*" or not self.main_end or (outcome and outcome.result() == game.result):
-            return
-        if outcome:
-            fact = f"the last position is {outcome.result()} by {outcome.reason}"
-        elif _ENDS_ON_THE_BOARD.fullmatch(
-            game.headers.get("Termination", "").lower()
-        ) and not _EXPLAINS_AN_END.search(self.main_end.comment):
-            fact = f"the game stops early: under the rules of {game.variant} it is not over"
-        else:
-            return
-        self.warn(self.main_end_line, f"the record says {game.result}, but {fact}")
+
+def _merged(first: Evaluation | None, second: Evaluation | None) -> Evaluation:
+    """A record may give the score and the depth apart. Where both have one, the first holds."""
+    if not first or not second:
+        return first or second or Evaluation()
+    scored = first if first.has_score else second
+    return scored._replace(depth=second.depth if first.depth is None else first.depth)

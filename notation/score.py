@@ -75,6 +75,15 @@ class Evaluation(NamedTuple):
     """Plies to the end, this move included; negative when the player loses."""
     depth: int | None = None
 
+    @classmethod
+    def from_score(cls, score: Score, depth: int | None = None) -> Evaluation:
+        return cls(score.centipawns, score.mate, depth)
+
+    @property
+    def has_score(self) -> bool:
+        """False where the record gives only a depth."""
+        return self.centipawns is not None or self.mate is not None
+
     @property
     def score(self) -> Score:
         return Score(self.centipawns, self.mate)

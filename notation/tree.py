@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Final, Self
 
@@ -14,6 +15,7 @@ from .spelling import parse_move
 from .variants import DEFAULT_VARIANT, Variant
 
 RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
+_BOOK = re.compile(r"[Bb]ook(?: move)?(?:,|\n|$)")
 
 
 class Node:
@@ -48,7 +50,12 @@ class Node:
 
     @evaluation.setter
     def evaluation(self, value: Evaluation | Score | None) -> None:
-        self._evaluation = Evaluation(*value) if isinstance(value, Score) else value
+        self._evaluation = Evaluation.from_score(value) if isinstance(value, Score) else value
+
+    @property
+    def is_book(self) -> bool:
+        """Whether the comment marks an imposed move: `book`, or `book, White loses on time`."""
+        return bool(_BOOK.match(self.comment))
 
     def board(self) -> Board:
         """A new board with every move up to and including this one played."""
@@ -154,7 +161,7 @@ class _Cursor:
 class GameTree(Node):
     """The part of `Game` that the formats' writers are built on."""
 
-    __slots__ = ("_start", "headers", "warnings")
+    __slots__ = ("_start", "doubts", "headers", "warnings")
 
     def __init__(
         self,
@@ -168,6 +175,8 @@ class GameTree(Node):
         self.headers = dict(headers or {})
         self.warnings: list[str] = []
         """What the reader found odd, each with its file and line."""
+        self.doubts: list[str] = []
+        """Those warnings that put the result or the players in doubt. Do not count such a game."""
 
     @property
     def variant(self) -> Variant:
@@ -210,8 +219,8 @@ class GameTree(Node):
         same_start = self._start == other._start
         return same_start and self.headers == other.headers and self._flat() == other._flat()
 
-    def __setstate__(self, state: tuple[dict[str, str], list[str], list[tuple[Any, ...]]]) -> None:
-        self.headers, self.warnings, flat = state
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self.headers, self.warnings, flat, self.doubts = state
         nodes: list[Node] = []
         for parent, move, *notes in flat:
             nodes.append(Node(nodes[parent], move) if nodes else self)

@@ -9,8 +9,8 @@ from typing import Any, Literal
 
 from ..errors import MalformedError, NotationError, at_line, located, quoted
 from ..spelling import Reader, looks_like_a_move, parse_move
-from ..tree import RESULTS
 from ..variants import Variant
+from .endings import result_in_header
 from .glyphs import split_glyphs
 
 MAX_GAME_LENGTH = 5_000_000
@@ -27,6 +27,7 @@ StepKind = Literal[
     "seconds",
     "evaluation",  # from the view of the player who moved
     "first_players_evaluation",
+    "first_players_remark",  # an evaluation that holds only if the move has no other
     "first_players_mate",  # in whole moves after this one, with the depth
     "open",  # a side line that replaces the last move
     "close",
@@ -59,6 +60,8 @@ class Draft:
     dialects_can_clash: bool = False
     squares_are_open: bool = False
     """Whether nothing says from which side the ranks of lettered squares count."""
+    fallback: "Draft | None" = None
+    """Another reading of the same text, for when this one breaks the rules."""
     rival: Reader | None = None
     """The one dialect that counts them from the top, if both ways are tried."""
     has_branches: bool = False
@@ -70,6 +73,8 @@ class Draft:
     board_has_last_word: bool = True
     """Whether an end that the last position shows goes before the presumed result."""
     warnings: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    """The warnings that concern the result or the players."""
     moves: int = 0
     unread: tuple[int, str] | None = None
     """The first line that looks like moves but was not read as any."""
@@ -91,6 +96,18 @@ class Draft:
         if len(self.warnings) < MAX_WARNINGS:
             self.warnings.append(at_line(self.source, line, message))
 
+    def doubt(self, line: int, message: str) -> None:
+        if len(self.doubts) < MAX_WARNINGS:
+            self.doubts.append(at_line(self.source, line, message))
+            self.warnings.append(self.doubts[-1])
+
+    def state_result(self, line: int, result: str) -> None:
+        """A record may give its result in several places. The last holds, but they should agree."""
+        if self.result not in (None, "*") and result not in (self.result, "*"):
+            self.doubt(line, f"the record gives two results, {self.result} and {result}")
+        if result != "*" or not self.result:
+            self.result = result
+
     def fail(self, error: NotationError) -> bool:
         """Give the game up, so that its other lines cost no memory. Return whether it is news."""
         is_news, self.failure = not self.failure, self.failure or error
@@ -106,6 +123,7 @@ class Draft:
             if self.headers[name] != value:
                 self.pass_over(leftovers.header_lines.get(name, self.line), f"{name}: {value}")
         self.warnings += leftovers.warnings
+        self.doubts += leftovers.doubts
         self.steps += leftovers.steps
         self.unread = self.unread or leftovers.unread
 
@@ -127,9 +145,10 @@ class Draft:
 
     def add_header(self, line: int, name: str, value: str) -> None:
         self.line = self.line or line
-        value = one_line(value)
+        value = unicodedata.normalize("NFC", one_line(value))
         if self.headers.get(name, value) != value:
-            self.warn(line, f"the header {quoted(name)} comes twice; the last one holds")
+            report = self.doubt if name in ("Result", "White", "Black") else self.warn
+            report(line, f"the header {quoted(name)} comes twice; the last one holds")
         self.headers[name], self.header_lines[name] = value, line
         if len(self.headers) > MAX_HEADERS:
             raise self.error(line, f"a game has at most {MAX_HEADERS:,} headers")
@@ -153,18 +172,13 @@ class Draft:
     def stated_result(self) -> str | None:
         """What the `Result` header says, unless that is nothing."""
         written = self.headers.get("Result") or "*"
-        result = plain_result("".join(written.split()))
-        if result not in RESULTS:
-            self.warn(self.header_lines["Result"], f"ignored the unknown result {quoted(written)}")
-        return result if result in RESULTS and result != "*" else None
+        result = result_in_header("*" if written == "?" else written)
+        if not result:
+            self.doubt(self.header_lines["Result"], f"ignored the unknown result {quoted(written)}")
+        return None if result == "*" else result
 
 
 DraftReader = Callable[[NumberedLines, str], Iterator[Draft]]
-
-
-def plain_result(word: str) -> str:
-    """With `½–½` as `1/2-1/2`."""
-    return unicodedata.normalize("NFKC", word).replace("⁄", "/").replace("–", "-")
 
 
 def resembles_moves(text: str) -> bool:

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..errors import quoted
 from ..spelling import looks_like_a_move
 from ..tree import GameTree
+from ..variants import SMALL
 from . import usi
 from .algebraic import CHECK_OR_PROMOTION, leave_dialect_open
 from .draft import Draft, NumberedLines
@@ -57,7 +59,7 @@ def write(game: GameTree) -> str:
     shown = start if is_puzzle else end
     if is_puzzle:
         headers["sm"] = played
-    else:
+    elif end.move_stack or not headers.keys() & _LISTS_MOVES:
         headers.pop("sm", None)
     if game.result != end.result():
         headers["Result"] = game.result
@@ -71,7 +73,9 @@ def write(game: GameTree) -> str:
     if shown.move_stack:
         headers[_PLAYED] = played
     written = (f" {name} {_operands(name, value)}".rstrip() for name, value in headers.items())
-    return f"{' '.join(shown.fen().split()[:2])} - -{';'.join(written)};\n"
+    # cutechess, which has only the small board, takes a shogi game's fourth field for its number.
+    fourth = shown.fullmove_number if game.variant.grid is SMALL.grid else "-"
+    return f"{' '.join(shown.fen().split()[:2])} - {fourth}{';'.join(written)};\n"
 
 
 def _operands(opcode: str, value: str) -> str:
@@ -125,9 +129,11 @@ def _settle(draft: Draft, fields: list[str]) -> None:
         draft.add_move(line, move)
     if start:
         draft.steps.append(("position", line, shown))
+    before = len(draft.steps)
     for move in supplied:
         draft.add_move(line, move)
     leave_dialect_open(draft)
+    after = len(draft.steps)
     for opcode in _LISTS_MOVES:
         for move in map(_unquoted, _OPERAND.findall(headers.get(opcode, ""))):
             draft.steps.append(("candidate", line, move))
@@ -135,6 +141,11 @@ def _settle(draft: Draft, fields: list[str]) -> None:
                 draft.steps.append(("check_or_promotion", line, move))
     draft.result = draft.stated_result()
     settle_variant(draft)
+    # Puzzles play sm first. In the standard, all of a line's moves start from its position.
+    if supplied and len(draft.steps) > after:
+        steps = [*draft.steps[:before], *draft.steps[after:]]
+        steps += (("candidate", line, move) for move in supplied)
+        draft.fallback = replace(draft, steps=steps)
 
 
 def is_epd(text: str) -> bool:

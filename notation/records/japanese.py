@@ -153,7 +153,7 @@ class JapaneseSheet(Sheet):
         if word in CLOSINGS:
             close(self.closing_draft(number), CLOSINGS[word])
         elif SUMMARY.match(plain) or (plain.startswith("まで") and len(plain) < 20):
-            sum_up(self.closing_draft(number), plain)
+            sum_up(self.closing_draft(number), number, plain)
         else:
             return super().read_ending(number, plain)
         return True

@@ -8,19 +8,19 @@ from functools import lru_cache
 from ..errors import NotationError, quoted
 from ..spelling import japanese
 from .draft import Draft, NumberedLines
+from .endings import verdict_in
 from .glyphs import NULL_MOVES
 from .headers import usual_spelling
 from .kif_diagram import RESERVE, Diagram
+from .kif_notes import is_note, read_note, read_remark
 from .kif_words import (
     BRANCH,
     CLOSINGS,
     ENGLISH_HEADER_NAMES,
     HEADER,
-    NOTE,
     SET_UP,
     SUMMARY,
     close,
-    read_note,
     settle_headers,
     sum_up,
 )
@@ -38,7 +38,8 @@ _MOVE_REMAINS = re.compile(f"^(?:[同仝一二三四五六七八九]|{_NAME})|(?
 _ORIGIN = re.compile(r"^[^:]*\([0-9]{2}\)")
 _NEXT_MOVE = re.compile(r"(?<=.)(?=[▲△☗☖▽])")
 _TIME = re.compile(
-    r"\(\s*(?:([0-9]{1,4}):)?([0-9]{1,6}):\s*([0-9]{1,2}(?:\.[0-9]{1,3})?)\s*(?:/[0-9:.\s]*)?\)$"
+    r"\(\s*(?:([0-9]{1,4}):)?([0-9]{1,6}):\s*([0-9]{1,2}(?:\.[0-9]{1,3})?)\s*(?:/[0-9:.\s]*)?\)"
+    r"(?:\s*\([0-9:./\s]*\))*$"  # Some programs add the time again when they save a file.
 )
 _HEADING = re.compile(r"手数\s*-")
 _SIGNATURE = re.compile(r"(?:手合割|先手|後手|下手|上手)\s*:|\+-{9,27}\+$")
@@ -53,7 +54,7 @@ def _plain(text: str) -> str:
 def is_header(text: str) -> bool:
     """Whether a line is of KIF's headers or diagram, which other Japanese records have too."""
     plain = _plain(text[:200])
-    return bool(_SIGNATURE.match(plain) or RESERVE.match(plain))
+    return bool(_SIGNATURE.match(plain) or RESERVE.match(plain) or SUMMARY.match(plain))
 
 
 def has_moves(text: str) -> bool:
@@ -120,6 +121,8 @@ class _Parser:
         self.first_number: int | None = None
         self.plies = 0
         """Along the current line of play."""
+        self.last_comment = ""
+        """Of the main line, unless a move or a closing word has come since."""
 
     def is_a_game(self) -> bool:
         return self.in_moves or bool(self.diagram.rows) or SET_UP in self.draft.header_lines
@@ -161,7 +164,8 @@ class _Parser:
         elif SUMMARY.match(plain):
             self._add_summary(number, plain)
         elif header := HEADER.fullmatch(text):
-            draft.note_unread(number, text)
+            if not header[1].isidentifier():  # A damaged move may have a colon in its time.
+                draft.note_unread(number, text)
             return self._add_header(number, _plain(header[1]), header[2])
         elif self.in_moves and not self.closed:
             raise draft.error(number, f"expected a move or a * comment, found {quoted(text)}")
@@ -183,12 +187,17 @@ class _Parser:
         return True
 
     def _add_comment(self, number: int, text: str) -> None:
-        if self.draft.moves and len(text) < 30 and (note := read_note(text)):
-            self.draft.steps.append(("first_players_evaluation", number, note))
-        else:
-            # The writer puts a space before a comment that would pass for a score.
-            escaped = text.startswith(" ") and NOTE.fullmatch(text.lstrip(" "))
-            self.draft.steps.append(("comment", number, text[1:] if escaped else text))
+        steps = self.draft.steps
+        if self.draft.moves and (note := read_note(text)):
+            steps.append(("first_players_evaluation", number, note))
+            return
+        if self.draft.moves and not self.closed and (remark := read_remark(text)):
+            steps.append(("first_players_remark", number, remark))
+        if self.in_main_line and self.in_moves and not self.closed:
+            self.last_comment = text
+        # The writer puts spaces before a comment that would pass for a score.
+        is_escaped = is_note(text.lstrip(" "))
+        steps.append(("comment", number, re.sub("^  ?", "", text) if is_escaped else text))
 
     def _add_entry(self, number: int, written: int | None, plain: str, line: str) -> None:
         """A move or a closing word, and any comment after it."""
@@ -205,6 +214,8 @@ class _Parser:
         if len(text) > _MAX_MOVE_LINE_LENGTH:
             raise draft.error(number, f"{quoted(text)} is too long for a move")
         self._check_number(number, written)
+        if self.in_main_line:
+            self.last_comment = ""
         moves, word, seconds = _read_entry(text)
         if word:
             self._close(number, word)
@@ -233,8 +244,9 @@ class _Parser:
 
     def _add_summary(self, number: int, text: str) -> None:
         self.in_moves, self.closed = True, self.closed or (number, text)
+        self.draft.line = self.draft.line or number
         if self.in_main_line:
-            sum_up(self.draft, text)
+            sum_up(self.draft, number, text)
 
     def _add_branch(self, number: int, text: str) -> None:
         match = BRANCH.fullmatch(text)
@@ -249,6 +261,11 @@ class _Parser:
         draft = self.draft
         if draft.failure:
             return
+        # lishogi gives some endings only as a sentence.
+        if not draft.summary and (verdict := verdict_in(self.last_comment)):
+            draft.result = verdict.result
+            if verdict.termination:
+                draft.headers.setdefault("Termination", verdict.termination)
         try:
             with draft.at(draft.position_line):
                 plies = max(self.diagram.plies or 0, (self.first_number or 1) - 1)

@@ -1,12 +1,10 @@
-"""KIF's vocabulary: headers, closing words and the comment lines that hold a score."""
+"""KIF's vocabulary: headers and closing words."""
 
 import re
 import unicodedata
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ..errors import quoted
-from ..score import Evaluation
 from .draft import Draft
 from .headers import settle_variant, variant_named
 from .kif_diagram import SIDES_BY_NAME
@@ -17,7 +15,7 @@ SET_UP = "手合割"
 HEADER = re.compile(r"([^:：]{1,100})[:：](.*)")
 BRANCH = re.compile(r"変化\s*:\s*([0-9]{1,9})\s*手目?")
 SUMMARY = re.compile(r"まで\s*[0-9]+\s*手")
-_WINNER = re.compile(r"(先手|下手|後手|上手)の?.{0,4}(勝ち|負け)")
+_WINNER = re.compile(r"(先手|下手|後手|上手)の?[^手]{0,6}?(勝|負|敗|(?:時間切れ|投了|反則)$)")
 _DATE = re.compile(r"([0-9?]{4})/([0-9?]{2})/([0-9?]{2})(?:\(.\))?(?: ([0-9:]{5,8}))?")
 HEADER_NAMES = {
     "Date": "開始日時",
@@ -42,13 +40,13 @@ ENGLISH_HEADER_NAMES = {japanese: english for english, japanese in HEADER_NAMES.
 
 
 class Closing(NamedTuple):
-    verdict: Literal["win", "loss", "1/2-1/2", "*"]
+    verdict: Literal["win", "loss", "1-0", "0-1", "1/2-1/2", "*"]
     """A win or a loss is that of the side to move."""
     termination: str | None = None
     """The header that says the same; None where the board itself shows the end."""
 
 
-CLOSINGS = {
+STANDARD_CLOSINGS = {
     "投了": Closing("loss", "resign"),
     "切れ負け": Closing("loss", "time"),
     "時間切れ": Closing("loss", "time"),
@@ -66,6 +64,13 @@ CLOSINGS = {
     "封じ手": Closing("*"),
     "不詰": Closing("*"),
 }
+CLOSINGS = STANDARD_CLOSINGS | {
+    "最大手数": Closing("1/2-1/2", "max_plies"),
+    "引き分け": Closing("1/2-1/2"),
+    "反則": Closing("loss", "illegal_move"),
+    "宣言勝ち": Closing("win"),
+}
+"""With the words that only some programs write."""
 
 
 def close(draft: Draft, closing: Closing) -> None:
@@ -75,12 +80,17 @@ def close(draft: Draft, closing: Closing) -> None:
         draft.headers.setdefault("Termination", closing.termination)
 
 
-def sum_up(draft: Draft, summary: str) -> None:
-    """Read a line such as まで3手で先手の勝ち."""
+def sum_up(draft: Draft, line: int, summary: str) -> None:
+    """Read a line such as まで3手で先手の勝ち, or まで2手で時間切れにより後手の勝ち."""
+    reason = next((closing for word, closing in CLOSINGS.items() if word in summary), None)
     if match := _WINNER.search(summary):
-        draft.result = ("1-0", "0-1")[SIDES_BY_NAME[match[1]] ^ (match[2] == "負け")]
-    elif any(word in summary for word in ("千日手", "持将棋", "引き分け")):
-        draft.result = "1/2-1/2"
+        draft.state_result(line, ("1-0", "0-1")[SIDES_BY_NAME[match[1]] ^ (match[2] != "勝")])
+    elif reason and reason.verdict == "1/2-1/2":
+        draft.state_result(line, reason.verdict)
+    elif reason and draft.presumed_result == "*":
+        close(draft, reason)
+    if reason and reason.termination:
+        draft.headers.setdefault("Termination", reason.termination)
     draft.summary = summary
 
 
@@ -100,30 +110,3 @@ def settle_headers(draft: Draft) -> None:
         )
     draft.variant = named or draft.variant
     settle_variant(draft)
-
-
-# ShogiHome's comment lines, which give the score as the first player sees it.
-NOTE = re.compile(
-    r"\*(?:評価値=(?P<centipawns>[+-]?[0-9]{1,10})|深さ=(?P<depth>[0-9]{1,5})"
-    r"|詰み=(?P<winner>[先後])手勝ち:(?P<plies>[0-9]{1,5})手)"
-)
-
-
-@lru_cache(maxsize=4096)
-def read_note(text: str) -> Evaluation | None:
-    match = NOTE.fullmatch(text)
-    if not match:
-        return None
-    if match["winner"]:
-        return Evaluation(mate=int(match["plies"]) * (1 if match["winner"] == "先" else -1))
-    if match["depth"]:
-        return Evaluation(depth=int(match["depth"]))
-    return Evaluation(int(match["centipawns"]))
-
-
-def write_notes(evaluation: Evaluation) -> list[str]:
-    centipawns, mate, depth = evaluation
-    notes = [] if centipawns is None else [f"*評価値={centipawns}"]
-    if mate is not None:
-        notes.append(f"*詰み={'先' if mate > 0 else '後'}手勝ち:{abs(mate)}手")
-    return notes if depth is None else [*notes, f"*深さ={depth}"]

@@ -11,7 +11,8 @@ from ..tree import GameTree, Node
 from .draft import check_nesting, comment_lines
 from .headers import rules_header, wrap
 from .kif_diagram import SIDE_NAMES, write_diagram
-from .kif_words import BOARD_NAMES, CLOSINGS, HEADER_NAMES, MOVES_HEADING, NOTE, write_notes
+from .kif_notes import is_note, write_notes
+from .kif_words import BOARD_NAMES, CLOSINGS, HEADER_NAMES, MOVES_HEADING, STANDARD_CLOSINGS
 
 # Names that KIF gives a meaning of its own, or that would pass for a move, are wrapped.
 _HEADER_NAME = re.compile(
@@ -69,7 +70,7 @@ def closing_word(game: GameTree, end: Board) -> str | None:
     if ending != "1/2-1/2":
         ending = "win" if ending == ("1-0", "0-1")[end.turn] else "loss"
     termination = game.headers.get("Termination", "").lower().replace("time forfeit", "time")
-    for word, closing in CLOSINGS.items():
+    for word, closing in STANDARD_CLOSINGS.items():
         if closing == (ending, termination):
             return word
     outcome = end.outcome()
@@ -128,4 +129,4 @@ def _clock(seconds: int, total: int) -> str:
 
 def _comment(comment: str) -> list[str]:
     lines = comment_lines(comment)
-    return [f"* {line}" if NOTE.fullmatch(line.lstrip(" ")) else f"*{line}" for line in lines]
+    return [f"*  {line}" if is_note(line.lstrip(" ")) else f"*{line}" for line in lines]

@@ -13,7 +13,8 @@ from .headers import settle_variant
 
 _SIDES = {"sente": "White", "gote": "Black"}
 _RESULTS = {"sente": "1-0", "gote": "0-1"}
-_DRAWS = ("draw", "repetition")
+# With no winner. A player whose opponent has left, which is a timeout, may claim a draw.
+_DRAWS = ("draw", "repetition", "timeout", "outoftime", "stalemate")
 _TERMINATIONS = {
     "mate": "checkmate",
     "stalemate": "no_moves",
@@ -23,6 +24,7 @@ _TERMINATIONS = {
     "outoftime": "time",
     "timeout": "abandoned",
     "illegalMove": "illegal_move",
+    "noStart": "forfeit",
 }
 
 

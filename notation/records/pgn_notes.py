@@ -1,4 +1,4 @@
-"""Scores and times inside PGN comments: XBoard's `{+0.31/14 0.2}`, `[%emt]` and `[%eval]`."""
+"""Scores and times inside PGN comments: an engine's `{+0.31/14 0.2}`, `[%emt]` and `[%eval]`."""
 
 import re
 from functools import lru_cache
@@ -10,11 +10,22 @@ from .draft import StepKind
 
 _XBOARD_MATE = 100_000
 _CLOCK = r"(?:[0-9]{1,6}:){0,2}[0-9]{1,9}(?:\.[0-9]{1,9})?"
-# cutechess and fastchess write mates as M and a count of plies, an s, and a remark after a comma.
-_SCORE = re.compile(
-    r"\s*(?P<sign>[+-]?)(?:(?P<pawns>[0-9]{1,7}\.[0-9]{1,2})|M(?P<plies>[0-9]{1,5}))"
-    rf"/(?P<depth>[0-9]{{1,5}})"
-    rf"(?:\s+(?P<emt>\[%emt )?(?P<time>{_CLOCK})(?(emt)\]|s?))?(?:\s*,|(?=\s*\[%)|\s*$)"
+_SCORE = r"(?P<sign>[+-]?)(?:(?P<pawns>[0-9]{1,7}\.[0-9]{1,2})|M(?P<plies>[0-9]{1,5}))"
+_DEPTH = r"(?P<depth>[0-9]{1,5})"
+_TIME = rf"(?P<time>-?{_CLOCK})"
+_END = r"(?:\s*,|(?=\s*\[%)|\s*$)"
+_LAYOUTS = tuple(
+    re.compile(rf"\s*{layout}")
+    for layout in (
+        # XBoard's and ours. cutechess and fastchess add an s, and write mates as M and plies.
+        rf"{_SCORE}/{_DEPTH}(?:\s+(?P<emt>\[%emt )?{_TIME}(?(emt)\]|s?))?{_END}",
+        # Before other words, only its unit shows that a number is a time. 1.5/2 is points.
+        rf"(?![0-9]+\.[0-9]/){_SCORE}/{_DEPTH}(?:\s+{_TIME}(?P<unit>m?s))?(?:\s|{_END})",
+        # OpenBench: score, depth/selective depth, milliseconds and nodes.
+        rf"{_SCORE} {_DEPTH}/[0-9]+ (?P<milliseconds>[0-9]{{1,9}}) [0-9]+(?:\s|{_END})",
+        # cutechess, when the engine gave no score.
+        rf"(?:/{_DEPTH} )?{_TIME}s{_END}",
+    )
 )
 _COMMAND = re.compile(
     rf"\[%(?:emt\s+(?P<time>{_CLOCK})|eval\s+(?:#(?P<moves>[+-]?[0-9]{{1,5}})"
@@ -25,10 +36,14 @@ _COMMAND = re.compile(
 def read_notes(comment: str) -> tuple[list[tuple[StepKind, Any]], str]:
     """What a move's first comment says of its score and time, and the text that is left."""
     notes: list[tuple[StepKind, Any]] = []
-    if match := _SCORE.match(comment):
-        notes.append(("evaluation", _read_score(match)))
-        if match["time"]:
-            notes.append(("seconds", _read_seconds(match["time"])))
+    if match := next(filter(None, (layout.match(comment) for layout in _LAYOUTS)), None):
+        fields = match.groupdict()
+        if (evaluation := _read_evaluation(fields)) != Evaluation():
+            notes.append(("evaluation", evaluation))
+        if milliseconds := fields.get("milliseconds"):
+            notes.append(("seconds", int(milliseconds) / 1000))
+        elif fields["time"]:
+            notes.append(("seconds", _read_seconds(fields["time"], fields.get("unit") == "ms")))
         comment = comment[match.end() :]
     if "[%" not in comment:
         return notes, comment
@@ -44,22 +59,25 @@ def read_notes(comment: str) -> tuple[list[tuple[StepKind, Any]], str]:
     return notes, _COMMAND.sub("", comment)
 
 
-def _read_score(match: re.Match[str]) -> Evaluation:
-    sign, depth = -1 if match["sign"] == "-" else 1, int(match["depth"]) or None
-    if match["plies"]:
-        return Evaluation(None, sign * int(match["plies"]), depth)
-    size = round(100 * float(match["pawns"]))
+def _read_evaluation(fields: dict[str, Any]) -> Evaluation:
+    sign, depth = -1 if fields.get("sign") == "-" else 1, int(fields["depth"] or 0) or None
+    if fields.get("plies"):
+        return Evaluation(None, sign * int(fields["plies"]), depth)
+    if not fields.get("pawns"):
+        return Evaluation(depth=depth)
+    size = round(100 * float(fields["pawns"]))
     if size < _XBOARD_MATE:
         return Evaluation(sign * size, None, depth)
     moves = size - _XBOARD_MATE
     return Evaluation(None, max(1, 2 * moves - 1) if sign > 0 else -2 * moves, depth)
 
 
-def _read_seconds(clock: str) -> float:
+def _read_seconds(clock: str, in_milliseconds: bool = False) -> float:
     seconds = 0.0
     for part in clock.split(":"):
         seconds = 60 * seconds + float(part)
-    return round(seconds, 3)
+    # A runner that deducts its own delay can come out below zero.
+    return max(0.0, round(seconds / (1000 if in_milliseconds else 1), 3))
 
 
 def write_notes(node: Node) -> str:
@@ -72,6 +90,8 @@ def write_notes(node: Node) -> str:
     score = "" if centipawns is None else f"{centipawns / 100:+.2f}/{depth or 0}"
     if node.seconds is None:
         return score
+    if depth and not score:
+        return f"/{depth} {node.seconds:.3f}s"
     return score + _write_time(round(1000 * node.seconds), bool(score))
 
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from ..errors import NotationError, quoted
 from ..spelling import looks_like_a_move
-from ..tree import RESULTS
 from .algebraic import PYCHESS, XBOARD, leave_dialect_open
-from .draft import Draft, NumberedLines, check_nesting, plain_result
+from .draft import Draft, NumberedLines, check_nesting
+from .endings import RESULT, plain_word, result_of, split_result
 from .glyphs import split_glyphs
 from .headers import settle_variant, usual_spelling
 from .pgn_notes import read_notes
@@ -20,7 +20,7 @@ UNKNOWN = ("?", "????.??.??")
 _TAG = re.compile(r'\s*\[\s*(\w[\w+#=:-]*)\s*"((?:[^"\\]|\\.)*+)"\s*\]')
 # XBoard does not escape the quotes and backslashes in a name.
 _UNESCAPED_TAG = re.compile(TAG_START.pattern + r'(.*)["”]\s*\]\s*$')
-_TOKEN = re.compile(r"\{[^}]*\}?|;.*|[()]|\$?[^\s{();$]+|\$")
+_TOKEN = re.compile(rf"\{{[^}}]*\}}?|;.*|[()]|{RESULT}(?![^\s{{();])|\$?[^\s{{();$]+|\$")
 NUMBERED = re.compile(r"\s*\d+\s*[.．]")
 _FIRST_MOVE = re.compile(r"\s*1\.(?!\.)")
 _MOVE_NUMBER = re.compile(r"[0-9]*\.+|(?!0000)[0-9]+$")
@@ -28,7 +28,7 @@ _MOVE_NUMBER = re.compile(r"[0-9]*\.+|(?!0000)[0-9]+$")
 
 def is_movetext(text: str) -> bool:
     """Whether a line that has no tags above it begins a game's moves."""
-    words = [move for word in text[:200].split() if (move := split_glyphs(_read_word(word))[0])]
+    words = [move for word in text[:200].split() if (move := split_glyphs(_read_word(word)[0])[0])]
     return any(map(looks_like_a_move, words if NUMBERED.match(text) else words[:1]))
 
 
@@ -52,15 +52,23 @@ def read(lines: NumberedLines, source: str) -> Iterator[Draft]:
 
 
 @lru_cache(maxsize=8192)
-def _read_short_word(word: str) -> str:
-    word = plain_result(word)
-    number = _MOVE_NUMBER.match(word)
-    return word[number.end() :] if number else word
+def _read_short_word(word: str) -> tuple[str, str | None]:
+    word = plain_word(word)
+    number = None if result_of(word) else _MOVE_NUMBER.match(word)
+    return split_result(word[number.end() :] if number else word)
 
 
-def _read_word(word: str) -> str:
-    """The word at ASCII's width, without its move number."""
-    return _read_short_word(word) if len(word) < 40 else word
+def _read_word(word: str) -> tuple[str, str | None]:
+    """The word at ASCII's width, without its move number, and the result that it is or ends in."""
+    return _read_short_word(word) if len(word) < 40 else (word, None)
+
+
+def _is_remark(text: str) -> bool:
+    """Whether the rest of a line is plain words, with no move, result or comment among them."""
+    words = (_read_word(token[0]) for token in _TOKEN.finditer(text))
+    return not any(
+        result or word[:1] in ("{", "[") or looks_like_a_move(word) for word, result in words
+    )
 
 
 class _Parser:
@@ -80,13 +88,21 @@ class _Parser:
     def begins_a_game(self, text: str) -> bool:
         draft = self.draft
         if tag := TAG_START.match(text):
-            repeated = self.after_blank and usual_spelling(tag[1]) in draft.header_lines
+            repeated = self._repeats_the_tags(usual_spelling(tag[1]))
             return bool(
                 draft.moves or draft.result or repeated or (draft.failure and self.in_moves)
             )
         if draft.failure and _FIRST_MOVE.match(text):
             return self.in_moves
         return bool(draft.result) and is_movetext(text)
+
+    def _repeats_the_tags(self, name: str) -> bool:
+        """Whether the tag begins the next of several games that have no moves."""
+        seen = self.draft.header_lines
+        if name not in seen:
+            return False
+        is_whole = len(seen.keys() & {"White", "Black", "Result"}) > 1
+        return self.after_blank or (is_whole and name in (next(iter(seen)), "White"))
 
     def read_line(self, number: int, text: str) -> None:
         draft, self.number = self.draft, number
@@ -123,8 +139,9 @@ class _Parser:
         steps = self.draft.steps
         self.in_moves = self.in_moves or bool(text)
         while text:
-            tokens, text = _TOKEN.findall(text), ""
-            for token in tokens:
+            matches, text = _TOKEN.finditer(text), ""
+            for match in matches:
+                token = match[0]
                 if token[0] == "{":
                     comment = token[1:-1]
                     if token[-1] != "}":
@@ -132,6 +149,9 @@ class _Parser:
                     self._add_comment(comment)
                 elif token[0] == ";":
                     steps.append(("comment", self.number, token[1:].removeprefix(" ")))
+                elif self.draft.result and _is_remark(rest := match.string[match.start() :]):
+                    self._add_comment(rest)  # As in 1-0 (forfeit).
+                    break
                 elif token in "()":
                     self._add_bracket(token)
                 else:
@@ -180,14 +200,14 @@ class _Parser:
 
     def _add_word(self, token: str) -> None:
         draft = self.draft
-        word = _read_word(token)
-        if draft.result:
+        word, result = _read_word(token)
+        if draft.result and (word or not result):
             raise draft.error(self.number, f"found {quoted(token)} after the result")
-        if word in RESULTS:
-            # Some programs close a variation with a result of its own.
-            draft.result = None if self.open_variations else word
-        elif draft.add_move(self.number, word):
+        if draft.add_move(self.number, word):
             self.after_move = True
+        # Some programs close a variation with a result of its own.
+        if result and not self.open_variations:
+            draft.state_result(self.number, result)
 
     def finish(self) -> Iterator[Draft]:
         """The game, unless it has failed before."""
@@ -227,9 +247,8 @@ class _Parser:
             if closing is None and draft.moves:
                 draft.warn(self.number, "no result follows the moves: the game may be cut short")
             elif closing not in (None, tagged):
-                draft.warn(
-                    self.number, f"the Result tag is {tagged}, but the moves end in {closing}"
-                )
+                report = draft.warn if closing == "*" else draft.doubt
+                report(self.number, f"the Result tag is {tagged}, but the moves end in {closing}")
             draft.result = tagged if closing in (None, "*") else closing
 
     def _settle_dialect(self) -> None:

@@ -77,13 +77,12 @@ def _line(board: Board, node: Node | None, depth: int) -> Iterator[str]:
         yield move
         for nag in node.nags:
             yield f"${nag}"
-        if node.comment:
-            yield from _annotations(node)
-        elif notes := write_notes(node):
-            yield f"{{{notes}}}"
+        comments = _annotations(node)
+        yield from comments
         siblings = node.parent.variations
-        numbered = len(siblings) > 1 and node is siblings[0]
-        for sibling in siblings[1:] if numbered else ():
+        side_lines = siblings[1:] if node is siblings[0] else []
+        numbered = bool(comments or side_lines)
+        for sibling in side_lines:
             yield "("
             yield from _line(board, sibling, depth + 1)
             yield ")"
@@ -93,12 +92,12 @@ def _line(board: Board, node: Node | None, depth: int) -> Iterator[str]:
         board.pop()
 
 
-def _annotations(node: Node) -> Iterator[str]:
-    notes, text = write_notes(node), _comment(node.comment)
+def _annotations(node: Node) -> list[str]:
+    notes, text = write_notes(node), _comment(node.comment) if node.comment else []
     # Only a move's first comment is read for a score, so text that looks like one comes second.
     if notes or (text and read_notes(text[0][1:-1])[0]):
-        yield f"{{{notes}}}"
-    yield from text
+        return [f"{{{notes}}}", *text]
+    return text
 
 
 def _comment(comment: str) -> list[str]:

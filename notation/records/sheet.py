@@ -10,10 +10,11 @@ from typing import ClassVar
 from ..base_board import BaseBoard
 from ..errors import IllegalMoveError, MalformedError, NotationError, quoted
 from ..moves import Move
-from ..tree import RESULTS, GameTree
+from ..tree import GameTree
 from ..variants import SMALL
 from . import usi
 from .draft import Draft, NumberedLines
+from .endings import plain_word, result_of
 from .free_text import ASIDE, COMMENT_MARK, RULE, SKIP_GAP, tidy
 from .glyphs import NULL_MOVES
 
@@ -64,7 +65,7 @@ class Sheet:
         sheet = cls(source)
         for number, text in lines:
             try:
-                sheet._read_line(number, text)
+                sheet.read_line(number, text)
             except NotationError as error:
                 sheet._refuse(error)
             if sheet._ready:
@@ -183,8 +184,8 @@ class Sheet:
 
     def read_ending(self, number: int, plain: str) -> bool:
         """Whether the text ends a game."""
-        if plain in RESULTS and plain != "*":  # That one begins a comment.
-            self.closing_draft(number).result = plain
+        if (result := result_of(plain_word(plain))) and result != "*":  # That begins a comment.
+            self.closing_draft(number).state_result(number, result)
         elif plain.lower() in ("resign", "resigns"):
             draft = self.closing_draft(number)
             draft.presumed_result, draft.headers["Termination"] = "loss", "resign"
@@ -194,7 +195,7 @@ class Sheet:
             return False
         return True
 
-    def _read_line(self, number: int, line: str) -> None:
+    def read_line(self, number: int, line: str) -> None:
         self.draft.count(number, line)
         text, plain = tidy(line)
         if not text or RULE.fullmatch(plain):

@@ -10,7 +10,7 @@ from ..pieces import SIDES, Piece
 from ..spelling.pattern import Pattern, lettered_name, lettered_square, resolve, type_moved
 from ..tree import GameTree
 from .free_text import steps_of, tidy
-from .kif_words import CLOSINGS, close
+from .kif_words import CLOSINGS, Closing, close, settle_headers
 from .sheet import Sheet, check_board, ending
 
 SEPARATOR = "/\n"
@@ -29,19 +29,30 @@ _CELL = re.compile(rf"([+-])({_PIECE})|\.")
 _ROW = re.compile(rf"(?!\.\.\.)(?:\s*(?:{_CELL.pattern})){{3}}")
 _DAMAGED_ROW = re.compile(r"(?:\s*(?:[+-][A-Za-z]{2}|\.(?!\.))){2,}")
 _RESERVES = re.compile(r"[0-9]{6}")
-_TIME = re.compile(r"T([0-9]{1,6})")
+_TIME = re.compile(r"T([0-9]{1,6}(?:\.[0-9]{1,6})?)")
+_STATEMENTS = re.compile(r"[-+%T][-+.\w]*(?:,[-+%T][-+.\w]*)+")
+_VERSION = re.compile(r"V[0-9](?:\.[0-9])?")
+_INFORMATION = re.compile(r"\$([A-Z_]+[+-]?):")
+_HEADER_NAMES = {"EVENT": "Event", "SITE": "Site", "START_TIME": "Date", "OPENING": "Opening"}
 _PLAYER = re.compile(r"N([+-])")
 # His program prints each position, its value, every move's value, and the move that it takes.
 _VALUE = re.compile(r"(?:[0-9]+ : \S{7}[ ,](?:wl=)?)?-?[01]\([0-9]+\)")
 _TAKEN = re.compile(r"Move\s*:\s*")
-_CLOSING_WORDS = {
-    "%TORYO": "投了",
-    "%CHUDAN": "中断",
-    "%SENNICHITE": "千日手",
-    "%TIME_UP": "切れ負け",
-    "%ILLEGAL_MOVE": "反則負け",
-    "%TSUMI": "詰み",
-    "%KACHI": "入玉勝ち",
+_CLOSINGS = {
+    "%TORYO": CLOSINGS["投了"],
+    "%CHUDAN": CLOSINGS["中断"],
+    "%SENNICHITE": CLOSINGS["千日手"],
+    "%TIME_UP": CLOSINGS["切れ負け"],
+    "%ILLEGAL_MOVE": CLOSINGS["反則負け"],
+    "%+ILLEGAL_ACTION": Closing("0-1", "illegal_move"),
+    "%-ILLEGAL_ACTION": Closing("1-0", "illegal_move"),
+    "%JISHOGI": CLOSINGS["持将棋"],
+    "%HIKIWAKE": Closing("1/2-1/2", "draw"),
+    "%MAX_MOVES": CLOSINGS["最大手数"],
+    "%TSUMI": CLOSINGS["詰み"],
+    "%FUZUMI": CLOSINGS["不詰"],
+    "%KACHI": CLOSINGS["入玉勝ち"],
+    "%ERROR": Closing("*", "error"),
 }
 
 
@@ -103,6 +114,12 @@ class TanakaSheet(Sheet):
         self._is_printout = False
         super().__init__(source)
 
+    def read_line(self, number: int, line: str) -> None:
+        """CSA may join a move or an ending and its time with a comma."""
+        is_joined = (",T" in line or ",%" in line) and _STATEMENTS.fullmatch(line.strip())
+        for statement in line.split(",") if is_joined else (line,):
+            super().read_line(number, statement)
+
     def read_own_line(self, number: int, text: str, plain: str) -> int | None:
         if self._diagram or _ROW.fullmatch(plain) or _DAMAGED_ROW.fullmatch(plain):
             self._read_diagram(number, plain)
@@ -112,15 +129,27 @@ class TanakaSheet(Sheet):
         elif player := _PLAYER.match(plain):
             self.end_game()
             self.draft.add_header(number, ("White", "Black")[player[1] == "-"], text[2:])
-        elif plain != "+" or self.draft.moves:
+        elif information := _INFORMATION.match(plain):
+            if self.draft.moves:
+                self.end_game()
+            name = _HEADER_NAMES.get(information[1], information[1])
+            self.draft.add_header(number, name, text[information.end() :])
+        elif not _VERSION.fullmatch(plain) and (plain not in ("+", "PI") or self.draft.moves):
             return None
         return len(plain)
 
     def read_ending(self, number: int, plain: str) -> bool:
-        if word := _CLOSING_WORDS.get(plain.upper()):
-            close(self.closing_draft(number), CLOSINGS[word])
-        elif (time := _TIME.fullmatch(plain)) and self.draft.moves:
-            self.draft.steps.append(("seconds", number, float(time[1])))
+        if re.fullmatch(r"%[-+]?\w+", plain):
+            if self.draft.headers:  # A game that was given up before its first move.
+                self.mark_as_game(number)
+            draft = self.closing_draft(number)
+            if closing := _CLOSINGS.get(plain.upper()):
+                close(draft, closing)
+            else:
+                draft.doubt(number, f"ignored the unknown closing word {quoted(plain)}")
+        elif time := _TIME.fullmatch(plain):
+            if self.draft.moves:  # Else it is the time of a closing word.
+                self.draft.steps.append(("seconds", number, float(time[1])))
         elif _VALUE.fullmatch(plain):
             self.add_comment(number, plain)
         else:
@@ -153,6 +182,9 @@ class TanakaSheet(Sheet):
     def _has_reached(self, position: str) -> bool:
         board = self.board()
         return board is not None and _sfen_of(board) == position
+
+    def finish(self) -> None:
+        settle_headers(self.draft)
 
     def end_file(self) -> None:
         if self._diagram:

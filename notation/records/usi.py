@@ -1,14 +1,14 @@
 """USI lines: one game or position a line, with or without the word `position`."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
 
 from ..errors import NotationError, quoted
 from ..spelling import looks_like_a_move
-from ..tree import RESULTS, GameTree
+from ..tree import GameTree
 from .algebraic import leave_dialect_open
 from .draft import Draft, NumberedLines
+from .endings import plain_word, split_result
 from .glyphs import split_glyphs
 
 _REMARK = re.compile(r"(?:^|\s)(?:[#＃]|//)|[;；]")
@@ -29,7 +29,7 @@ def is_game(text: str) -> bool:
 
 def words_of(text: str) -> list[str]:
     """Those before any remark."""
-    text = unicodedata.normalize("NFKC", _REMARK.split(text, maxsplit=1)[0])
+    text = plain_word(_REMARK.split(text, maxsplit=1)[0])
     return text.replace(",", " ").split()
 
 
@@ -70,10 +70,9 @@ def take_position(words: list[str]) -> str | None:
 
 
 def read_line(draft: Draft, text: str) -> None:
-    words = words_of(text)
+    moves, draft.result = split_result(" ".join(words_of(text)))
+    words = moves.split()
     draft.position = take_position(words)
-    if words and words[-1] in RESULTS:
-        draft.result = words.pop()
     if words and words[-1].lower() == "resign":
         draft.headers["Termination"] = words.pop().lower()
         draft.presumed_result = "loss"

@@ -251,7 +251,7 @@ def test_a_header_named_like_a_move_stays_an_operation():
 
 
 def test_an_epd_line_shows_the_last_position():
-    assert format_game(read("2c2b"), "epd").startswith("gle/1C1/3/ELG[C] b - - ")
+    assert format_game(read("2c2b"), "epd").startswith("gle/1C1/3/ELG[C] b - 1 ")
 
 
 def test_epd_and_usi_lines_share_a_file_and_a_remark_is_kept():

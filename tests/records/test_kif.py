@@ -61,8 +61,8 @@ def test_a_diagram_may_begin_at_a_later_move():
         ("2 反則勝ち", "0-1", "illegal_move"),
         ("2 持将棋", "1/2-1/2", "impasse"),
         ("2 中断\nまで1手で中断", "*", None),
-        ("まで1手で時間切れにより後手の勝ち", "0-1", None),
-        ("まで1手で先手の反則負け", "0-1", None),
+        ("まで1手で時間切れにより後手の勝ち", "0-1", "time"),
+        ("まで1手で先手の反則負け", "0-1", "illegal_move"),
     ],
 )
 def test_endings(ending, result, termination):

@@ -1,6 +1,5 @@
 """A recorded game, reviewed by a command's analyst."""
 
-import re
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -12,8 +11,6 @@ from .guest import AnyAnalyst
 from .judgement import MoveReview
 from .lines import AnyLine
 from .review import review_backwards
-
-_BOOK_MARK = re.compile(r"book\s*(?:,|$)", re.IGNORECASE | re.MULTILINE)
 
 
 class LimitedAnalyst(NamedTuple):
@@ -45,7 +42,7 @@ def review_game(
 def _imposed(game: Game) -> set[int]:
     """Moves marked `book`. Some runners show an opening only by timing every move after it."""
     nodes = list(game.mainline())
-    marked = {index for index, node in enumerate(nodes) if _BOOK_MARK.match(node.comment)}
+    marked = {index for index, node in enumerate(nodes) if node.is_book}
     opening = len(list(takewhile(lambda node: node.seconds is None, nodes)))
     timed = [node.seconds is not None for node in nodes[opening:]]
     return marked | set(range(opening if len(timed) > 1 and all(timed) else 0))
