@@ -1,5 +1,6 @@
 """`yokai convert` and `yokai show`."""
 
+import csv
 import io
 import os
 import subprocess
@@ -15,6 +16,7 @@ from support.record_reading import SAMPLES
 from notation import Board, read_games
 from yokai_tools.cli import main
 from yokai_tools.cli.shared.board import render_board
+from yokai_tools.spreadsheet import csv_lines
 
 KIF, LINES = SAMPLES / "lishogi.kif", SAMPLES / "lines.usi"
 # Windows has several wordings for it.
@@ -24,6 +26,31 @@ KIF_AS_USI = "position sfen gle/1c1/1C1/ELG b - 1 moves 2c2b 1a2b C*2c\n"
 
 def yokai(*arguments, input=None):
     return CliRunner().invoke(main, list(map(str, arguments)), input, catch_exceptions=False)
+
+
+def test_convert_writes_a_row_for_each_move(tmp_path):
+    games = '[Variant "dobutsu"]\n1. Ga3 *\n\n1. Cxb3 {-0.31/9 0.25s} Exb3 {+M3/4} 0-1\n\n'
+    games += '[FEN "+P3k/5/5/5/5/K4[-] w 0 1"]\n1. Kb1 *\n'
+    path = tmp_path / "moves.CSV"
+    assert yokai("convert", "-", "--skip-bad", "--out", path, input=games).exit_code == 0
+    assert path.read_bytes().decode().split("\r\n") == [
+        "\ufeffgame,ply,position,move,score,depth,seconds,result",
+        "2,1,gle/1c1/1C1/ELG b - 1,2c2b,-31,9,0.25,0-1",
+        "2,2,gle/1C1/3/ELG w C 2,1a2b,mate 3,4,,0-1",
+        "3,1,'+P3k/5/5/5/5/K4 b - 1,5f4f,,,,*",
+        "",
+    ]
+    piped = yokai("convert", "-", "--skip-bad", "--to", "csv", input=games)
+    assert piped.stdout_bytes == path.read_bytes()
+
+
+def test_a_spreadsheet_keeps_text_as_text_and_numbers_as_numbers():
+    row = ["=1+1", "\t@x", "-3", -3, 0.5, None, 'Zoé, "Z"\n=2']
+    text = "".join(csv_lines(["+"], [row])).encode().decode("utf-8-sig")
+    assert list(csv.reader(io.StringIO(text))) == [
+        ["'+"],
+        ["'=1+1", "'\t@x", "'-3", "-3", "0.5", "", 'Zoé, "Z"\n=2'],
+    ]
 
 
 def test_convert_takes_files_and_standard_input():
@@ -66,7 +93,7 @@ def test_convert_draws_one_picture(options, boards):
         (("convert", KIF), 2, "--to"),
         (("convert", KIF, "--to", "usi", "--ply", 1), 2, "needs --to svg"),
         (("convert", "missing.kif", "--to", "usi"), 1, f"missing.kif: {ABSENT}"),
-        (("convert", SAMPLES, "--to", "usi"), 1, "records: "),
+        (("convert", SAMPLES, "--to", "usi"), 1, "holds no match"),
         (("convert", KIF, "--out", "missing/out.pgn"), 1, f"out.pgn: {ABSENT}"),
         (("convert", KIF, "--to", "usi", "--variant", "gorogoro"), 1, "not of gorogoro"),
         (("convert", *[KIF] * 101, "--to", "svg"), 1, "at most 100 games"),

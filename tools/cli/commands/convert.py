@@ -14,9 +14,9 @@ import notation
 
 from ..shared.records import (
     board_at,
-    chosen,
     game_option,
     games_in_argument,
+    numbered_games,
     out_option,
     ply_option,
     protect_other_games,
@@ -33,7 +33,7 @@ MAX_PICTURES = 100
 @click.option(
     "--to",
     "format",
-    type=click.Choice([*notation.WRITABLE_FORMATS, "svg"], case_sensitive=False),
+    type=click.Choice([*notation.WRITABLE_FORMATS, "csv", "svg"], case_sensitive=False),
     help="The format to write. By default, the one that the suffix of --out names.",
 )
 @out_option
@@ -50,17 +50,19 @@ def command(
     game_number: int | None,
     ply: int | None,
 ) -> None:
-    """Convert game records to another format, or to an SVG picture.
+    """Convert game records to another format, a table of moves or an SVG picture.
 
     Each FILE is in any format that --from lists, and in any usual encoding; - is standard input.
     A position typed as for `yokai show` will do too.
 
     The output is UTF-8, except that a file named .kif is cp932, as is the custom.
     """
-    from notation.files import write_bytes
+    from notation.files import atomic_writer
     from notation.records import FORMATS_BY_SUFFIX, format_games
 
-    formats = {**FORMATS_BY_SUFFIX, ".svg": "svg"}
+    from ..shared.move_table import move_table
+
+    formats = {**FORMATS_BY_SUFFIX, ".csv": "csv", ".svg": "svg"}
     last = Path(files[-1])
     if (
         len(files) > 1
@@ -72,19 +74,25 @@ def command(
     format = format or formats.get(Path(out).suffix.lower())
     if format is None:
         names = ", ".join(notation.WRITABLE_FORMATS)
-        raise click.UsageError(f"Name the format with --to {names} or svg.")
+        raise click.UsageError(f"Name the format with --to {names}, csv or svg.")
     if ply is not None and format != "svg":
         raise click.UsageError("--ply chooses the position of a picture, so it needs --to svg.")
     protect_other_games(files, game_number, out)
-    games = chosen(games_in_argument(files, variant), game_number)
-    if format != "svg" and out != "-":
-        notation.write_games(out, games, format)
-    elif format != "svg":
-        _print(format_games(games, format))
-    elif out != "-":
-        write_bytes(out, _picture(games, ply).encode())
+    numbered = numbered_games(games_in_argument(files, variant), game_number)
+    games = (game for _, game in numbered)
+    texts: Iterable[str]
+    if format == "csv":
+        texts = move_table(numbered)
+    elif format == "svg":
+        texts = [_picture(games, ply)]
+    elif out == "-":
+        texts = format_games(games, format)
     else:
-        _print([_picture(games, ply)])
+        return notation.write_games(out, games, format)
+    if out == "-":
+        return _print(texts)
+    with atomic_writer(out) as stream:
+        stream.writelines(texts)
 
 
 def _print(texts: Iterable[str]) -> None:

@@ -193,13 +193,20 @@ def _games_in_file(name: str, variant: str | None) -> Iterator[notation.Game]:
 
 def chosen(games: Iterable[notation.Game], game_number: int | None) -> Iterator[notation.Game]:
     """All the games, or the one that `--game` names, each after its warnings on standard error."""
+    return (game for _, game in numbered_games(games, game_number))
+
+
+def numbered_games(
+    games: Iterable[notation.Game], game_number: int | None
+) -> Iterator[tuple[int, notation.Game]]:
+    """As `chosen`, each with its number in the input, in which skipped games count."""
     count = 0
     for count, game in enumerate(games, 1):
         number = count + _skipped()
         if game_number in (None, number):
             for warning in game.warnings:
                 click.echo(f"Warning: {warning}", err=True)
-            yield game
+            yield number, game
         if number == game_number:
             return
         if game_number and number > game_number:
