@@ -28,10 +28,10 @@ demo: setup
 
 # A file's tests stay on one worker, so that the fixtures that they share are made once.
 # Files go in their own order, since xdist would leave those with a few slow tests to the last.
-test: setup $(VENV)/test.extra $(VENV)/live.extra
+test: setup $(VENV)/test.extra
 	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder
 
-test-browser: setup $(VENV)/test.extra $(VENV)/live.extra $(VENV)/browser.extra
+test-browser: setup $(VENV)/test.extra $(VENV)/browser.extra
 	@command -v chromium > /dev/null || { echo "chromium is missing: install Debian's" >&2; exit 1; }
 	$(BIN)/python -m pytest tests/browser
 
@@ -45,7 +45,7 @@ ARM_TESTS ?= $(addprefix tests/core/test_,bench_count.py network.py threads.py) 
 test-arm: $(BIN)/python
 	tests/systems/arm.sh $(BIN)/python $(ARM_TESTS)
 
-lint: setup $(foreach extra,lint browser cluster live train,$(VENV)/$(extra).extra)
+lint: setup $(foreach extra,lint browser cluster train,$(VENV)/$(extra).extra)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -1,7 +1,6 @@
 """Serves a folder from a process of its own, so that spectators never hold up the runner."""
 
 import contextlib
-import importlib.util
 import json
 import os
 import subprocess
@@ -17,12 +16,6 @@ DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8765
 _PARTING_SECONDS = 10
 
 
-def require_library() -> None:
-    if importlib.util.find_spec("aiohttp") is None:
-        advice = 'run `pip install ".[live]"` in the project\'s folder'
-        raise MatchError(f"the live page needs aiohttp: {advice}")
-
-
 @contextlib.contextmanager
 def watching(
     folder: str | os.PathLike[str], *, host: str = DEFAULT_HOST, port: int = DEFAULT_PORT
@@ -31,7 +24,6 @@ def watching(
 
     The match need not have begun. Port 0 is any free one.
     """
-    require_library()
     # -P keeps the current folder's files from standing in for our modules.
     command = [sys.executable, "-P", "-m", _SERVER, os.fspath(folder), host, str(port)]
     # In a session of its own it outlives a Ctrl-C long enough to show the last results.

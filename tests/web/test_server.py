@@ -5,7 +5,6 @@ import json
 import re
 import shutil
 import socket
-import sys
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -22,7 +21,6 @@ from yokai_tools.live import watching
 from yokai_tools.match import EngineSpec, TimeControl, Tournament, run_tournament
 from yokai_tools.web.live.channel import Channel
 
-pytest.importorskip("aiohttp")
 SECRET = "hunter2"
 
 
@@ -101,6 +99,9 @@ def test_on_loopback_only_loopbacks_names_are_answered(served):
     assert fetch(served[1], "/", Host="localhost:1")[0] == 200
     for host in ("elsewhere.example", "localhost.example:1", "a:b"):
         assert fetch(served[1], "/", Host=host)[0] == 403
+    assert fetch(served[1], "/", Origin=served[1].rstrip("/"))[0] == 200
+    for origin in ("http://elsewhere.example", "http://127.0.0.1:1", "null"):
+        assert fetch(served[1], "/", Origin=origin)[0] == 403
 
 
 def test_a_server_started_first_shows_the_match_and_then_its_end(tmp_path):
@@ -206,11 +207,3 @@ def test_a_port_in_use_is_refused_before_any_game(served, tmp_path):
 def test_a_folder_without_a_match_is_refused(tmp_path):
     result = CliRunner().invoke(main, ["watch", str(tmp_path)])
     assert result.exit_code == 1 and "holds no match" in result.stderr
-
-
-@pytest.mark.parametrize("words", [["watch"], ["match", "--live"]])
-def test_without_the_extra_it_says_how_to_install_it(monkeypatch, tmp_path, words):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(sys.modules, "aiohttp", None)
-    result = CliRunner().invoke(main, words)
-    assert result.exit_code == 1 and 'pip install ".[live]"' in result.stderr

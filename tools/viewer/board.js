@@ -5,12 +5,14 @@ const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** A tile centred on (0, 0). Its shadow falls the same way whichever way it points. */
 function drawPiece(position, piece, turned) {
-  const { name, tile } = position.kind(piece), side = sideOf(piece), turn = turned ? "rotate(180)" : "";
+  const { name, tile: drawing } = position.kind(piece), side = sideOf(piece), turn = turned ? "rotate(180)" : "";
   return svg("g", { class: `piece side${side}`, "data-piece": piece },
     svg("title", {}, `${name}, ${SIDE_NAMES[side]}`),
     svg("use", { href: "#tile", class: "shadow", transform: `translate(0 4) ${turn}` }),
-    svg("use", { href: `#${tile}`, transform: turn }));
+    svg("use", { href: `#${drawing}`, transform: turn }));
 }
+
+const tile = (position, piece) => svg("svg", { viewBox: "-50 -50 100 104", "aria-hidden": "true" }, drawPiece(position, piece, false));
 
 /** A disc for the first player and a diamond for the second, wherever a side is named or plotted. */
 const sideMark = (side) => html("span", { class: `side-mark side${side}`, role: "img", "aria-label": SIDE_NAMES[side] });
@@ -48,7 +50,7 @@ class BoardView {
     return [((place % files) + 0.5) * SQUARE, (Math.floor(place / files) + 0.5) * SQUARE];
   }
 
-  /** `marks` may have an `arrow` ({from, to}), a `judgement` of the last move, and `slide` to animate it. */
+  /** `marks` may have an `arrow` ({from, to}), a `judgement` of the last move, the square in `check`, and `slide` to animate it. */
   show(position, marks = {}) {
     Object.assign(this, { position, marks });
     const { files, ranks } = position.variant, [width, height] = [files * SQUARE + 2 * RIM, ranks * SQUARE + 2 * RIM];
@@ -60,13 +62,17 @@ class BoardView {
     this.seats.forEach(({ element, reserve }, side) => {
       element.classList.toggle("to-move", side === position.turn);
       fill(reserve, position.held(side).map(([piece, number]) =>
-        html("span", { role: "img", "aria-label": `${number} ${position.kind(piece).name} in reserve` },
-          svg("svg", { viewBox: "-50 -50 100 104" }, drawPiece(position, piece, false)), number > 1 && html("b", {}, number))));
+        fill(this.holder(piece, number), tile(position, piece), number > 1 && html("b", {}, number))));
     });
   }
 
+  /** What a piece in reserve is drawn in. */
+  holder(piece, number) {
+    return html("span", { role: "img", "aria-label": `${number} ${this.position.kind(piece).name} in reserve` });
+  }
+
   drawSquares() {
-    const { variant: { files, ranks, zone, squares }, last } = this.position, check = this.position.check();
+    const { variant: { files, ranks, zone, squares }, last } = this.position, { check = this.position.check() } = this.marks;
     return squares.map((name, square) => {
       const [x, y] = this.centre(square), row = Math.floor(square / files);
       const box = (style, inset, rx) => svg("rect", { class: style, x: x - 50 + inset, y: y - 50 + inset, width: SQUARE - 2 * inset, height: SQUARE - 2 * inset, rx });

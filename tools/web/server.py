@@ -23,24 +23,39 @@ _log.addFilter(
 
 
 @contextlib.asynccontextmanager
-async def serve(routes: Iterable[web.AbstractRouteDef], host: str, port: int) -> AsyncIterator[str]:
-    """Answers requests during the block, and gives the address. Port 0 is any free one."""
+async def serve(
+    routes: Iterable[web.AbstractRouteDef], host: str, port: int, *, is_public: bool = False
+) -> AsyncIterator[str]:
+    """Answers requests during the block, and gives the address. Port 0 is any free one.
+
+    Beyond loopback, a page that `is_public` may be asked for by any name.
+    """
     listener = _listen(host, port)
     bound, port = listener.getsockname()[:2]
     address = ipaddress.ip_address(bound)
 
+    def is_ours(name: str) -> bool:
+        if name in ("localhost", bound, host.lower()):
+            return True
+        computer = socket.gethostname().lower()
+        is_near = name in (computer, f"{computer}.local") or _is_address(name)
+        return not address.is_loopback and (is_public or is_near)
+
     @web.middleware
-    async def check_host(request: web.Request, handler: Handler) -> web.StreamResponse:
+    async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         # Another site could point its own name at this computer, and read us as itself.
-        name = re.sub(r":\d+$", "", request.host).strip("[]").lower()
-        if address.is_loopback and name not in ("localhost", bound, host.lower()):
-            raise web.HTTPForbidden(text="This page is served to localhost only.")
+        if not is_ours(re.sub(r":\d+$", "", request.host).strip("[]").lower()):
+            raise web.HTTPForbidden(text="This page is not served under that name.")
+        # A browser lets any site open a socket to any other, and only says which one it was.
+        origin = request.headers.get("Origin")
+        if origin is not None and origin.partition("://")[2].lower() != request.host.lower():
+            raise web.HTTPForbidden(text="This page does not answer other sites.")
         return await handler(request)
 
     async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
         response.headers.update(_HEADERS)
 
-    application = web.Application(middlewares=[check_host])
+    application = web.Application(middlewares=[guard])
     application.add_routes(routes)
     application.on_response_prepare.append(add_headers)
     runner = web.AppRunner(
@@ -53,6 +68,14 @@ async def serve(routes: Iterable[web.AbstractRouteDef], host: str, port: int) ->
         yield f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
     finally:
         await runner.cleanup()
+
+
+def _is_address(name: str) -> bool:
+    try:
+        ipaddress.ip_address(name)
+    except ValueError:
+        return False
+    return True
 
 
 def _listen(host: str, port: int) -> socket.socket:

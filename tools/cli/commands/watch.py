@@ -1,48 +1,25 @@
 """`yokai watch`: a match in the browser. `match --live` takes its options from here."""
 
 import contextlib
-import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from ...live import DEFAULT_HOST, DEFAULT_PORT, require_library
+from ...live import DEFAULT_PORT
+from ..shared.serving import listening_options, show_address
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
-_OPTIONS = (
-    click.option(
-        "--host",
-        default=DEFAULT_HOST,
-        show_default=True,
-        help="The live page's address. 0.0.0.0 lets other computers watch.",
-    ),
-    click.option(
-        "--port",
-        type=click.IntRange(0, 65535),
-        metavar="N",
-        default=DEFAULT_PORT,
-        show_default=True,
-        help="The live page's port. 0 takes any free one.",
-    ),
-    click.option("--open", is_flag=True, help="Open the live page in a browser."),
-)
 
 
 def serving_options(command: _Command) -> _Command:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
+    opening = click.option("--open", is_flag=True, help="Open the live page in a browser.")
+    return listening_options("live page", DEFAULT_PORT)(opening(command))
 
 
 def announce(address: str, open_browser: bool) -> None:
-    click.echo(f"Watch at {address}", err=True)
-    if open_browser:
-        import webbrowser
-
-        # Some browsers return only when they are closed.
-        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    show_address("Watch", address, open_browser)
 
 
 @click.command()
@@ -64,7 +41,6 @@ def command(folder: Path, host: str, port: int, open: bool) -> None:
             announce(address, open)
             await asyncio.Event().wait()
 
-    require_library()
     Follower(folder)  # It refuses a folder that holds no match.
     with contextlib.suppress(KeyboardInterrupt):
         asyncio.run(serve())

@@ -26,7 +26,7 @@ async def serving(folder: Path, host: str, port: int) -> AsyncIterator[str]:
     """Gives the page's address. At the end, spectators are sent the last state."""
     channel = Channel()
     feed = Feed(folder, channel)
-    async with serve(_Site(feed, channel).routes(), host, port) as address:
+    async with serve(_Site(feed, channel).routes(), host, port, is_public=True) as address:
         tasks = [asyncio.create_task(work) for work in (feed.follow_results(), feed.follow_moves())]
         try:
             yield address
