@@ -1,4 +1,4 @@
-"""Where lines come from: the book, the solved 3x4 table, or a search at some level."""
+"""Where lines come from: the book, the 3x4 table or strategy, or a search at some level."""
 
 from collections.abc import Callable, Iterable
 from random import Random
@@ -27,6 +27,8 @@ class Request(NamedTuple):
     moves: list[Move] | None
     control: Control
     on_lines: OnLines | None
+    hurried: bool
+    """Whether there is time only for the move itself."""
 
 
 def checked_moves(board: Board, root_moves: Iterable[Move] | None) -> list[Move] | None:
@@ -45,7 +47,7 @@ def lines_to_play(
     resources: Resources, request: Request, level: int, random: Random, *, varied: bool
 ) -> list[Line]:
     """The lines, with the one to play first. At full strength only `varied` play is random."""
-    board, limit, multipv, moves, _, on_lines = request
+    board, limit, multipv, moves, _, on_lines, _ = request
     if level < skill.FULL_STRENGTH and not limit.mate:
         return _weakened(resources, request, skill.handicap(level, board.variant), random)
     book = None if moves or limit.is_counted() else resources.book()
@@ -61,12 +63,29 @@ def lines_to_play(
 
 def best_lines(resources: Resources, request: Request) -> list[Line]:
     """Look the position up if it is solved, and search it otherwise."""
-    board, limit, multipv, moves, control, on_lines = request
-    lines = resources.solved_lines(board, multipv, moves, control)
-    if lines is not None:
-        if on_lines and lines:
-            on_lines(lines)
-        return lines
+    board, _, multipv, moves, control, on_lines, hurried = request
+    perfect = resources.perfect()
+    if perfect is None:
+        return _searched(resources, request)
+    lines = perfect.table_lines(board, multipv, moves, control, hurried)
+    if lines is None:
+        win = perfect.strategy_line(board, hurried)
+        if win is None or (moves and win.pv[0] not in moves):
+            return _searched(resources, request)
+        if others := multipv > 1 and [
+            move for move in moves or board.legal_moves if move != win.pv[0]
+        ]:
+            report = on_lines and (lambda found: on_lines([win, *found]))
+            rest = request._replace(multipv=multipv - 1, moves=others, on_lines=report)
+            return [win, *_searched(resources, rest)]
+        lines = [win]
+    if on_lines:
+        on_lines(lines)
+    return lines
+
+
+def _searched(resources: Resources, request: Request) -> list[Line]:
+    board, limit, multipv, moves, control, on_lines, _ = request
     depth = limit.depth or MAX_DEPTH
     if limit.mate:
         depth = min(depth, MATE_DEPTH_FACTOR * limit.mate + MATE_DEPTH_MARGIN)
@@ -85,7 +104,7 @@ def best_lines(resources: Resources, request: Request) -> list[Line]:
 def _weakened(
     resources: Resources, request: Request, handicap: skill.Handicap, random: Random
 ) -> list[Line]:
-    board, limit, multipv, moves, control, _ = request
+    board, limit, multipv, moves, control, *_ = request
     search = resources.searcher.search
     # Every level takes a win on the spot, or a beginner's game might never end.
     glance = search(board, Control(), depth=1, root_moves=moves)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from notation import Board, Side
 
+from .lag import NO_LAG, Lag
 from .limits import Limit
 
 # An increment or byoyomi pays for the late moves, which frees the main time for the early ones.
@@ -19,8 +20,11 @@ LAST_MOVE_CLOCK_SHARE = 0.85
 PONDER_BONUS = 1.25
 # The overhead is kept in reserve; with no increment to cover the lag, for this many moves.
 LAG_MOVES = 8
-# On a clock shorter than the reserve we still think a little.
+# Lag that the increment does not pay for is put by for this many moves.
+DRAIN_MOVES = 80
+# On a clock shorter than the reserve we still think a little, but let an increment refill it.
 LEAST_CLOCK_SHARE = 0.15
+LEAST_INCREMENT_SHARE = 0.5
 # Byoyomi has no reserve behind it, so it is never used to the last moment.
 MOST_BYOYOMI_SHARE = 0.98
 # When the overhead would take all of it we still think a little: this share, up to this long.
@@ -28,6 +32,8 @@ LEAST_BYOYOMI_SHARE = 0.5
 LEAST_BYOYOMI_SECONDS = 0.05
 # A fixed time is a request rather than a flag, and gives up only a little for the overhead.
 LEAST_FIXED_SHARE = 0.95
+# With less than this to aim for, a move from the 3x4 table comes without its line and its traps.
+HURRIED_SECONDS = 0.008
 
 
 class Budget(NamedTuple):
@@ -48,9 +54,12 @@ def allot(
     parameters: Mapping[str, int],
     *,
     ponders: bool = False,
+    lag: Lag = NO_LAG,
 ) -> Budget | None:
-    """The time for `side`'s move, keeping `overhead` seconds in hand; None if untimed."""
-    budget = _from_clock(limit, side, overhead, parameters, ponders) if limit.has_clock() else None
+    """The time for `side`'s move, with `overhead` seconds and `lag` in hand; None if untimed."""
+    budget = (
+        _from_clock(limit, side, overhead, parameters, ponders, lag) if limit.has_clock() else None
+    )
     if limit.time is None:
         return budget
     fixed = max(limit.time - overhead, limit.time * LEAST_FIXED_SHARE)
@@ -65,28 +74,38 @@ def is_forced(board: Board) -> bool:
 
 
 def _from_clock(
-    limit: Limit, side: Side, overhead: float, parameters: Mapping[str, int], ponders: bool
+    limit: Limit,
+    side: Side,
+    overhead: float,
+    parameters: Mapping[str, int],
+    ponders: bool,
+    lag: Lag,
 ) -> Budget:
-    first = side == Side.FIRST
-    clock = (limit.first_clock if first else limit.second_clock) or 0.0
-    increment = (limit.first_increment if first else limit.second_increment) or 0.0
-    byoyomi = limit.byoyomi or 0.0
+    clock, increment, byoyomi = limit.clock(side), limit.increment(side), limit.byoyomi or 0.0
 
+    margin = max(overhead, min(lag.worst, byoyomi * LEAST_BYOYOMI_SHARE))
     least = min(byoyomi * LEAST_BYOYOMI_SHARE, LEAST_BYOYOMI_SECONDS)
-    free = max(byoyomi * MOST_BYOYOMI_SHARE - overhead, least)
+    free = max(byoyomi * MOST_BYOYOMI_SHARE - margin, least)
     if clock < byoyomi and not increment:
         # Too little main time is left to be worth keeping.
         return Budget(clock + free, clock + free)
-    moves_to_cover = 1 if increment else min(limit.remaining_moves or LAG_MOVES, LAG_MOVES)
-    reserve = 0 if byoyomi > overhead else overhead * moves_to_cover
-    usable = max(clock - reserve, clock * LEAST_CLOCK_SHARE)
-
     horizon: float = parameters["time_horizon"]
     if limit.remaining_moves:
         horizon = min(horizon, limit.remaining_moves + 1)
     elif increment or byoyomi:
         horizon *= REFILLED_HORIZON_SHARE
-    target = usable / horizon + increment * parameters["time_increment"] / 100
+
+    # The usual lag comes out of the increment, and what that cannot pay out of the clock.
+    gain, drain = max(increment - lag.usual, 0), max(lag.usual - increment, 0)
+    moves_left = min(limit.remaining_moves or DRAIN_MOVES, DRAIN_MOVES)
+    moves_to_cover = 1 if increment else min(moves_left, LAG_MOVES)
+    reserve = overhead * moves_to_cover + lag.slow_run + drain * moves_left
+    scraps = clock * LEAST_CLOCK_SHARE
+    if increment:
+        scraps = min(scraps, gain * LEAST_INCREMENT_SHARE)
+    usable = clock if byoyomi > margin else max(clock - reserve, scraps)
+
+    target = usable / horizon + gain * parameters["time_increment"] / 100
     if ponders:
         target *= PONDER_BONUS
     share = LAST_MOVE_CLOCK_SHARE if limit.remaining_moves == 1 else CLOCK_SHARE

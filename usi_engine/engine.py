@@ -11,7 +11,8 @@ from notation.variants import DEFAULT_VARIANT
 
 from . import options as known
 from .choice import OnLines, Request, best_lines, checked_moves, lines_to_play
-from .clock import FORCED, Budget, allot, is_forced
+from .clock import FORCED, HURRIED_SECONDS, Budget, allot, is_forced
+from .lag import LagMeter
 from .limits import Limit, TimeControl, as_limit
 from .options import Value
 from .resources import Resources
@@ -73,6 +74,7 @@ class Engine:
         self._resources = Resources(get_variant(variant), self._values, self._tell)
         self._alone = _OneAtATime()
         self._random = Random()
+        self._lag = LagMeter()
         self.configure(options or {})
 
     @property
@@ -105,6 +107,7 @@ class Engine:
         """Forget what earlier searches learnt."""
         with self._alone:
             self._resources.searcher.clear()
+            self._lag.new_game()
 
     def prepare(self, *, libraries: bool = True) -> None:
         """Do now what the first search would do on its clock; or just what needs no `libraries`."""
@@ -114,7 +117,8 @@ class Engine:
     def is_solved(self, board: Board) -> bool:
         """Whether `analyse` answers from the 3x4 table, so that its scores are exact."""
         self._check(board)
-        table = self._resources.solved_table()
+        perfect = self._resources.perfect()
+        table = perfect and perfect.table
         return table is not None and table.covers(board)
 
     def book_lines(self, board: Board) -> list[Line]:
@@ -140,7 +144,7 @@ class Engine:
 
     def start_clock(self, board: Board, limit: Limit | TimeControl, control: Control) -> None:
         """Apply the times in `limit` from now: a search begun without them was pondering."""
-        if budget := self._budget(board, as_limit(limit)):
+        if budget := self._budget(board, as_limit(limit), playing=True):
             control.set_deadlines(*(FORCED if is_forced(board) else budget))
 
     def analyse(
@@ -156,9 +160,9 @@ class Engine:
         """The `multipv` best lines, best first, at full strength; none without a legal move."""
         limit = as_limit(limit)
         with self._alone:
-            control = self._begin(board, limit, control)
-            moves = checked_moves(board, root_moves)
-            request = Request(board, limit, _checked_multipv(multipv), moves, control, on_lines)
+            control, hurried = self._begin(board, limit, control)
+            moves, multipv = checked_moves(board, root_moves), _checked_multipv(multipv)
+            request = Request(board, limit, multipv, moves, control, on_lines, hurried)
             return best_lines(self._resources, request)
 
     def play(
@@ -177,11 +181,12 @@ class Engine:
         """
         limit = as_limit(limit)
         with self._alone:
-            control = self._begin(board, limit, control, playing=True)
-            moves = checked_moves(board, root_moves)
-            request = Request(board, limit, _checked_multipv(multipv), moves, control, on_lines)
+            control, hurried = self._begin(board, limit, control, playing=True)
+            moves, multipv = checked_moves(board, root_moves), _checked_multipv(multipv)
+            request = Request(board, limit, multipv, moves, control, on_lines, hurried)
             level, varied = self._number(known.SKILL_LEVEL), bool(self._number(known.SEED))
             lines = lines_to_play(self._resources, request, level, self._random, varied=varied)
+            self._lag.answered(board)
         move, ponder, *_ = (*(lines[0].pv if lines else ()), None, None)
         return PlayResult(move, ponder, lines)
 
@@ -193,7 +198,7 @@ class Engine:
 
         limit = as_limit(limit)
         with self._alone:
-            control = self._begin(board, limit, control)
+            control, _ = self._begin(board, limit, control)
             return find_mate(board, control, max_plies=limit.mate, nodes=limit.nodes)
 
     def _number(self, option: known.Option) -> int:
@@ -207,22 +212,31 @@ class Engine:
 
     def _begin(
         self, board: Board, limit: Limit, control: Control | None, *, playing: bool = False
-    ) -> Control:
+    ) -> tuple[Control, bool]:
+        """The control with its deadlines set, and whether they leave little time."""
         self._check(board)
         if control is None:
             if limit.is_endless():
                 raise ValueError("this search would never end: give a limit, or a control to stop")
             control = Control()
-        if budget := self._budget(board, limit):
-            # A search that may save time sees a forced move for itself, and at less cost.
-            hurried = playing and budget.target == budget.ceiling and is_forced(board)
-            control.set_deadlines(*(FORCED if hurried else budget))
-        return control
+        budget = self._budget(board, limit, playing=playing)
+        if budget is None:
+            return control, False
+        # A search that may save time sees a forced move for itself, and at less cost.
+        forced = playing and FORCED.target < budget.target == budget.ceiling and is_forced(board)
+        control.set_deadlines(*(FORCED if forced else budget))
+        return control, budget.target < HURRIED_SECONDS
 
-    def _budget(self, board: Board, limit: Limit) -> Budget | None:
+    def _budget(self, board: Board, limit: Limit, *, playing: bool) -> Budget | None:
         overhead = self._number(known.MOVE_OVERHEAD) / 1000
         ponders = bool(self._number(known.PONDER))
-        return allot(limit, board.turn, overhead, self._resources.parameters, ponders=ponders)
+        if playing:
+            self._lag.read_clock(board, limit)
+        parameters, lag = self._resources.parameters, self._lag.lag
+        budget = allot(limit, board.turn, overhead, parameters, ponders=ponders, lag=lag)
+        if playing and budget:
+            self._lag.began(board, limit, budget.ceiling)
+        return budget
 
 
 def _checked_multipv(multipv: int) -> int:

@@ -5,17 +5,17 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from notation import Board, Move, Variant
+from notation import Variant
 from notation.variants import RULEBOOK_VARIANTS
 
 from . import options as known
 from .book import Book
 from .book_file import GAME
 from .options import Option, OptionError, Value
-from .search import Control, Line, NetworkError, Searcher, default_parameters
+from .search import NetworkError, Searcher, default_parameters
 
 if TYPE_CHECKING:
-    from .perfect import Table
+    from .perfect.player import PerfectPlayer
 
 _SEARCHER_OPTIONS = (known.HASH, known.THREADS, known.EVAL_FILE, *known.TUNABLE)
 
@@ -31,8 +31,7 @@ class Resources:
         self.parameters = default_parameters()
         self._values = values
         self._tell = tell
-        self._solved_table: Table | None = None
-        self._solved_table_sought = False
+        self._perfect: PerfectPlayer | None = None
         self._book: Book | None = None
 
     def use_variant(self, variant: Variant) -> None:
@@ -65,7 +64,7 @@ class Resources:
             self._load_network(_path(value))
         elif option in (known.TABLE_PATH, known.USE_TABLE):
             # Setting either again is also how a client picks up a table that was just solved.
-            self._solved_table, self._solved_table_sought = None, False
+            self._perfect = None
         elif option is known.BOOK_FILE:
             self._book = _read_book(path) if (path := _path(value)) else None
         elif option in known.TUNABLE:
@@ -75,7 +74,7 @@ class Resources:
     def prepare(self, *, libraries: bool) -> None:
         """Open and start whatever is otherwise left to its first use."""
         self.searcher.prepare()
-        self.solved_table(libraries=libraries)
+        self.perfect(libraries=libraries)
         self.book()
 
     def book(self) -> Book | None:
@@ -85,44 +84,23 @@ class Resources:
         self._book = self._book or Book.shipped()
         return self._book
 
-    def solved_table(self, *, libraries: bool = True) -> "Table | None":
-        """The solution of this variant, if it has one. Trouble with it is told once.
+    def perfect(self, *, libraries: bool = True) -> "PerfectPlayer | None":
+        """The solution of this variant, if it has one and it is to be used.
 
         Without `libraries`, a table that only platformdirs can find is left to a later call.
         """
         # The solved game is the one with the try; the other need not even import its table.
         if not (self.variant.try_rule and self._values[known.USE_TABLE.name]):
             return None
-        if not self._solved_table_sought:
-            from .perfect import Table, TableError
+        if self._perfect is None:
+            from .perfect import Table
             from .perfect.places import HOME_VARIABLE
+            from .perfect.player import PerfectPlayer
 
             path = _path(self._values[known.TABLE_PATH.name])
-            if not (path or libraries or os.environ.get(HOME_VARIABLE)):
-                return None
-            # It counts as sought only afterwards, since `is_solved` may ask from another thread.
-            try:
-                self._solved_table, self._solved_table_sought = Table.open(path), True
-            except TableError as error:
-                self._solved_table_sought = True
-                self._tell(str(error))
-        return self._solved_table
-
-    def solved_lines(
-        self, board: Board, multipv: int, moves: list[Move] | None, control: Control
-    ) -> list[Line] | None:
-        """The exact best lines, or None if the position must be searched."""
-        table = self.solved_table()
-        if table is None:
-            return None
-        from .perfect import TableError, best_lines
-
-        try:
-            return best_lines(table, board, multipv=multipv, root_moves=moves, control=control)
-        except TableError as error:
-            self._solved_table = None
-            self._tell(str(error))
-            return None
+            if path or libraries or os.environ.get(HOME_VARIABLE):
+                self._perfect = PerfectPlayer(lambda: Table.open(path), self._tell)
+        return self._perfect
 
     def _load_network(self, path: Path | None) -> None:
         try:

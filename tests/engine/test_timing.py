@@ -1,6 +1,5 @@
 """What may and may not take a move's time. Budgets and work are checked, never the wall clock."""
 
-import os
 import threading
 import time
 
@@ -117,14 +116,12 @@ def test_a_change_of_variant_after_go_comes_out_of_the_moves_time(engine, monkey
 
 
 def test_a_large_hash_costs_nothing_after_isready(usi, deadlines):
-    pages = os.sysconf("SC_PHYS_PAGES") if hasattr(os, "sysconf") else 0
-    megabytes = 4096 if pages and pages * os.sysconf("SC_PAGE_SIZE") > 12 << 30 else 512
-    assert usi.sync(f"setoption name USI_Hash value {megabytes}") == []
+    assert usi.sync("setoption name USI_Hash value 1024") == []
     for _ in range(3):
         # The processor's time, which a loaded machine does not stretch.
         started = time.process_time()
         assert Board().parse_usi(usi.best("usinewgame", "go btime 0 wtime 0 byoyomi 500"))
-        assert time.process_time() - started < 0.2 and deadlines[-1].ceiling < 0.5
+        assert time.process_time() - started < 0.05 and deadlines[-1].ceiling < 0.5
     usi.sync("setoption name USI_Hash value 1")
 
 

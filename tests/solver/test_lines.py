@@ -6,7 +6,16 @@ from support.solved import reference_rows
 
 from notation import Board
 from usi_engine import Control, Engine, Limit, Score
-from usi_engine.perfect import best_lines
+from usi_engine.perfect.course import Course
+from usi_engine.perfect.lines import lines_for
+from usi_engine.perfect.positions import position_of
+
+# One for all the tests, so that it must follow every change of game.
+COURSE = Course()
+
+
+def best_lines(table, board, **options):
+    return lines_for(table, COURSE, **options) if COURSE.follow(board) else None
 
 
 def effort(checks):
@@ -99,7 +108,7 @@ def test_scores_allow_for_repetition_exactly(table):
         short = [move for move, value in values.items() if 2 < (value.plies or 0) <= horizon]
         if not short:
             continue
-        lines = best_lines(table, board, multipv=99, root_moves=short, **effort(10))
+        lines = best_lines(table, board, multipv=99, root_moves=short, **effort(1000))
         for line in lines:
             value, after = values[line.pv[0]], board.copy()
             after.push(line.pv[0])
@@ -125,7 +134,7 @@ SPOILT = game("2c1c 3c2d 1c2c 2d3c 2c1c 3c2d 1c2c", "glC/1e1/eG1/L1C b - 1")
 def test_a_long_win_goes_round_a_prepared_repetition(table):
     probe = table.probe(SPOILT)
     assert (probe.plies, [move.usi() for move in probe.best_moves]) == (45, ["2d3c"])
-    (line,) = best_lines(table, SPOILT, **effort(10_000))
+    (line,) = best_lines(table, SPOILT, **effort(1_000_000))
     assert (line.score.mate, line.pv[0].usi()) == (61, "2d1c")
     assert_plays_out(SPOILT, line)
 
@@ -139,7 +148,7 @@ def test_with_no_time_a_repetition_is_still_avoided(table):
 def test_the_detour_wins_against_a_defender_who_seeks_the_repetition(table):
     board = SPOILT.copy()
     while not board.is_game_over():
-        board.push(best_lines(table, board, **effort(10_000))[0].pv[0])
+        board.push(best_lines(table, board, **effort(1_000_000))[0].pv[0])
     assert board.outcome().winner is SPOILT.turn
     assert len(board.move_stack) <= len(SPOILT.move_stack) + 61
 
@@ -169,6 +178,46 @@ def test_equal_moves_are_chosen_for_the_mistakes_that_they_invite(table):
             chosen += risk(board, best_lines(table, board)[0].pv[0])
             average += sum(risk(board, move) for move in moves) / len(moves)
     assert chosen > 1.1 * average > 0
+
+
+def test_a_course_keeps_up_with_moves_made_and_taken_back():
+    chance, course, board = random.Random(2), Course(), SPOILT.copy()
+    for _ in range(300):
+        for _ in range(chance.randrange(4)):
+            if board.move_stack and (chance.random() < 0.45 or not board.legal_moves):
+                board.pop()
+            else:
+                board.push(chance.choice(board.legal_moves))
+        fresh = Course()
+        assert course.follow(board) and fresh.follow(board)
+        assert vars(course) == vars(fresh)
+        assert (course.positions[-1] in course.drawn) == board.is_repetition(2)
+        assert not board.legal_moves or course.positions[-1] == position_of(board)
+
+
+def test_a_move_replays_only_what_is_new(table, monkeypatch):
+    engine, board, played = Engine("dobutsu", {"Table_Path": table.path}), Board("dobutsu"), []
+    play = Course._play
+    monkeypatch.setattr(Course, "_play", lambda *call: played.append(play(*call)))
+    while not board.is_game_over():
+        board.push(engine.play(board, Limit(first_clock=0, second_clock=0)).move)
+    assert (len(board.move_stack), board.result(), len(played)) == (78, "0-1", 77)
+
+
+def test_with_little_time_a_best_move_comes_without_its_line(table, monkeypatch):
+    monkeypatch.setattr("usi_engine.perfect.lines.Traps", None)
+    engine = Engine("dobutsu", {"Table_Path": table.path})
+    for row in reference_rows()[::8]:
+        board = Board("dobutsu", row["sfen"])
+        probe, (line,) = table.probe(board), engine.play(board, Limit(byoyomi=0.005)).lines
+        assert line.pv[0] in probe.best_moves and line.score == score_of(probe)
+        assert len(line.pv) <= (2 if probe.result == "draw" else 1)
+
+
+def test_traps_are_given_up_when_time_is_out(table):
+    board, limits = Board("dobutsu"), effort(1)
+    (line,) = best_lines(table, board, **limits)
+    assert line.pv[0] == table.probe(board).best_moves[0] and limits["control"].is_stopped()
 
 
 def test_the_engine_answers_from_the_table(table_home, monkeypatch):

@@ -1,6 +1,5 @@
 """The solved 3x4 game: build its table, and look up any position in it."""
 
-from .lines import best_lines as best_lines  # for the engine; not part of the public interface
 from .places import default_table_path
 from .storage import TableError, TableMissingError
 from .table import Probe, Table, Value

@@ -2,18 +2,22 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from notation import Board, Move
+from notation import Move
 
 from ..core.solver.history import History
 from ..core.solver.moves import WIN_SCORE, is_over
 from ..core.solver.reader import Reader
 from ..search import Control, Line, Score
-from .positions import count_visits, move_of, position_of
+from .course import Course
+from .positions import move_of
 from .table import Table
 from .traps import Traps
+
+# A move's number, and the position after it.
+Step = tuple[int, int]
 
 # A drawn line has no end of its own.
 _DRAWN_LINE_PLIES = 12
@@ -32,55 +36,72 @@ class _Choice(NamedTuple):
         return (self.score > 0) - (self.score < 0), self.exact == (self.score > 0), self.score
 
 
-def best_lines(
+def lines_for(
     table: Table,
-    board: Board,
+    course: Course,
     *,
     multipv: int = 1,
-    root_moves: Iterable[Move] | None = None,
+    root_moves: Collection[Move] | None = None,
     seconds: float = 0.5,
     control: Control | None = None,
-) -> list[Line] | None:
-    """The best moves with their exact scores and lines, or None if the table lacks the position.
+    hurried: bool = False,
+) -> list[Line]:
+    """The best moves of an unfinished game, with their exact scores and lines.
 
-    Time passes only when a position has occurred twice, in finding out what that changes.
+    Time passes when a position has occurred twice, in finding out what that changes.
     If `seconds` do not suffice or the control is stopped, a score is the best bound so far.
-    Raises `TableError` on meeting damage.
+    A `hurried` answer does without lines and traps. Raises `TableError` on meeting damage.
     """
-    if not table.covers(board):
-        return None
-    if not board.legal_moves:
-        return []
-    game = _Game(table._reader, board, seconds, control or Control())
-    return game.lines(multipv, set(root_moves or board.legal_moves))
+    game = _Game(table._reader, course, seconds, control or Control(), hurried)
+    return game.lines(multipv, root_moves)
+
+
+def line_of(course: Course, score: int, steps: list[Step]) -> Line:
+    """The line of these steps from the present position, with a score of the solver's."""
+    moves, position, turn = [], course.positions[-1], course.turn
+    for number, after in steps:
+        moves.append(move_of(position, turn, number))
+        position, turn = after, turn.opponent
+    plies = WIN_SCORE - score if score > 0 else -WIN_SCORE - score
+    value = Score.from_mate(plies) if score else Score.from_centipawns(0)
+    return Line(value, tuple(moves), len(moves), len(moves), len(moves), 0)
 
 
 class _Game:
-    def __init__(self, reader: Reader, board: Board, seconds: float, control: Control) -> None:
-        self._deadline, self._control = time.monotonic() + seconds, control
-        self._reader, self._root, self._turn = reader, position_of(board), board.turn
-        self._visits = count_visits(board)
-        self._limit = board.variant.repetition_limit
-        drawn = {position for position, count in self._visits.items() if count + 1 >= self._limit}
-        self._history = History(reader, drawn)
-        self._traps = Traps(reader, self._visits, drawn)
+    def __init__(
+        self, reader: Reader, course: Course, seconds: float, control: Control, hurried: bool
+    ) -> None:
+        self._deadline, self._control, self._hurried = time.monotonic() + seconds, control, hurried
+        self._reader, self._course = reader, course
+        self._history = History(reader, course.drawn)
 
-    def lines(self, multipv: int, allowed: set[Move]) -> list[Line]:
-        moves = [
+    def lines(self, multipv: int, allowed: Collection[Move] | None) -> list[Line]:
+        root, turn = self._course.positions[-1], self._course.turn
+        found = sorted(self._reader.moves(root), key=lambda move: -move[2])
+        choices = moves = [
             _Choice(*move)
-            for move in self._reader.moves(self._root)
-            if move_of(self._root, self._turn, move[0]) in allowed
+            for move in found
+            if not allowed or move_of(root, turn, move[0]) in allowed
         ]
-        moves.sort(key=_Choice.rank, reverse=True)
-        for _ in range(_ROUNDS):
+        for _ in range(_ROUNDS if self._course.drawn else 0):
             choices = self._with_history(moves, multipv)
             if all(choice.exact for choice in choices) or self._timer(1)():
                 break
+        if not self._hurried:
+            self._set_traps(choices)
+        return [self._line(choice) for choice in choices[:multipv]]
+
+    def _set_traps(self, choices: list[_Choice]) -> None:
+        """Put the most promising of the best choices first, if there is time to find it."""
         best = [choice for choice in choices if choice.rank() == choices[0].rank()]
         if len(best) > 1:
-            best.sort(key=lambda choice: self._traps.promise(choice.after), reverse=True)
-            choices[: len(best)] = best
-        return [self._line(choice) for choice in choices[:multipv]]
+            out_of_time = self._timer(1)
+            traps = Traps(
+                self._reader, self._course, lambda: self._control.has_used(1) or out_of_time()
+            )
+            with contextlib.suppress(TimeoutError):
+                best.sort(key=lambda choice: traps.promise(choice.after), reverse=True)
+                choices[: len(best)] = best
 
     def _with_history(self, choices: list[_Choice], multipv: int) -> list[_Choice]:
         """Rank the choices by their true scores, less those that cannot be among the best."""
@@ -100,19 +121,14 @@ class _Game:
         return settled
 
     def _line(self, choice: _Choice) -> Line:
-        if choice.score:
-            plies = WIN_SCORE - abs(choice.score)
-            score = Score.from_mate(plies if choice.score > 0 else -plies)
-            steps = self._decisive_steps(choice.after, plies - 1) if choice.exact else []
-        else:
-            score, steps = Score.from_centipawns(0), self._drawing_steps(choice.after)
-        moves, position, turn = [], self._root, self._turn
-        for number, after in [(choice.number, choice.after), *steps]:
-            moves.append(move_of(position, turn, number))
-            position, turn = after, turn.opponent
-        return Line(score, tuple(moves), len(moves), len(moves), len(moves), 0)
+        steps = [(choice.number, choice.after)]
+        if not choice.score:
+            steps += self._drawing_steps(choice.after)
+        elif choice.exact and not self._hurried:
+            steps += self._decisive_steps(choice.after, WIN_SCORE - abs(choice.score) - 1)
+        return line_of(self._course, choice.score, steps)
 
-    def _decisive_steps(self, position: int, plies: int) -> list[tuple[int, int]]:
+    def _decisive_steps(self, position: int, plies: int) -> list[Step]:
         """Best play to the end, or as far as there is time to follow it."""
         steps, out_of_time = [], self._timer(1)
         with contextlib.suppress(TimeoutError):
@@ -129,15 +145,17 @@ class _Game:
                 steps.append((number, position))
         return steps
 
-    def _drawing_steps(self, position: int) -> list[tuple[int, int]]:
-        steps: list[tuple[int, int]] = []
-        visits = self._visits.copy()
-        while len(steps) + 1 < _DRAWN_LINE_PLIES:
-            visits[position] += 1
-            if visits[position] >= self._limit or is_over(position) or self._reader.score(position):
+    def _drawing_steps(self, position: int) -> list[Step]:
+        steps: list[Step] = []
+        course, line = self._course, [position]
+        # A draw with no reply would read as a claim.
+        while len(line) < (2 if self._hurried else _DRAWN_LINE_PLIES):
+            repeats = course.visits[position] + line.count(position) >= course.repetition_limit
+            if repeats or is_over(position) or self._reader.score(position):
                 break
             number, position, _ = max(self._reader.moves(position), key=lambda move: move[2])
             steps.append((number, position))
+            line.append(position)
         return steps
 
     def _timer(self, share: float) -> Callable[[], bool]:

@@ -1,6 +1,6 @@
 """Translates between a `Board` and the solver's positions, which are plain numbers."""
 
-from collections import Counter
+from functools import cache
 
 from notation import Board, Move, Piece, Side, Variant, get_variant
 
@@ -23,18 +23,12 @@ def position_of(board: Board) -> int:
     return pack(_pieces(board), board.turn is Side.SECOND)
 
 
-def count_visits(board: Board) -> Counter[int]:
-    """How often each position has occurred in the game, the present one included."""
-    replay = board.root()
-    visits = Counter([position_of(replay)])
-    for move in board.move_stack:
-        replay.push(move)
-        visits[position_of(replay)] += 1
-    return visits
-
-
 def move_of(position: int, turn: Side, number: int) -> Move:
-    kind, origin, target, promotion = describe(position, number)
+    return _move(turn, *describe(position, number))
+
+
+@cache
+def _move(turn: Side, kind: int, origin: int | None, target: int, promotion: bool) -> Move:
     if origin is None:
         return Move(None, _seen_by(turn, target), False, SOLVED.piece_types[kind], SOLVED.grid)
     return Move(_seen_by(turn, origin), _seen_by(turn, target), promotion, None, SOLVED.grid)

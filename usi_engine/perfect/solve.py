@@ -14,6 +14,7 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from notation import Board
+from notation.files import write_bytes
 
 from ..core.solver.audit import Census, first_wrong
 from ..core.solver.index import BLOCK_COUNT
@@ -21,7 +22,9 @@ from ..core.solver.reader import TABLE_SIZE
 from ..core.solver.retrograde import SCRATCH_SIZE, Retrograde
 from . import storage
 from .positions import SOLVED, position_of, sfen_of
-from .storage import TableError, TableFile
+from .storage import TableError, TableFile, cause_of
+from .strategy import Strategy
+from .table import Table
 
 Progress = Callable[[float], None]
 """Hears the share of the work that is done, from 0 to 1."""
@@ -153,3 +156,15 @@ def _is_sound(path: Path) -> bool:
     except TableError:
         return False
     return True
+
+
+def write_strategy(path: Path, destination: Path) -> int:
+    """Write the strategy that the table at `path` gives, and return its number of positions."""
+    if destination.exists() and destination.samefile(path):
+        raise TableError(f"{destination} is the table itself")
+    strategy = Strategy.from_table(Table.open(path))
+    try:
+        write_bytes(destination, strategy.to_bytes())
+    except OSError as error:
+        raise TableError(f"cannot write {destination}: {cause_of(error)}") from error
+    return len(strategy.positions)

@@ -4,10 +4,11 @@ The opponent is imagined as a mix of players. Each sees every ending within its 
 and picks blindly among the moves that look the same from there.
 """
 
-from collections import Counter
+from collections.abc import Callable
 
 from ..core.solver.moves import WIN_SCORE, is_over
 from ..core.solver.reader import Reader
+from .course import Course
 
 _HORIZONS = (2, 4, 8, 12, 18, 26)
 _OPPONENT_TURNS = 2
@@ -16,12 +17,16 @@ _FAMILIAR = 0.25
 
 
 class Traps:
-    def __init__(self, reader: Reader, visits: Counter[int], drawn: set[int]) -> None:
-        self._reader, self._visits, self._drawn = reader, visits, drawn
+    def __init__(self, reader: Reader, course: Course, give_up: Callable[[], bool]) -> None:
+        self._reader, self._visits, self._drawn = reader, course.visits, course.drawn
+        self._give_up = give_up
         self._known: dict[tuple[int, int], float] = {}
 
     def promise(self, after: int) -> float:
-        """How much to hope for from a move to this position. Compare equal moves only."""
+        """How much to hope for from a move to this position. Compare equal moves only.
+
+        Raises `TimeoutError` once `give_up` says so.
+        """
         if self._ends(after):
             return 0
         if self._reader.score(after) < 0:
@@ -63,6 +68,8 @@ class Traps:
         return position in self._drawn or is_over(position)
 
     def _moves(self, position: int) -> list[tuple[int, int]]:
+        if self._give_up():
+            raise TimeoutError
         moves = self._reader.moves(position)
         return [(after, 0 if after in self._drawn else score) for _, after, score in moves]
 

@@ -2,6 +2,7 @@
 
 import os
 import time
+from pathlib import Path
 
 import click
 
@@ -15,19 +16,25 @@ from ..shared.terminal import progress_bar
 )
 @click.option("--verify", is_flag=True, help="Check every position against its successors.")
 @click.option("--count", is_flag=True, help="Count the positions that play can reach.")
+@click.option(
+    "--strategy",
+    type=click.Path(dir_okay=False),
+    help="Write the strategy that the engine ships to this file.",
+)
 @orderly_exit()
-def command(threads: int | None, verify: bool, count: bool) -> None:
+def command(threads: int | None, verify: bool, count: bool, strategy: str | None) -> None:
     """Solve the 3x4 game, so that the engine plays it perfectly.
 
     The table takes 244 MiB in your data folder, or in YOKAI_HOME if that is set.
-    --verify and --count use the table that is there, and solve only if there is none.
+    --verify, --count and --strategy use the table that is there, and solve only if there is none.
     """
     from usi_engine.perfect import TableError, default_table_path, solve
+    from usi_engine.search.helpers import usable_cores
 
-    threads = threads or os.cpu_count() or 1
+    threads = threads or usable_cores()
     path = default_table_path()
     try:
-        if not ((verify or count) and os.path.exists(path)):
+        if not ((verify or count or strategy) and os.path.exists(path)):
             started = time.monotonic()
             with progress_bar("Solving") as progress:
                 solve.solve(path, threads, progress)
@@ -43,5 +50,7 @@ def command(threads: int | None, verify: bool, count: bool) -> None:
                 f"{won + drawn + lost:,} positions: {won:,} won, {drawn:,} drawn, {lost:,} lost. "
                 f"The longest win takes {longest} plies."
             )
+        if strategy:
+            click.echo(f"{solve.write_strategy(path, Path(strategy)):,} positions: {strategy}")
     except TableError as error:
         raise click.ClickException(str(error)) from error
