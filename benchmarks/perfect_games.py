@@ -1,4 +1,4 @@
-"""Our engine, with the 3x4 table, plays second from the start against varied opponents."""
+"""Our engine plays second from the 3x4 start against varied opponents. It needs the table."""
 
 import random
 from collections import Counter
