@@ -94,3 +94,11 @@ def test_a_position_shows_its_lines_and_scores(page, tmp_path):
     expect(choices.first).to_contain_text("G*1b+M1")
     choices.nth(1).click()
     expect(page.locator(".moves .move").nth(1)).to_be_visible()
+
+
+def test_a_book_move_is_shown_as_the_opening_and_not_blamed(page, tmp_path):
+    game = Game(sfen=EITHER_MATES)
+    game.add_variation("G*5a", comment="book").add_variation("G*5e")
+    write_games(tmp_path / "x.pgn", [game])
+    page.goto(analyse(tmp_path, tmp_path / "x.pgn"))
+    expect(page.locator(".moves")).to_have_text("1G*5aopening2G*5e−M1")

@@ -98,10 +98,12 @@ def _fault_data(index: int, fault: Fault) -> dict[str, Any]:
 
 
 def _node_data(node: Node, parent: int) -> dict[str, Any]:
+    comment = "" if node.comment == "book" else node.comment
     data: dict[str, Any] = {
         "parent": parent,
         "move": node.move and node.move.usi(),
-        "comment": "\n".join(filter(None, (node.starting_comment, node.comment))) or None,
+        "comment": "\n".join(filter(None, (node.starting_comment, comment))) or None,
+        "opening": node.is_book or None,
         "nags": node.nags or None,
         "seconds": node.seconds,
     }
