@@ -92,7 +92,8 @@ def main(programs: tuple[str, ...], variant: str, games: int, plies: int) -> Non
     for program, move, start in zip(programs, moves, map(median, starts), strict=True):
         click.echo(
             f"{program}: a move {mean(move) * 1e6:.0f} µs ({mean(move) / mean(moves[-1]):.2f}), "
-            f"median {median(move) * 1e6:.0f}, 99th percentile {quantiles(move, n=100)[-1] * 1e6:.0f}; "
+            f"median {median(move) * 1e6:.0f}, "
+            f"99th percentile {quantiles(move, n=100)[-1] * 1e6:.0f}; "
             f"readyok {start * 1000:.0f} ms ({start / median(starts[-1]):.2f})"
         )
 

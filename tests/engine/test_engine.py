@@ -28,7 +28,7 @@ def opening(engine, plies=8):
 def test_the_examples_in_the_docs():
     page = Path(__file__).parents[2] / "docs" / "protocols.md"
     assert doctest.testmod(usi_engine) == (0, 4)
-    assert doctest.testfile(str(page), module_relative=False, encoding="utf-8") == (0, 7)
+    assert doctest.testfile(str(page), module_relative=False, encoding="utf-8") == (0, 13)
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
