@@ -74,8 +74,9 @@ def _possible_variants(
         raise draft.error(draft.line, f"this is a game of {draft.variant}, not of {wanted}")
     if known := wanted or draft.variant:
         return (known,)
-    if draft.position is None and not draft.moves and draft.result not in (None, "*"):
-        return (previous or get_variant(DEFAULT_VARIANT),)  # A forfeit is the same on any board.
+    is_a_pairing = "White" in draft.headers or draft.result not in (None, "*")
+    if draft.position is None and not draft.moves and is_a_pairing:
+        return (previous or get_variant(DEFAULT_VARIANT),)  # It is the same on any board.
     if draft.position is None:
         return RULEBOOK_VARIANTS
     with draft.at(draft.position_line):

@@ -91,6 +91,11 @@ def test_a_double_forfeit_gives_no_points_and_costs_no_other_game(result):
     assert {game.variant.name for game in games} == {"yokai3x4"}
 
 
+def test_a_pairing_that_is_still_to_be_played_has_the_board_of_the_game_above():
+    games = parse_games('1. Cxb3 *\n\n[White "ash"]\n[Black "fir"]\n\n*\n')
+    assert [game.variant.name for game in games] == ["yokai3x4"] * 2
+
+
 def test_one_name_composed_and_decomposed():
     name = "Zoé がく"
     forms = PGN + '[White "{}"]\n*', "先手：{}\n" + KIF, "N+{}\n+B3B2HI"
