@@ -7,7 +7,7 @@ import click
 
 from notation import Board
 from usi_engine.perfect import Table
-from yokai_tools.match import Limit, open_engine
+from yokai_tools.match import TimeControl, open_engine
 
 SHORTEST_WIN = 31
 GAME_PLIES = 100
@@ -50,7 +50,7 @@ def main(engine: str, positions: int, seconds: float, seed: int) -> None:
     with open_engine(engine, "dobutsu") as player:
         for _ in range(positions):
             board = Board("dobutsu", next(sfens))
-            move, probe = player.play(board, Limit(movetime=seconds)).move, table.probe(board)
+            move, probe = player.play(board, TimeControl(movetime=seconds)).move, table.probe(board)
             if move is not None and probe.moves[move].result == "win":
                 kept += 1
             else:

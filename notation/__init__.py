@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from .reading import parse_games, read_games
     from .records import (
         READABLE_FORMATS,
-        RECORD_FORMATS,
         WRITABLE_FORMATS,
         format_game,
         write_games,
@@ -46,7 +45,6 @@ else:
 __all__ = [
     "MOVE_NOTATIONS",
     "READABLE_FORMATS",
-    "RECORD_FORMATS",
     "VARIANTS",
     "WRITABLE_FORMATS",
     "AmbiguousMoveError",

@@ -1,6 +1,8 @@
 """What every `yokai` subcommand does alike."""
 
 import os
+import pkgutil
+import re
 import signal
 import subprocess
 import sys
@@ -11,7 +13,7 @@ from click.testing import CliRunner
 from support.scripted_match import YOKAI
 
 import usi_engine
-from yokai_tools.cli import main
+from yokai_tools.cli import commands, main
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and a shell")
 
@@ -24,6 +26,11 @@ def yokai(*words):
 def test_a_misspelt_command_gets_the_near_one(typed, meant):
     result = yokai(typed)
     assert result.exit_code == 2 and f"Did you mean '{meant}'?" in result.stderr
+
+
+def test_the_help_has_every_command_in_a_group():
+    shown = re.findall(r"^  (\w+) ", yokai("--help").stdout.partition("Play and study:")[2], re.M)
+    assert sorted(shown) == [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
 
 def test_a_command_like_no_other_gets_no_guess():

@@ -17,7 +17,6 @@ PACKAGES = ("notation", "usi_engine", "tools")
 SOURCE_SUFFIXES = (".py", ".pxd", ".h", ".c", ".js", ".css", ".html")
 COMPILER = ["cython", "libc", "cpython"]
 BOARD = ["usi_engine.core.board", "usi_engine.core.intrinsics", *COMPILER]
-PLAYERS = ["tools.errors", "tools.values", "tools.connections", "tools.players"]
 # What each package may import, besides itself and the standard library.
 LAYERS = {
     "notation": ["chardet"],
@@ -26,13 +25,22 @@ LAYERS = {
     "usi_engine.core.board": BOARD,
     "usi_engine.core.network": BOARD,
     "usi_engine.search": ["notation", "usi_engine.core"],
-    "tools.engines": ["notation", *PLAYERS],
-    "tools.viewer": ["notation"],
-    "tools.web": ["notation", *PLAYERS, "tools.match", "tools.viewer", "aiohttp"],
-    "tools.match": [
-        *("notation", *PLAYERS, "tools.engines", "tools.pool", "tools.workers", "tools.viewer"),
-        *("filelock", "networkx", "rich"),
-    ],
+    "tools.viewer": ["notation", "markupsafe"],
+    **{
+        f"tools.{name}": ["notation", "tools.errors", "tools.values", *more]
+        for name, more in {
+            "connections": [],
+            "players": ["tools.connections"],
+            "engines": ["tools.connections", "tools.players"],
+        }.items()
+    },
+}
+# The rooms of a folder. Each imports only those before it; what is not named may come anywhere.
+ORDERS = {
+    "tools": "errors values locks workers connections players engines pool viewer match web cli",
+    "tools.match": "statistics formats game field plan results store report console running",
+    "tools.web": "server live",
+    "tools.cli": "shared commands",
 }
 
 
@@ -92,6 +100,48 @@ def test_a_layer_imports_only_what_is_below_it(package):
     own = [pair for pair in imports() if is_within(pair[0], package)]
     assert own
     assert [pair for pair in own if not is_within(pair[1], *allowed)] == []
+
+
+@pytest.mark.parametrize("folder", ORDERS)
+def test_a_room_imports_only_those_before_it(folder):
+    rooms = [f"{folder}.{name}" for name in ORDERS[folder].split()]
+    for place, room in enumerate(rooms):
+        assert list(ROOT.glob(f"{room.replace('.', '/')}*"))
+        own = [pair for pair in imports() if is_within(pair[0], room)]
+        assert [pair for pair in own if is_within(pair[1], *rooms[place + 1 :])] == []
+
+
+def test_a_match_reaches_our_engine_only_through_pipes():
+    own = [pair for pair in imports() if is_within(pair[0], "tools.match", "tools.pool")]
+    assert own and [pair for pair in own if is_within(pair[1], "usi_engine")] == []
+
+
+def foreign_private_members(root):
+    """Uses of `other._name`, and imports of `_name`, that the user's own folder does not define."""
+    defined, used = defaultdict(set), []
+    for path in root.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            match node:
+                case (
+                    ast.FunctionDef(name=name)
+                    | ast.AsyncFunctionDef(name=name)
+                    | ast.ClassDef(name=name)
+                    | ast.Name(id=name, ctx=ast.Store())
+                    | ast.Attribute(value=ast.Name(id="self"), attr=name, ctx=ast.Store())
+                ):
+                    defined[path.parent].add(name)
+                case ast.Attribute(attr=name) | ast.alias(name=name) if re.match("_[^_]", name):
+                    used.append((path, name))
+    public = {"_asdict", "_replace", "_fields", "_make", "_exit"}  # Public, despite their spelling.
+    return {
+        f"{path.name}: {name}" for path, name in used if name not in defined[path.parent] | public
+    }
+
+
+def test_no_folder_of_the_tools_uses_anothers_private_members(tmp_path):
+    assert foreign_private_members(ROOT / "tools") == set()
+    (tmp_path / "a.py").write_text("def _own(player): player._think(); player._own()")
+    assert foreign_private_members(tmp_path) == {"a.py: _think"}
 
 
 def test_protocols_reach_the_core_through_the_engine():

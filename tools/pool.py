@@ -9,13 +9,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-from notation import Board, Variant
+from notation import Board, Side, Variant
 
 from .engines.client import EngineClient
 from .engines.connect import new_client
 from .errors import EngineError, MatchError
+from .players.player import GameView
 from .players.replies import Identity
 from .players.spec import EngineSpec
+from .players.time_control import Clock
 
 _START_ATTEMPTS = 3
 _SPARE_ENGINES = 6
@@ -38,7 +40,7 @@ class EnginePool:
         """Starts the engine to see that it can play, and fills in its name and protocol."""
         with self.borrow(spec, variant, log, attempts=1) as engine:
             if spec.limit:
-                engine._new_game(Board(variant), spec.limit)
+                engine.new_game(GameView(Board(variant), Side.FIRST, [Clock(spec.limit, 0)] * 2))
             engine.spec = replace(engine.spec, name=engine.name)
             return engine.spec, engine.identity
 
@@ -56,7 +58,7 @@ class EnginePool:
         with self._lock:
             self._closed = True
             for engine in self._busy:
-                engine._abort()
+                engine.abort()
         self.close_idle()
 
     def check_open(self) -> None:
@@ -73,9 +75,11 @@ class EnginePool:
             self._busy.add(engine)
             self._most_busy = max(self._most_busy, len(self._busy))
         try:
-            with engine._ending_on_fault():
-                self._prepare(engine, spec, attempts)
-                yield engine
+            self._prepare(engine, spec, attempts)
+            yield engine
+        except BaseException:
+            engine.abandon_game()
+            raise
         finally:
             with self._lock:
                 self._busy.remove(engine)
@@ -87,7 +91,7 @@ class EnginePool:
     ) -> EngineClient | None:
         with self._lock:
             for index, (_, engine) in reversed(list(enumerate(self._idle))):
-                if (engine.variant, engine._log) == (variant, log) and _can_become(engine, spec):
+                if (engine.variant, engine.log) == (variant, log) and _can_become(engine, spec):
                     return self._idle.pop(index)[1]
         return None
 
@@ -98,7 +102,7 @@ class EnginePool:
         for attempts_left in reversed(range(attempts)):
             self.check_open()
             try:
-                return engine.configure(changes) if changes else engine._start()
+                return engine.configure(changes) if changes else engine.start()
             except EngineError:
                 if not attempts_left:
                     raise

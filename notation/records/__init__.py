@@ -46,8 +46,6 @@ _FORMATS = {
 }
 READABLE_FORMATS = tuple(_FORMATS)
 WRITABLE_FORMATS = tuple(name for name, format in _FORMATS.items() if format.write)
-RECORD_FORMATS = ("usi", "pgn", "kif")
-"""The formats that are made for whole games on either board."""
 FORMATS_BY_SUFFIX = {
     suffix: name for name, format in _FORMATS.items() for suffix in format.suffixes
 }

@@ -92,7 +92,7 @@ def test_annotating_keeps_the_record_and_can_be_repeated_in_place(tmp_path, suff
 def test_one_ply_of_a_record(tmp_path):
     write_games(tmp_path / "game.pgn", [blundered_game()])
     (found,) = objects(tmp_path / "game.pgn", "--ply", 1, "--depth", 2)
-    assert found["lines"][0]["moves"] == ["G*5e"]
+    assert found["lines"][0]["pv"] == ["G*5e"]
 
 
 def test_3x4_is_exact_with_the_table(table_home, monkeypatch):  # noqa: F811

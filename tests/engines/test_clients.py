@@ -7,18 +7,22 @@ from support import scripted
 
 from notation import Board
 from yokai_tools.engines import client
-from yokai_tools.match import EngineError, EngineSpec, Limit, Score, open_engine
+from yokai_tools.match import EngineError, EngineSpec, Score, TimeControl, open_engine
 
 PROTOCOLS = ["usi", "uci", "xboard"]
 LIMITS = {
-    Limit(time=10, increment=0.5): (
+    TimeControl(time=10, increment=0.5): (
         "go btime 10000 wtime 10000 binc 500 winc 500",
         "go wtime 10500 winc 500 btime 10500 binc 500",
         "level 0 0:10 0.5|time 1050",
     ),
-    Limit(byoyomi=2): ("go btime 0 wtime 0 byoyomi 2000", "go movetime 1950", "st 1.95"),
-    Limit(movetime=3): ("go btime 0 wtime 0 byoyomi 3000", "go movetime 3000", "st 3"),
-    Limit(nodes=50, depth=2): ("go nodes 50 depth 2", "go nodes 50 depth 2", "sd 2|st 1|nps 50"),
+    TimeControl(byoyomi=2): ("go btime 0 wtime 0 byoyomi 2000", "go movetime 1950", "st 1.95"),
+    TimeControl(movetime=3): ("go btime 0 wtime 0 byoyomi 3000", "go movetime 3000", "st 3"),
+    TimeControl(nodes=50, depth=2): (
+        "go nodes 50 depth 2",
+        "go nodes 50 depth 2",
+        "sd 2|st 1|nps 50",
+    ),
 }
 
 
@@ -39,8 +43,8 @@ def test_limits_on_the_wire(protocol, tmp_path):
             assert set(expected[PROTOCOLS.index(protocol)].split("|")) <= set(sent(log)[before:])
             assert board.is_legal(reply.move)
             assert (reply.score, reply.depth) == (Score(35), 3)
-        [line] = engine.analyse(board, Limit(depth=3))
-    assert line == (Score(35), 3, 7, (reply.move,))
+        [line] = engine.analyse(board, TimeControl(depth=3))
+    assert (line.score, line.depth, line.nodes, line.pv) == (Score(35), 3, 7, (reply.move,))
 
 
 @pytest.mark.parametrize(
@@ -49,7 +53,7 @@ def test_limits_on_the_wire(protocol, tmp_path):
 )
 def test_mates_are_counted_in_plies(protocol, score, plies):
     with open_engine(scripted.spec("e", protocol=protocol, score=score)) as engine:
-        assert engine.play(Board(), Limit(depth=1)).score == Score(mate=plies)
+        assert engine.play(Board(), TimeControl(depth=1)).score == Score(mate=plies)
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
@@ -63,7 +67,7 @@ def test_options_change_without_a_restart(protocol, tmp_path):
     with open_engine(scripted.spec("e", protocol=protocol, pids=tmp_path)) as engine:
         for resigns in (True, False):
             engine.configure({"resigns": resigns})
-            assert (engine.play(Board(), Limit(depth=1)).move is None) == resigns
+            assert (engine.play(Board(), TimeControl(depth=1)).move is None) == resigns
     assert len(list(tmp_path.iterdir())) == 1
 
 
@@ -87,7 +91,7 @@ def test_only_a_variant_with_the_same_rules_stands_in(protocol):
     with pytest.raises(EngineError, match=r"e does not offer .*yokai5x6.*variant=gorogoro"):
         open_engine(spec, "yokai5x6")
     with open_engine(replace(spec, variant="gorogoro"), "yokai5x6") as engine:
-        assert engine.play(Board(), Limit(depth=1)).move
+        assert engine.play(Board(), TimeControl(depth=1)).move
 
 
 def test_an_engine_without_variants_plays_only_on_the_users_word():

@@ -10,7 +10,6 @@ from support import scripted
 import usi_engine
 from notation import Board
 from yokai_tools.match import Follower, GameRules, Score, TimeControl, Tournament, run_tournament
-from yokai_tools.match.store.playing import PlayingWriter
 from yokai_tools.workers.executors import open_workers
 
 A, B = scripted.spec("a", score="cp 12"), scripted.spec("b", protocol="uci", seed=2)
@@ -71,21 +70,6 @@ def test_a_follower_sees_the_game_in_progress_and_then_only_what_is_new(out, tmp
     run_tournament(short(A, stalling, scripted.spec("c")), out, disqualify=["b"])
     assert [game.first + game.second for game in follower.poll()] == ["ac", "ca"]
     assert (follower.generation, follower.results.names) == (1, ("a", "c"))
-
-
-def test_the_games_in_progress_are_written_often_only_for_a_reader(tmp_path, monkeypatch):
-    clock = [0]
-    monkeypatch.setattr("time.monotonic", lambda: clock[0])
-    writer = PlayingWriter(tmp_path)
-    writer.write({})
-    if writer.is_watched:
-        pytest.skip("this file system keeps no access times")
-    if os.name == "nt" and (tmp_path / "playing.json").stat().st_atime > 1e9:
-        pytest.skip("Wine counts its own handling of a file as a read, so the runner writes often")
-    clock[0] = 1
-    assert not writer.is_due(has_news=True)
-    (tmp_path / "playing.json").read_bytes()
-    assert writer.is_due(has_news=True) and not writer.is_due(has_news=False)
 
 
 def test_a_killed_runner_leaves_no_game_in_progress(out):

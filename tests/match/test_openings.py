@@ -8,8 +8,8 @@ from support.scripted_match import stored_games
 
 from notation import Board, Game, format_game
 from yokai_tools.match import (
-    Limit,
     MatchError,
+    TimeControl,
     generate_openings,
     load_results,
     open_engine,
@@ -45,7 +45,7 @@ def test_a_series_depends_on_the_seed_alone_and_can_be_continued():
 def test_our_judge_keeps_level_openings_without_its_table(tmp_path):
     boards = first(8, "dobutsu", margin=60)
     with open_engine("option.Use_Table=false option.Hash=1", "dobutsu") as engine:
-        assert all(abs(engine.play(b, Limit(nodes=2000)).score.value()) <= 60 for b in boards)
+        assert all(abs(engine.play(b, TimeControl(nodes=2000)).score.value()) <= 60 for b in boards)
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_default_openings_are_level_on_5x6_and_no_dead_draws_on_3x4(variant, lea
         "option.Use_Table=false option.Hash=1 option.OwnBook=false", variant
     ) as engine:
         for board in first(4, variant, telling=True):
-            assert least <= abs(engine.play(board, Limit(nodes=20_000)).score.value()) <= most
+            assert least <= abs(engine.play(board, TimeControl(nodes=20_000)).score.value()) <= most
 
 
 def test_repeated_positions_are_counted_in_a_warning(yokai, book, out):

@@ -3,9 +3,9 @@
 import pytest
 
 from notation import Board
-from yokai_tools.match import EngineError, GameRules, Limit, open_engine, play_game
+from yokai_tools.match import EngineError, GameRules, TimeControl, open_engine, play_game
 
-DEPTH = Limit(depth=2)
+DEPTH = TimeControl(depth=2)
 PLAYED_OUT = {
     "checkmate",
     "no_moves",
@@ -55,12 +55,12 @@ def test_fairy_stockfish_takes_a_koropokkuru_that_was_left_to_it():
 
 def test_sjaak_keeps_to_a_node_limit():
     with installed("sjaakii", "gorogoro") as engine:
-        [line] = engine.analyse(Board("gorogoro"), Limit(nodes=1000))
-    assert line.nodes < 1100 and line.moves
+        [line] = engine.analyse(Board("gorogoro"), TimeControl(nodes=1000))
+    assert line.nodes < 1100 and line.pv
 
 
 def test_analysis_gives_each_line_asked_for():
     with open_engine("option.Use_Table=false", "dobutsu") as engine:
         lines = engine.analyse(Board("dobutsu"), DEPTH, multipv=10)
-        assert {line.moves[0] for line in lines} == set(Board("dobutsu").legal_moves)
+        assert {line.pv[0] for line in lines} == set(Board("dobutsu").legal_moves)
         assert len(engine.analyse(Board("dobutsu"), DEPTH)) == 1

@@ -7,9 +7,17 @@ import pytest
 from support import scripted
 
 from notation import Board
-from yokai_tools.match import DrawRule, GameRules, Limit, ResignRule, Score, open_engine, play_game
+from yokai_tools.match import (
+    DrawRule,
+    GameRules,
+    ResignRule,
+    Score,
+    TimeControl,
+    open_engine,
+    play_game,
+)
 
-NODES = Limit(nodes=10)
+NODES = TimeControl(nodes=10)
 SHORT = GameRules(max_plies=6)
 
 
@@ -54,12 +62,15 @@ def test_endless_talk_does_not_keep_a_search_alive():
 def test_a_late_move_loses_on_time_and_never_reaches_the_next_game(tmp_path):
     late = scripted.spec("late", fault="late", late=2.3, once=tmp_path / "done", script="3d3c")
     with engines(late) as pair:
-        game = play_game(*pair, Limit(time=0.3), rules=SHORT)
+        game = play_game(*pair, TimeControl(time=0.3), rules=SHORT)
         assert (game.result, game.reason, game.moves) == ("0-1", "time", ())
         # The late move would be illegal here.
         opening = Board("yokai5x6", "sgkgs/5/1ppp1/1P1P1/5/SGKGS b P 1")
         opening.push_usi("3f3e")
-        assert play_game(*pair, Limit(time=60), opening=opening, rules=SHORT).reason == "max_plies"
+        assert (
+            play_game(*pair, TimeControl(time=60), opening=opening, rules=SHORT).reason
+            == "max_plies"
+        )
 
 
 def test_an_engine_that_dies_between_games_is_not_punished():
@@ -79,7 +90,7 @@ def test_messy_output_is_accepted():
 def test_slow_start_up_is_not_charged():
     with engines(scripted.spec("slow", startup=0.8)) as (slow, sound):
         slow.close()  # So that it starts again within the game.
-        game = play_game(slow, sound, Limit(time=0.7), rules=GameRules(max_plies=1))
+        game = play_game(slow, sound, TimeControl(time=0.7), rules=GameRules(max_plies=1))
     assert game.reason == "max_plies"
 
 
@@ -139,11 +150,11 @@ def test_pondering_changes_no_move(protocol, seed, answer, tmp_path):
     log = tmp_path / "traffic.log"
     players = scripted.spec("a", protocol=protocol), scripted.spec("b", seed=seed)
     with engines(*players, log=log) as (a, b):
-        plain = play_game(a, b, Limit(time=60), rules=SHORT)
+        plain = play_game(a, b, TimeControl(time=60), rules=SHORT)
         a.close()
         a.spec = replace(a.spec, ponder=True)
         for _ in range(2):
-            assert play_game(a, b, Limit(time=60), rules=SHORT).moves == plain.moves
+            assert play_game(a, b, TimeControl(time=60), rules=SHORT).moves == plain.moves
     assert "< go ponder" in log.read_text()
     assert log.read_text().count(f"< {answer}") >= 4
 

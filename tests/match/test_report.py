@@ -1,11 +1,11 @@
-import html
 import re
 
 import pytest
+from markupsafe import escape
 from support import scripted
 
 from notation import Board, read_games
-from yokai_tools.match import GameRules, Limit, Sprt, Tournament, run_tournament
+from yokai_tools.match import GameRules, Sprt, TimeControl, Tournament, run_tournament
 
 AWKWARD = '</script><img src=x onerror="document.body.remove()"> <!-- & 鬼 \\'
 
@@ -15,7 +15,7 @@ def match(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     tournament = Tournament(
         [scripted.spec(AWKWARD, seed=1, score="mate -4"), scripted.spec("plain", seed=2)],
-        limit=Limit(nodes=1),
+        limit=TimeControl(nodes=1),
         rounds=1,
         openings=[Board()],
         sprt=Sprt(),
@@ -28,7 +28,7 @@ def test_the_page_is_self_contained_and_names_stay_text(match):
     page = (match[0] / "report.html").read_text(encoding="utf-8")
     for heading in ("Standings", "Crosstable", "SPRT", "How games ended", "Engines"):
         assert f"<h2>{heading}</h2>" in page
-    assert f">{html.escape(AWKWARD)}</th>" in page
+    assert f">{escape(AWKWARD)}</th>" in page
     assert not re.search(r"<img|<!--|(src|href)=\"http|url\(|@import", page)
 
 
@@ -42,7 +42,7 @@ def test_a_knockout_has_a_bracket_with_its_bye_and_its_winner(tmp_path):
         engines,
         variant="dobutsu",
         format="knockout",
-        limit=Limit(nodes=1),
+        limit=TimeControl(nodes=1),
         rounds=1,
         openings=[Board("dobutsu")],
     )

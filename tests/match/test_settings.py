@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from yokai_tools.match import EngineSpec, Limit, MatchError
+from yokai_tools.match import EngineSpec, MatchError, TimeControl
 from yokai_tools.players.spec import find_command
 from yokai_tools.players.time_control import Clock
 
@@ -19,8 +19,8 @@ from yokai_tools.players.time_control import Clock
             "option.Move Overhead=5 option.A=x=y",
             EngineSpec(options={"Move Overhead": "5", "A": "x=y"}),
         ),
-        ("tc=1:30+0.5 depth=4", EngineSpec(limit=Limit(time=90, increment=0.5, depth=4))),
-        ("movetime=50ms ponder=on", EngineSpec(limit=Limit(movetime=0.05), ponder=True)),
+        ("tc=1:30+0.5 depth=4", EngineSpec(limit=TimeControl(time=90, increment=0.5, depth=4))),
+        ("movetime=50ms ponder=on", EngineSpec(limit=TimeControl(movetime=0.05), ponder=True)),
     ],
 )
 def test_engine_words(text, expected):
@@ -63,14 +63,14 @@ def test_our_engine_is_found_off_the_path(monkeypatch):
 
 
 def test_the_margin_is_lent_once_on_a_running_clock():
-    clock = Clock(Limit(time=1, increment=0.5), margin=0.25)
+    clock = Clock(TimeControl(time=1, increment=0.5), margin=0.25)
     assert clock.allowance == 1.75
     clock.charge(1.75)
     assert (clock.remaining, clock.budget, clock.allowance) == (0, 0.25, 0.5)
 
 
 def test_byoyomi_is_not_saved_up():
-    clock = Clock(Limit(time=1, byoyomi=2), margin=0)
+    clock = Clock(TimeControl(time=1, byoyomi=2), margin=0)
     clock.charge(2)
     clock.charge(0.5)
     assert (clock.remaining, clock.allowance) == (0, 2)

@@ -16,10 +16,10 @@ from notation import Board, read_games
 from yokai_tools.match import (
     GameRules,
     GameTask,
-    Limit,
     MatchError,
     Score,
     Sprt,
+    TimeControl,
     Tournament,
     load_results,
     run_tournament,
@@ -33,7 +33,7 @@ SAMPLE = Path(__file__).with_name("folder_version_1")
 
 def quick(*engines, **settings):
     engines = engines or (scripted.spec("a", seed=1), scripted.spec("b", seed=2))
-    usual = {"limit": Limit(nodes=10), "rounds": 2, "rules": GameRules(max_plies=8)}
+    usual = {"limit": TimeControl(nodes=10), "rounds": 2, "rules": GameRules(max_plies=8)}
     return Tournament(engines, **{"openings": [Board()], **usual, **settings})
 
 
@@ -90,7 +90,7 @@ def test_other_settings_and_a_second_runner_are_refused(out):
         run_tournament(quick(rounds=1), out, on_game=intrude)
     before = {path: path.read_bytes() for path in out.iterdir()}
     for change, cause in [
-        ({"limit": Limit(nodes=11)}, 'engine 1 limit was "nodes=10", now "nodes=11"'),
+        ({"limit": TimeControl(nodes=11)}, 'engine 1 limit was "nodes=10", now "nodes=11"'),
         ({"openings": [Board(), Board()]}, "openings was"),
         ({"sprt": Sprt()}, "sprt was unset"),
     ]:
@@ -170,7 +170,7 @@ def test_tasks_reuse_engines_across_option_values(pids):
     pool, a, b = EnginePool(), scripted.spec("a", pids=pids), scripted.spec("b", pids=pids)
     for resigns, reason in [(True, "resign"), (False, "max_plies"), (True, "resign")]:
         first = replace(a, options={"Resigns": resigns})
-        task = GameTask(first, b, Limit(nodes=1), rules=GameRules(max_plies=2))
+        task = GameTask(first, b, TimeControl(nodes=1), rules=GameRules(max_plies=2))
         assert run_game_in(pool, task).reason == reason
     assert len(list(pids.iterdir())) == 2
     # Without the option, only a new process has its default.
@@ -240,7 +240,7 @@ def test_an_engine_that_will_not_restart_forfeits_the_rest(out, tmp_path):
 def test_a_folder_of_version_1_takes_a_late_entrant_and_keeps_its_record(out):
     shutil.copytree(SAMPLE, out)
     engines = ["name=a", "name=b nodes=100", resigning("c")]
-    results = run_tournament(Tournament(engines, limit=Limit(nodes=500), rounds=2), out)
+    results = run_tournament(Tournament(engines, limit=TimeControl(nodes=500), rounds=2), out)
     assert [(row.name, row.points) for row in results.standings()] == [
         ("a", 7.5),
         ("b", 4.5),

@@ -132,4 +132,5 @@ def test_the_engines_flags_are_kept(flag, start):
 def test_an_analysis_keeps_its_keys(recorded, yokai):
     old = recorded("contents")["analysis"]
     new = json.loads(yokai("analyse", *old["words"]))
-    assert interface.key_paths(old["answer"]) - interface.key_paths(new) == set()
+    # The changelog gives `pv` in the place of a line's `moves`.
+    assert interface.key_paths(old["answer"]) - interface.key_paths(new) == {"/lines/moves"}

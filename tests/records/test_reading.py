@@ -11,7 +11,6 @@ from support.fuzz_records import fuzz_position_and_move, fuzz_record
 
 from notation import (
     READABLE_FORMATS,
-    RECORD_FORMATS,
     Game,
     IllegalMoveError,
     MalformedError,
@@ -65,7 +64,7 @@ class Endless(io.RawIOBase):
         return "".join(itertools.islice(self.pieces, 200)).encode()
 
 
-@pytest.mark.parametrize("format", RECORD_FORMATS)
+@pytest.mark.parametrize("format", ["usi", "pgn", "kif"])
 def test_games_stream(format):
     game = Game("yokai3x4")
     game.add_variation("2c2b")
@@ -104,7 +103,7 @@ def test_the_deepest_nesting_round_trips_and_no_deeper_is_written(format):
         format_game(game, format)
 
 
-@pytest.mark.parametrize("format", RECORD_FORMATS)
+@pytest.mark.parametrize("format", ["usi", "pgn", "kif"])
 def test_a_long_game_round_trips(format):
     game = Game("yokai3x4")
     game.add_line(["1d1c", "3a3b", "1c1d", "3b3a"] * 1024)

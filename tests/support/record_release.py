@@ -121,8 +121,6 @@ def record(scratch):
     store("contents.json", contents | {"analysis": {"words": ANALYSIS, "answer": analysis}})
     for variant in ("gorogoro", "dobutsu"):
         store(f"{variant}.json", evaluations(variant))
-    with contextlib.ExitStack() as stack:
-        store("python.json", interface.python_names(interface.examples(stack, "sprt")))
     parameters = interface.commands().items()
     store("commands.json", {name: interface.parameter_facts(each) for name, each in parameters})
     for protocol in interface.GREETINGS:

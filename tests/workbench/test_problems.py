@@ -18,7 +18,7 @@ DEFENDER_FIRST = "5/4k/4G/4P/5/5 w G 2"
 def test_the_defender_may_be_first_to_move(sfen, data, yokai):
     found = data("analyse", sfen, "--mate", "--lines")
     assert (found["status"], found["attacker"]) == ("mate", "first")
-    assert {line["moves"][0] for line in found["lines"]} == {"1b1a", "1b2a"}
+    assert {line["pv"][0] for line in found["lines"]} == {"1b1a", "1b2a"}
     assert found["moves"] in (["1b1a", "G*2b"], ["1b2a", "G*2b"])
     assert "Mate in 2, with the defender to move: 1b" in yokai("analyse", sfen, "--mate").stdout
 
@@ -36,7 +36,7 @@ def test_the_engine_knows_a_defender_by_its_lone_koropokkuru():
 def test_a_second_solution_is_listed(data, yokai):
     cooked, sound = "4k/5/3PP/5/5/5 b G 1", "4k/5/4P/5/5/5 b G 1"
     found = data("analyse", cooked, "--mate", "--lines", 5)
-    assert {line["moves"][0] for line in found["lines"] if line["mate"] == 1} == {"G*1b", "G*2b"}
+    assert {line["pv"][0] for line in found["lines"] if line["mate"] == 1} == {"G*1b", "G*2b"}
     assert found["undecided"] == [] and "lines" not in data("analyse", cooked, "--mate")
     assert "No other first move mates" in yokai("analyse", sound, "--mate", "--lines").stdout
 

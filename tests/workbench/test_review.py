@@ -168,7 +168,7 @@ def test_a_review_by_the_first_release_is_replaced_too():
 def test_mirror_twins_share_a_line(engine, data, yokai):
     lines = data("analyse", "--depth", 3, "--lines", 5, *engine)["lines"]
     board = Board()
-    firsts = [board.parse_usi(line["moves"][0]) for line in lines]
+    firsts = [board.parse_usi(line["pv"][0]) for line in lines]
     assert len({frozenset((move, move.mirror())) for move in firsts}) == 5
     assert [line["twin"] for line in lines] == [
         None if move == move.mirror() else move.mirror().usi() for move in firsts

@@ -30,8 +30,7 @@ def mate_json(game: Game, board: Board, answer: Answer) -> str:
     if answer.solutions:
         sign = 1 if answer.attacker is board.turn else -1
         fields["lines"] = [
-            {"mate": sign * len(line), "moves": _usi(line), "pv": _usi(line)}
-            for line in answer.solutions.lines
+            {"mate": sign * len(line), "pv": _usi(line)} for line in answer.solutions.lines
         ]
         fields["undecided"] = _usi(answer.solutions.undecided)
     return _dump("mate", game, board, **fields)
@@ -91,7 +90,6 @@ def _line(line: AnyLine) -> dict[str, object]:
         "mate": line.score.mate,
         "depth": line.depth,
         "nodes": line.nodes,
-        "moves": _usi(line.pv),
         "pv": _usi(line.pv),
     }
 

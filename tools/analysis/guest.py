@@ -58,7 +58,7 @@ class GuestAnalyst:
                     progress((monotonic() - began) / limit.time)
         lines, move = analysis.lines, analysis.wait().move
         if lines and move and not lines[0].pv:
-            lines[0] = lines[0]._replace(pv=(move,))
+            lines[0].pv = (move,)
         kept: dict[Move, Line] = {}
         for line in lines:
             if line.pv and twins.get(line.pv[0]) not in kept:

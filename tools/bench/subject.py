@@ -29,7 +29,7 @@ class Subject:
     def __init__(self, spec: EngineSpec, variant: Variant) -> None:
         self.name = spec.label
         started = perf_counter()
-        self._pipes = Pipes(spec)
+        self._pipes = Pipes(spec.program())
         try:
             greeting = self._ask("uci", "uciok")
             self._introduce(greeting, variant)
@@ -40,12 +40,12 @@ class Subject:
                 self._set_users_option(name, value)
             self._ask("isready", "readyok")
         except BaseException:
-            self._pipes.close(politely=False)
+            self._pipes.close()
             raise
         self.start_up_seconds = perf_counter() - started
 
     def close(self) -> None:
-        self._pipes.close(politely=True)
+        self._pipes.close("quit")
 
     def perft(self, board: Board, depth: int) -> tuple[int, float]:
         """The leaves, and the seconds that counting them took."""

@@ -1,10 +1,9 @@
-"""Lines of text to and from an engine's process, with deadlines."""
+"""Lines of text to and from a process, with deadlines."""
 
 import contextlib
 import io
 import os
 import re
-import select
 import subprocess
 import sys
 import threading
@@ -15,52 +14,52 @@ from time import perf_counter, sleep
 from typing import IO, cast
 
 from ..errors import EngineError, ForfeitError, writing_to
-from ..players.spec import EngineSpec, find_command
 from ..values import printable
-from .process import ChildProcess
+from .process import ChildProcess, Program
+from .reading import CHUNK, Backlog, Reader
 
-_CHUNK = 1 << 16
 _LONGEST_LINE = 1 << 20
-# An engine that has said this much since we last listened is made to wait.
-_LONGEST_BACKLOG = 1 << 20
 _QUIT_SECONDS = 2
 _WRITE_SECONDS = 10
 # A child of a dead engine may hold its pipe open, so a wait also looks at the process this often.
 _LOOK_SECONDS = 0.5
 
-_Reader = Callable[[float], bytes | None]  # None if nothing came in time; empty at the end.
-
 
 class Pipes:
-    """A running engine. One thread talks to it; any thread may `kill` it."""
+    """A running program. One thread talks to it; any thread may `kill` it."""
 
-    def __init__(self, spec: EngineSpec, log: str | os.PathLike[str] | None = None) -> None:
-        self.label = spec.label
-        command = find_command(spec)
+    def __init__(
+        self,
+        program: Program,
+        log: str | os.PathLike[str] | None = None,
+        *,
+        always_read: bool = False,
+    ) -> None:
+        """`always_read` is for one that talks while nobody waits, as a full pipe stalls it."""
+        self.label = program.label
         self._log = _open_log(log) if log else None
         try:
-            self._process = ChildProcess(command, spec.directory, spec.environment)
+            self._process = ChildProcess(program)
         except (OSError, ValueError) as error:
             if self._log:
                 self._log.close()
-            raise EngineError(f"cannot start {spec.label}: {error}") from None
+            raise EngineError(f"cannot start {self.label}: {error}") from None
         popen = self._popen = self._process.popen
         assert popen.stdin and popen.stdout and popen.stderr
         self._input, self._output = popen.stdin, cast(io.RawIOBase, popen.stdout)
-        self._buffer = memoryview(bytearray(_CHUNK))
         self._lines: deque[str] = deque()
         self._unfinished = b""
         self._last_errors = b""
         self._threads = [_in_background(lambda: self._drain_errors(popen.stderr))]
-        self._backlog = _Backlog()
-        self._read: _Reader
-        if sys.platform == "win32":
-            self._read = self._threaded_reader()
-        else:
+        self._direct = Reader(self._output)
+        self._reader: Reader | Backlog = self._direct
+        self.asked = 0.0
+        """When the last question was sent, by `perf_counter`."""
+        if sys.platform != "win32":
             os.set_blocking(self._input.fileno(), False)
-            # Nobody waits on a pondering engine, whose pipe would fill up and stall it.
-            threaded = spec.ponder or not hasattr(select, "poll")
-            self._read = self._threaded_reader() if threaded else self._polling_reader()
+        if always_read or sys.platform == "win32":
+            self._reader = Backlog(self._direct)
+            self._threads.append(_in_background(self._reader.pump))
 
     @property
     def alive(self) -> bool:
@@ -70,10 +69,18 @@ class Pipes:
     def pid(self) -> int:
         return self._popen.pid
 
-    def send(self, text: str) -> None:
+    @property
+    def seconds(self) -> float:
+        """From the last question to the last line read, without our own delays."""
+        return max(self._reader.moment - self.asked, 0)
+
+    def send(self, text: str, *, is_question: bool = False) -> None:
+        """A question starts the time that `seconds` gives."""
         if self._log:
             self._write_log("<", text)
         data = f"{text}\n".encode(errors="replace")
+        if is_question:
+            self.asked = self._direct.last_look = perf_counter()
         deadline = 0.0
         try:
             while data := data[self._input.write(data) or 0 :]:
@@ -85,12 +92,11 @@ class Pipes:
             raise self._crash() from None
 
     def read_line(self, deadline: float) -> str | None:
-        """The next line, stripped, or None once `perf_counter` passes the deadline."""
+        """The next line, stripped, or None if none came before that time of `perf_counter`."""
         while not self._lines:
-            wait = deadline - perf_counter()
-            if wait <= 0:
+            if self._reader.moment >= deadline:
                 return None
-            chunk = self._read(wait if wait < _LOOK_SECONDS else _LOOK_SECONDS)
+            chunk = self._reader.take(max(0, min(deadline - perf_counter(), _LOOK_SECONDS)))
             if chunk:
                 whole, _, rest = (self._unfinished + chunk).rpartition(b"\n")
                 self._unfinished = rest[:_LONGEST_LINE]
@@ -114,17 +120,19 @@ class Pipes:
     def kill(self) -> None:
         self._process.kill()
 
-    def close(self, *, politely: bool) -> None:
+    def close(self, farewell: str = "") -> None:
+        """After a farewell the process gets a moment to end by itself."""
         try:
-            if politely and self.alive:
+            if farewell and self.alive:
                 with contextlib.suppress(EngineError):
-                    self.send("quit")
+                    self.send(farewell)
                     self.close_input()
                     self.exits_within(_QUIT_SECONDS)
         finally:
             self.kill()
             self._popen.wait()
-            self._backlog.end()
+            if isinstance(self._reader, Backlog):
+                self._reader.end()
             for thread in self._threads:
                 thread.join(_LOOK_SECONDS)
             for stream in (self._input, self._output, self._log):
@@ -142,30 +150,10 @@ class Pipes:
             cause += f" ({printable(errors.splitlines()[-1])})"
         return ForfeitError("crash", f"{self.label} {cause}")
 
-    def _next_chunk(self) -> bytes:
-        # `read` takes a whole buffer for each short line and shrinks it, which fragments the heap.
-        return self._buffer[: self._output.readinto(self._buffer) or 0].tobytes()
-
-    def _polling_reader(self) -> _Reader:
-        assert sys.platform != "win32"
-        poller = select.poll()
-        poller.register(self._output, select.POLLIN)
-        return lambda wait: self._next_chunk() if poller.poll(1000 * wait) else None
-
-    def _threaded_reader(self) -> _Reader:
-        def pump() -> None:
-            with contextlib.suppress(OSError, ValueError):
-                while (chunk := self._next_chunk()) and self._backlog.put(chunk):
-                    pass
-            self._backlog.end()
-
-        self._threads.append(_in_background(pump))
-        return self._backlog.take
-
     def _drain_errors(self, stream: IO[bytes] | None) -> None:
         assert stream
         with stream, contextlib.suppress(OSError, ValueError):
-            while chunk := stream.read(_CHUNK):
+            while chunk := stream.read(CHUNK):
                 self._last_errors = (self._last_errors + chunk)[-300:]
                 if self._log:
                     self._write_log("!", chunk.decode(errors="replace"))
@@ -178,37 +166,6 @@ class Pipes:
         # A full disk must not be taken for an engine's crash.
         with contextlib.suppress(OSError):
             self._log.write(entry.encode(errors="replace"))
-
-
-class _Backlog:
-    """Output that one thread has read and another has yet to take."""
-
-    def __init__(self) -> None:
-        self._changed = threading.Condition()
-        self._bytes = bytearray()
-        self._ended = False
-
-    def put(self, chunk: bytes) -> bool:
-        """Waits for room. False if nobody will take any more."""
-        with self._changed:
-            self._changed.wait_for(lambda: self._ended or len(self._bytes) < _LONGEST_BACKLOG)
-            self._bytes += chunk
-            self._changed.notify_all()
-            return not self._ended
-
-    def take(self, wait: float) -> bytes | None:
-        with self._changed:
-            if not self._changed.wait_for(lambda: self._ended or self._bytes, wait):
-                return None
-            chunk = bytes(self._bytes[:_CHUNK])
-            del self._bytes[:_CHUNK]
-            self._changed.notify_all()
-            return chunk
-
-    def end(self) -> None:
-        with self._changed:
-            self._ended = True
-            self._changed.notify_all()
 
 
 def logged_exchange(log: str, label: str) -> list[str]:

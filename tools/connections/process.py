@@ -6,9 +6,21 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from subprocess import DEVNULL, PIPE
-from typing import Any
+from typing import Any, NamedTuple
+
+
+class Program(NamedTuple):
+    """All that decides how a process is started."""
+
+    label: str
+    """What messages and logs call it."""
+    command: Sequence[str]
+    folder: str | None
+    variables: Mapping[str, str]
+    """Added to our environment."""
+
 
 _Launch = Callable[..., "subprocess.Popen[bytes]"]
 
@@ -70,19 +82,17 @@ else:
 class ChildProcess:
     """A child with three pipes, in a group of its own, so Ctrl-C reaches only us."""
 
-    def __init__(
-        self, command: list[str], folder: str | None, variables: Mapping[str, str]
-    ) -> None:
-        environment = {**os.environ, **variables} if variables else None
+    def __init__(self, program: Program) -> None:
+        environment = {**os.environ, **program.variables} if program.variables else None
 
         def launch(**grouping: Any) -> subprocess.Popen[bytes]:
             return subprocess.Popen(
-                command,
+                program.command,
                 0,
                 stdin=PIPE,
                 stdout=PIPE,
                 stderr=PIPE,
-                cwd=folder,
+                cwd=program.folder,
                 env=environment,
                 **grouping,
             )

@@ -2,19 +2,20 @@
 
 import os
 import re
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from time import perf_counter
-from typing import Self
 
 from notation import Board, Move, NotationError, Score, Side, Variant
+from notation.moves import read_coordinates
 
 from ..connections.pipes import Pipes
 from ..errors import EngineError, ForfeitError, MatchError
-from ..players.replies import Answer, Identity, Line, MoveParser, ReadAnswer, Reply
+from ..players.player import GameView, Player, play_reply
+from ..players.replies import Identity, Line, Reply
 from ..players.spec import EngineSpec
 from ..players.time_control import AnyLimit, Clock, TimeControl, as_time_control
 from ..values import printable
@@ -29,10 +30,10 @@ _LONGEST_DECLARATIONS = 1 << 20
 _VERSION = re.compile(r"(?<=[ _-])v?(\d[\w.+-]*)")
 # What stands in for a limit where the protocol wants one.
 _ENDLESS = TimeControl(movetime=86_400)
-_Search = Callable[[Board, Sequence[Clock], Watch], Reply]
+_Search = Callable[[GameView | None, Watch], Reply]
 
 
-class EngineClient(ABC):
+class EngineClient(Player):
     """A running engine, as `open_engine` returns it. Use it from one thread at a time.
 
     After a fault the process is ended, and the next search or game starts a new one.
@@ -43,21 +44,25 @@ class EngineClient(ABC):
     ) -> None:
         self.spec = spec
         self.variant = variant
-        self._log = log
-        self._running: Pipes | None = None
+        self.log = log
         self._aborted = False
         self._analysis: Analysis | None = None
         self.identity = Identity()
         self._declared = 0
         self._quirks = Quirks()
         self._options: dict[str, Option] = {}
-        self._root: str | None = None
-        self._known_moves: list[Move] = []
+        self._has_game = False
+        self._known_moves = 0
+        """How many of the game's moves the protocol has dealt with."""
 
     @property
-    def name(self) -> str:
+    def name(self) -> str:  # type: ignore[override]
         """The name in its spec, or else the one that it gives itself."""
         return self.spec.name or self.identity.name or printable(self.spec.label)
+
+    @property
+    def limit(self) -> TimeControl | None:  # type: ignore[override]
+        return self.spec.limit
 
     @property
     def author(self) -> str:
@@ -74,19 +79,19 @@ class EngineClient(ABC):
         """Sets options, without a restart. They are set again after any later restart."""
         self._end_analysis()
         with self._ending_on_fault():
-            self._start()
+            self.start()
             self._set_options(options)
             self._synchronise()
         self.spec = replace(self.spec, options={**self.spec.options, **options})
 
     def play(self, board: Board, limit: AnyLimit) -> Reply:
         """Asks for a move. The board is left as it is."""
-        return self._play(board, self._begin_lone_search(board, limit), None)
+        return self._play(self._begin_lone_search(board, limit), None)
 
     def analyse(self, board: Board, limit: AnyLimit, *, multipv: int = 1) -> list[Line]:
         """The engine's best lines, best first."""
         watch = Watch(multipv)
-        self._analyse(board, self._begin_lone_search(board, limit), watch)
+        self._analyse(self._begin_lone_search(board, limit), watch)
         return watch.lines()
 
     def analysis(
@@ -99,22 +104,17 @@ class EngineClient(ABC):
         try:
             self._end_analysis()
         finally:
-            self._stop(politely=True)
+            self._stop("quit")
 
-    def __enter__(self) -> Self:
-        return self
+    # For the referee and the pool.
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    # For the referee, the pool and `EngineDriver`.
-
-    def _start(self) -> None:
+    def start(self) -> None:
         """Makes sure that the process runs and is set up."""
-        if self._running and self._running.alive:
+        if self.connection and self.connection.alive:
             return
-        self._stop()
-        self._running = Pipes(replace(self.spec, name=self.name), self._log)
+        self.abandon_game()
+        program = replace(self.spec, name=self.name).program()
+        self.connection = Pipes(program, self.log, always_read=bool(self.spec.ponder))
         with self._ending_on_fault():
             if self._aborted:
                 raise MatchError("the match was stopped")
@@ -132,37 +132,40 @@ class EngineClient(ABC):
             self._set_options(self.spec.options)
             self._synchronise()
 
-    def _new_game(self, board: Board, limit: TimeControl) -> None:
+    def new_game(self, game: GameView) -> None:
         """An engine that has died while idle is replaced; that is no fault in this game."""
         self._end_analysis()
-        if self._root is not None:
+        if self._has_game:
             try:
-                return self._set_root(board, limit)
+                return self._set_root(game)
             except ForfeitError:
-                self._stop()
-        self._start()
-        self._set_root(board, limit)
+                self.abandon_game()
+        self.start()
+        self._set_root(game)
 
-    def _think(self, board: Board, clocks: Sequence[Clock], watch: Watch | None = None) -> Answer:
-        """The move for a board that continues the present game."""
-        if self._quirks.assumes_check_rule and (capture := koropokkuru_capture(board)):
+    def choose_move(self, game: GameView, watch: Watch | None = None) -> Reply:
+        if self._quirks.assumes_check_rule and (capture := koropokkuru_capture(game.board)):
             if watch:
                 watch.hear(Line(Score(mate=1), None, None, (capture,)), 1)
-            return ReadAnswer(Reply(capture, None, None, 0))
-        return self._search(board, clocks, watch)
+            return Reply(capture, pv=(capture,))
+        return self._search(game, watch)
 
-    def _stop(self, *, politely: bool = False) -> None:
-        running, self._running, self._root = self._running, None, None
-        if running:
-            running.close(politely=politely)
+    def end_game(self, game: GameView, result: str) -> None:
+        if self._has_game:
+            self._end_game(game.side, result)
 
-    def _abort(self) -> None:
-        """Ends the engine for good, from any thread."""
+    def abandon_game(self) -> None:
+        self._stop()
+
+    def abort(self) -> None:
         self._aborted = True
-        if running := self._running:
-            running.kill()
+        if connection := self.connection:
+            connection.kill()
 
     # What each protocol supplies.
+
+    _notation: str
+    """`USI` or `UCI`: how it spells moves."""
 
     @abstractmethod
     def _handshake(self) -> None: ...
@@ -181,12 +184,8 @@ class EngineClient(ABC):
     def _begin_game(self, root: Board, limit: TimeControl) -> None: ...
 
     @abstractmethod
-    def _search(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Answer:
-        """Tells the watch of each line that has an exact score."""
-
-    @abstractmethod
-    def _ponder(self, board: Board, clocks: Sequence[Clock]) -> None:
-        """Called after the engine's own move, if it ponders and the game goes on."""
+    def _search(self, game: GameView, watch: Watch | None) -> Reply:
+        """Tells the watch of each line that has an exact score. The move need not be legal."""
 
     @abstractmethod
     def _end_game(self, side: Side, result: str) -> None: ...
@@ -195,8 +194,8 @@ class EngineClient(ABC):
 
     @property
     def _pipes(self) -> Pipes:
-        assert self._running
-        return self._running
+        assert self.connection
+        return self.connection
 
     @contextmanager
     def _ending_on_fault(self) -> Iterator[None]:
@@ -204,46 +203,63 @@ class EngineClient(ABC):
         try:
             yield
         except BaseException:
-            self._stop()
+            self.abandon_game()
             raise
 
-    def _set_root(self, board: Board, limit: TimeControl) -> None:
-        root = board.root()
-        self._known_moves = []
-        self._begin_game(root, limit)
-        self._synchronise()
-        self._root = root.sfen()
+    def _stop(self, farewell: str = "") -> None:
+        connection, self.connection, self._has_game = self.connection, None, False
+        if connection:
+            connection.close(farewell)
 
-    def _begin_lone_search(self, board: Board, limit: AnyLimit) -> list[Clock]:
-        """The clocks, or none if there is no move to search."""
+    def _set_root(self, game: GameView) -> None:
+        self._known_moves = 0
+        self._begin_game(Board(self.variant, game.start), game.clocks[game.side].limit)
+        self._synchronise()
+        self._has_game = True
+
+    def _read_move(self, text: str) -> Move:
+        try:
+            return read_coordinates(text, self.variant, self._notation)
+        except NotationError as error:
+            raise ForfeitError("illegal_move", f"{self.name}: {error}") from None
+
+    def _begin_lone_search(self, board: Board, limit: AnyLimit) -> GameView | None:
+        """None if there is no move to search."""
         if board.variant is not self.variant:
             raise MatchError(f"{self.name} was opened for {self.variant}, not {board.variant}")
         if not board.legal_moves:
-            return []
-        control = as_time_control(limit, board.turn)
+            return None
+        clock = Clock(as_time_control(limit, board.turn), _LONE_SEARCH_MARGIN)
+        game = GameView(board, board.turn, [clock] * 2)
         with self._ending_on_fault():
-            self._new_game(board, control)
-        return [Clock(control, _LONE_SEARCH_MARGIN)] * 2
+            self.new_game(game)
+        return game
 
-    def _play(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Reply:
+    def _play(self, game: GameView | None, watch: Watch | None) -> Reply:
+        """With no referee, the move is checked here."""
+        if not game:
+            return Reply(None)
         with self._ending_on_fault():
-            return self._think(board, clocks, watch).reply if clocks else Reply(None, None, None, 0)
+            reply = self.choose_move(game, watch)
+            if reply.move:
+                play_reply(game.board, self.name, reply)
+            return reply
 
-    def _analyse(self, board: Board, clocks: Sequence[Clock], watch: Watch) -> Reply:
-        if not clocks:
-            return self._play(board, clocks, watch)
+    def _analyse(self, game: GameView | None, watch: Watch) -> Reply:
+        if not game:
+            return Reply(None)
         before, after = analysis_options(self._find_option, self.spec.options, watch.count)
         with self._ending_on_fault():
             self._set_options(before)
-            reply = self._think(board, clocks, watch).reply
+            reply = self._play(game, watch)
             self._set_options(after)
         return reply
 
     def _follow(
         self, search: _Search, board: Board, limit: AnyLimit | None, count: int
     ) -> Analysis:
-        clocks = self._begin_lone_search(board, limit or _ENDLESS)
-        self._analysis = Analysis(partial(search, board.copy(), clocks), count, endless=not limit)
+        game = self._begin_lone_search(board, limit or _ENDLESS)
+        self._analysis = Analysis(partial(search, game), count, endless=not limit)
         return self._analysis
 
     def _end_analysis(self) -> None:
@@ -280,9 +296,3 @@ class EngineClient(ABC):
         while (line := self._pipes.read_line(deadline)) is not None:
             yield line
         raise ForfeitError("crash", f"{self.name} gave no answer for {seconds:g} s")
-
-    def _checked_move(self, parse: MoveParser, board: Board, text: str) -> Move:
-        try:
-            return parse(board, text)
-        except NotationError as error:
-            raise ForfeitError("illegal_move", f"{self.name}: {error}") from None

@@ -38,7 +38,7 @@ def open_engine(
 ) -> EngineClient:
     """Starts an engine, ours by default. Raises `EngineError` if it cannot play the variant."""
     opened = new_client(as_spec(engine), get_variant(variant), log)
-    opened._start()
+    opened.start()
     return opened
 
 
@@ -68,7 +68,7 @@ def _detect_protocol(spec: EngineSpec, log: str | os.PathLike[str] | None) -> st
     seconds = max(client.STARTUP_SECONDS, spec.timeout or 0)
     end = perf_counter() + seconds
     identity = ""
-    pipes = Pipes(spec, log)
+    pipes = Pipes(spec.program(), log)
     try:
         for greeting in _GREETINGS:
             pipes.send(greeting)
@@ -85,5 +85,5 @@ def _detect_protocol(spec: EngineSpec, log: str | os.PathLike[str] | None) -> st
     except ForfeitError as error:
         raise EngineError(f"{error} before its handshake") from None
     finally:
-        pipes.close(politely=False)
+        pipes.close()
     raise EngineError(f"{spec.label} answered none of usi, uci and xboard in {seconds:g} s")

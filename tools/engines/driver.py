@@ -10,6 +10,7 @@ from pathlib import Path
 from notation import Board, Side, Variant
 
 from ..connections.pipes import Pipes, logged_exchange
+from ..players.player import GameView, play_reply
 from ..players.replies import Reply
 from ..players.spec import EngineSpec
 from ..players.time_control import Clock, TimeControl
@@ -35,16 +36,16 @@ class EngineDriver:
 
     def start(self) -> None:
         """Makes sure that it runs and is set up."""
-        self._client._start()
+        self._client.start()
         self._client._quirks = Quirks()
         leave_book(self._client)
 
     def stop(self) -> None:
-        self._client._stop()
+        self._client.abandon_game()
 
     @property
     def is_started(self) -> bool:
-        return self._client._running is not None
+        return self._client.connection is not None
 
     @property
     def pipes(self) -> Pipes:
@@ -71,15 +72,19 @@ class EngineDriver:
 
     def begin_game(self, board: Board, limit: TimeControl) -> None:
         """Starts a new game from the board's first position."""
-        self._client._set_root(board, limit)
+        self._client._set_root(GameView(board, board.turn, [Clock(limit, 0)] * 2))
 
     def position_command(self, board: Board) -> str:
         """The USI or UCI command for a board of the present game."""
         assert isinstance(self._client, UsiClient)
-        return self._client._position_of(board)
+        return self._client._position_of(board.move_stack)
 
     def search(self, board: Board, clocks: Sequence[Clock]) -> Reply:
-        return self._client._search(board, clocks, None).reply
+        game = GameView(board, board.turn, clocks)
+        reply = self._client._search(game, None)
+        if reply.move:
+            play_reply(game.board, _NAME, reply)
+        return reply
 
     def end_game(self, side: Side, result: str) -> None:
         self._client._end_game(side, result)

@@ -31,7 +31,8 @@ class Watch:
             raise MatchError(f"multipv must be 1 or more, not {count}")
         self.count, self.endless = count, endless
         self.stop = threading.Event()
-        self.began = perf_counter()
+        self.seconds = 0.0
+        """When the engine's latest line came, from the order to search."""
         self._on_line = on_line
         self._places: dict[int, Line] = {}
         self._unnumbered: list[Line] = []
@@ -48,7 +49,7 @@ class Watch:
             self._places = {**self._places, place: line}  # Anew, as another thread may be reading.
         else:
             return
-        line.multipv, line.seconds = place, perf_counter() - self.began
+        line.multipv, line.seconds = place, self.seconds
         if self._on_line:
             self._on_line(line)
 
@@ -64,16 +65,14 @@ def lines_of_search(
     pipes: Pipes,
     spec: EngineSpec,
     clock: Clock,
-    began: float,
     watch: Watch | None,
     stop: str | None,
 ) -> Iterator[str]:
-    """What a thinking engine says; it forfeits when late.
+    """What an engine says after a question; it forfeits when late.
 
     Once the watch is stopped the command `stop` is sent or, if there is none, the lines end.
     """
-    if watch:
-        watch.began = began
+    began = pipes.asked
     allowance = clock.allowance
     silence = allowance if allowance is not None else spec.timeout or _allowed_silence(clock.limit)
     end = began + (silence if allowance is not None else _LONGEST_SEARCH * silence)
@@ -90,6 +89,8 @@ def lines_of_search(
         elif line is not None and allowance is None:
             deadline = later if (later := perf_counter() + silence) < end else end
         if line is not None:
+            if watch:
+                watch.seconds = pipes.seconds
             yield line
     if stop:
         pipes.send(stop)

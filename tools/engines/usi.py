@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, cached_property
-from time import perf_counter
+from functools import cache, partial
 
 from notation import Board, Move, NotationError, Score, Side
 
-from ..players.replies import Answer, Identity, Line, Reply, UnreadLine, legal_start
+from ..players.player import GameView
+from ..players.replies import Identity, Line, Reply
 from ..players.time_control import Clock, TimeControl, byoyomi_as_movetime
 from ..values import printable
 from .client import EngineClient
 from .options import Option, read_usi_option
+from .reports import Report, UnreadReply, legal_start
 from .search import Watch, lines_of_search
 from .variant_names import variant_among
 
@@ -31,10 +32,9 @@ UNKNOWN_MATE_PLIES = 999
 
 
 class UsiClient(EngineClient):
-    _word = "usi"
+    _word, _notation = "usi", "USI"
     _spell = staticmethod(cache(Move.usi))
     _parse = staticmethod(Board.parse_usi)
-    _push = staticmethod(Board.push_usi)
 
     _position = ""
     _hint = ""
@@ -78,54 +78,62 @@ class UsiClient(EngineClient):
         self._position = f"position {self._describe(root)}"
         self._pipes.send(f"{self._word}newgame")
 
-    def _search(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Answer:
-        side, pipes, position = board.turn, self._pipes, self._position_of(board)
-        if self._pondering_on and self._pondering_on == board.peek():
+    def _search(self, game: GameView, watch: Watch | None) -> Reply:
+        side, clocks, pipes = game.side, game.clocks, self._pipes
+        position = self._position_of(game.moves)
+        if self._pondering_on and self._pondering_on == game.moves[-1]:
             self._pondering_on, command = None, "ponderhit"
         else:
             if self._pondering_on:
                 self._stop_pondering()
             limits = "infinite" if watch and watch.endless else self._limits(side, clocks)
             command = f"{position}\ngo {limits}"
-        began = perf_counter()
-        pipes.send(command)
+        pipes.send(command, is_question=True)
         scored: list[str] = []
         unread = 0
-        for line in lines_of_search(pipes, self.spec, clocks[side], began, watch, "stop"):
+        for line in lines_of_search(pipes, self.spec, clocks[side], watch, "stop"):
             if "score" in line:
                 scored.append(line)
                 if (unread := unread + len(line)) > _UNREAD_REPORTS:
                     scored, unread = [_last_best(scored)], 0
                 if watch and _has_score(line):
-                    watch.hear(self._read_line(board, line), _number("multipv", line) or 1)
+                    watch.hear(self._read_line(game.board, line), _number("multipv", line) or 1)
             elif line.startswith("bestmove"):
                 break
-        seconds = perf_counter() - began
         words = line.split()
         self._hint = words[3] if len(words) > 3 and words[2] == "ponder" else ""
         text = words[1] if len(words) > 1 else ""
-        move = None if text in _NO_MOVE else self._checked_move(self._parse, board, text)
-        return _UsiAnswer(self, move, seconds, scored)
+        move = None if text in _NO_MOVE else self._read_move(text)
+        read = partial(self._read_report, scored)
+        return UnreadReply(game, move, text, pipes.seconds, read, self._parse)
+
+    def _read_report(self, reports: list[str]) -> Report:
+        if not (best := _last_best(reports)):
+            return Report()
+        return Report(
+            self._score(best),
+            _number("depth", best),
+            _number("nodes", best),
+            _PV.split(best, 1)[-1],
+        )
 
     def _read_line(self, board: Board, report: str) -> Line:
         moves = legal_start(board, _PV.split(report, 1)[-1], self._parse)
         return Line(self._score(report), _number("depth", report), _number("nodes", report), moves)
 
-    def _ponder(self, board: Board, clocks: Sequence[Clock]) -> None:
-        hint, self._hint = self._hint, ""
-        position = self._position_of(board)
+    def ponder(self, game: GameView) -> None:
+        if not self.spec.ponder:
+            return
+        hint, self._hint, board = self._hint, "", game.board
         try:
-            guess = self._push(board, hint)
+            board.push(self._parse(board, hint))
         except NotationError:
             return
-        try:
-            # If the guess ends the game, there is nothing to think about.
-            if not board.outcome():
-                limits = self._limits(board.turn, clocks)
-                self._pipes.send(f"{position} {self._spell(guess)}\ngo ponder {limits}")
-                self._pondering_on = guess
-        finally:
-            board.pop()
+        is_over, guess = board.outcome(), board.pop()
+        if not is_over:
+            position = f"{self._position_of(game.moves)} {self._spell(guess)}"
+            self._pipes.send(f"{position}\ngo ponder {self._limits(game.side, game.clocks)}")
+            self._pondering_on = guess
 
     def _end_game(self, side: Side, result: str) -> None:
         self._stop_pondering()
@@ -142,12 +150,12 @@ class UsiClient(EngineClient):
                 if line.startswith("bestmove"):
                     return
 
-    def _position_of(self, board: Board) -> str:
+    def _position_of(self, moves: Sequence[Move]) -> str:
         """Spells only the new moves, so that a move's cost does not grow with the game."""
-        if new := board.move_stack[len(self._known_moves) :]:
+        if new := moves[self._known_moves :]:
             start = " " if self._known_moves else " moves "
             self._position += start + " ".join(map(self._spell, new))
-            self._known_moves += new
+            self._known_moves = len(moves)
         return self._position
 
     def _limits(self, side: Side, clocks: Sequence[Clock]) -> str:
@@ -200,10 +208,9 @@ class UsiClient(EngineClient):
 
 
 class UciClient(UsiClient):
-    _word = "uci"
+    _word, _notation = "uci", "UCI"
     _spell = staticmethod(cache(Move.uci))
     _parse = staticmethod(Board.parse_uci)
-    _push = staticmethod(Board.push_uci)
 
     def _describe(self, root: Board) -> str:
         return f"fen {root.fen()}"
@@ -225,28 +232,6 @@ class UciClient(UsiClient):
             time = _milliseconds(clock.budget)
             words.append(f"{letter}time {time} {letter}inc {round(1000 * bonus)}")
         return " ".join(words)
-
-
-class _UsiAnswer(Answer):
-    def __init__(
-        self, client: UsiClient, move: Move | None, seconds: float, reports: list[str]
-    ) -> None:
-        self.move, self.seconds, self._client, self._reports = move, seconds, client, reports
-        self._root, self._history = client._root, client._known_moves
-        self._plies = len(self._history)
-
-    def opinion(self) -> tuple[Score | None, int | None]:
-        best = _last_best(self._reports)
-        return (self._client._score(best), _number("depth", best)) if best else (None, None)
-
-    @cached_property
-    def reply(self) -> Reply:
-        client, reply = self._client, Reply(self.move, *self.opinion(), self.seconds)
-        if best := _last_best(self._reports):
-            history, text = self._history[: self._plies], _PV.split(best, 1)[-1]
-            reply.nodes = _number("nodes", best)
-            reply._line = UnreadLine(client.variant, self._root, history, text, client._parse)
-        return reply
 
 
 def _last_best(reports: list[str]) -> str:

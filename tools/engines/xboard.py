@@ -2,17 +2,19 @@
 
 import math
 import re
-from collections.abc import Sequence
+from functools import partial
 from time import perf_counter
 
 from notation import Board, Move, Score, Side, parse_move
 
 from ..errors import EngineError, ForfeitError
-from ..players.replies import Answer, Identity, Line, ReadAnswer, Reply, UnreadLine, legal_start
+from ..players.player import GameView
+from ..players.replies import Identity, Line, Reply
 from ..players.time_control import Clock, TimeControl, byoyomi_as_movetime
 from ..values import printable
 from .client import EngineClient
 from .options import Option, read_xboard_option
+from .reports import Report, UnreadReply, legal_start
 from .search import Watch, lines_after_stop, lines_of_search
 from .variant_names import variant_among
 
@@ -31,6 +33,7 @@ _FEATURE_SECONDS = 2
 
 
 class XBoardClient(EngineClient):
+    _notation = "UCI"
     _features: dict[str, str]
     _variant_name = ""
     _pings = 0
@@ -113,51 +116,48 @@ class XBoardClient(EngineClient):
         each_move = limit.movetime or byoyomi_as_movetime(limit.byoyomi) or _NO_TIME_LIMIT
         return [*commands, f"st {each_move:g}"]
 
-    def _search(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Answer:
-        return ReadAnswer(self._ask(board, clocks, watch))
-
-    def _ask(self, board: Board, clocks: Sequence[Clock], watch: Watch | None) -> Reply:
-        clock = clocks[board.turn]
+    def _search(self, game: GameView, watch: Watch | None) -> Reply:
+        clock = game.clocks[game.side]
         prefix = "usermove " if self._features.get("usermove") == "1" else ""
-        moves = [prefix + move.uci() for move in board.move_stack[len(self._known_moves) :]]
+        moves = [prefix + move.uci() for move in game.moves[self._known_moves :]]
         times = []
         if (clock.limit.time or clock.limit.increment) and self._features.get("time") != "0":
-            other = clocks[board.turn.opponent]
+            other = game.clocks[game.side.opponent]
             times = [f"time {_centiseconds(clock)}", f"otim {_centiseconds(other)}"]
         if not self._playing and moves:
             # The opening is not the engine's thinking time, and `level` counts moves from now.
             again = self._time_control(clock.limit) if clock.limit.moves else []
             self._pipes.send("\n".join([*moves, *again]))
         if watch and watch.endless:
-            return self._analyse_until_stopped(board, clock, watch)
-        began = perf_counter()
-        self._pipes.send("\n".join([*times, *(moves if self._playing else ["go"])]))
+            return self._analyse_until_stopped(game, watch)
+        commands = [*times, *(moves if self._playing else ["go"])]
+        self._pipes.send("\n".join(commands), is_question=True)
         self._playing = True
-        text, best = self._await_move(board, clock, began, watch)
-        seconds = perf_counter() - began
-        move = None if text is None else self._checked_move(Board.parse_uci, board, text)
-        self._known_moves = [*board.move_stack, move] if move else []
+        text, best = self._await_move(game, watch)
+        move, seconds = None if text is None else self._read_move(text), self._pipes.seconds
+        self._known_moves = len(game.moves) + 1
         if watch and (lines := watch.lines()):
             return _reply(move, lines[0], seconds)
-        if best is None:
-            return Reply(move, None, None, seconds)
-        reply = Reply(move, self._score(int(best[2])), int(best[1]), seconds)
-        history, reply.nodes = tuple(board.move_stack), int(best[3])
-        reply._line = UnreadLine(self.variant, self._root, history, best[4], parse_move)
-        return reply
+        read = partial(self._read_report, best)
+        return UnreadReply(game, move, text or "", seconds, read, parse_move)
+
+    def _read_report(self, found: re.Match[str] | None) -> Report:
+        if not found:
+            return Report()
+        return Report(self._score(int(found[2])), int(found[1]), int(found[3]), found[4])
 
     def _await_move(
-        self, board: Board, clock: Clock, began: float, watch: Watch | None
+        self, game: GameView, watch: Watch | None
     ) -> tuple[str | None, re.Match[str] | None]:
         """The move's text, or None if the engine resigns, and its last line with a score."""
         claim, pong, best = "", None, None
-        for line in lines_of_search(self._pipes, self.spec, clock, began, watch, "?"):
+        for line in lines_of_search(self._pipes, self.spec, game.clocks[game.side], watch, "?"):
             words = line.split()
             if words[:1] == ["move"]:
                 return " ".join(words[1:2]), best
-            if report := self._hear(board, line, watch):
+            if report := self._hear(game, line, watch):
                 best = report
-            elif words[:1] in (["resign"], [("0-1", "1-0")[board.turn]]):
+            elif words[:1] in (["resign"], [("0-1", "1-0")[game.side]]):
                 return None, best
             elif line.lower().startswith("illegal move"):
                 raise ForfeitError("illegal_move", f"{self.name} refused a legal move: {line}")
@@ -168,39 +168,35 @@ class XBoardClient(EngineClient):
                 raise ForfeitError("illegal_move", f"{self.name} made a false claim: {claim}")
         raise AssertionError("waiting ends with a move or a forfeit")
 
-    def _analyse_until_stopped(self, board: Board, clock: Clock, watch: Watch) -> Reply:
+    def _analyse_until_stopped(self, game: GameView, watch: Watch) -> Reply:
         """Analysis mode ends with no move, so the best line's stands for it."""
         if self._features.get("analyze") == "0":
             raise EngineError(f"{self.name} needs a limit over xboard: it lacks analyze")
-        began = perf_counter()
-        self._pipes.send("analyze")
-        for line in lines_of_search(self._pipes, self.spec, clock, began, watch, None):
-            self._hear(board, line, watch)
+        self._pipes.send("analyze", is_question=True)
+        for line in lines_of_search(self._pipes, self.spec, game.clocks[game.side], watch, None):
+            self._hear(game, line, watch)
         self._pipes.send("exit")
         if pong := self._ping():
             for line in lines_after_stop(self._pipes, self.spec):
                 if line.split() == pong:
                     break
-                self._hear(board, line, watch)
-        seconds = perf_counter() - began
+                self._hear(game, line, watch)
+        seconds = self._pipes.seconds
         if not (lines := watch.lines()):
-            return Reply(None, None, None, seconds)
+            return Reply(None, seconds=seconds)
         return _reply(next(iter(lines[0].pv), None), lines[0], seconds)
 
-    def _hear(self, board: Board, line: str, watch: Watch | None) -> re.Match[str] | None:
+    def _hear(self, game: GameView, line: str, watch: Watch | None) -> re.Match[str] | None:
         """A line of thinking, unless it ends in the mark of a bound."""
         report = None if line.endswith(("?", "!")) else _THINKING.match(line)
         if report and watch:
-            watch.hear(self._read_line(board, report), None)
+            watch.hear(self._read_line(game.board, report), None)
         return report
 
     def _read_line(self, board: Board, report: re.Match[str]) -> Line:
         # The line is free text, often algebraic with move numbers.
         moves = legal_start(board, report[4], parse_move)
         return Line(self._score(int(report[2])), int(report[1]), int(report[3]), moves)
-
-    def _ponder(self, board: Board, clocks: Sequence[Clock]) -> None:
-        """After `hard` the engine ponders unasked."""
 
     def _end_game(self, side: Side, result: str) -> None:
         self._pipes.send(f"result {result} {{game over}}\nforce")
@@ -219,11 +215,8 @@ class XBoardClient(EngineClient):
 
 
 def _reply(move: Move | None, line: Line, seconds: float) -> Reply:
-    reply = Reply(move, line.score, line.depth, seconds)
-    reply.nodes = line.nodes
-    if line.pv[:1] == (move,):
-        reply.pv = line.pv
-    return reply
+    pv = line.pv if line.pv[:1] == (move,) else (move,) if move else ()
+    return Reply(move, line.score, line.depth, seconds, line.nodes, pv)
 
 
 def _centiseconds(clock: Clock) -> int:

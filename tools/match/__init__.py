@@ -5,6 +5,7 @@ from notation import Score
 from ..engines.client import EngineClient
 from ..engines.connect import open_engine
 from ..errors import EngineError, MatchError
+from ..players.player import GameView, Player
 from ..players.replies import Identity, Line, Reply
 from ..players.spec import EngineSpec
 from ..players.time_control import TimeControl
@@ -24,8 +25,6 @@ from .statistics import Elo, Sprt, estimate_elo
 from .store import Follower, load_results
 from .store.sources import read_results
 
-Limit = TimeControl  # Its name in 0.1.0.
-
 __all__ = [
     "Decision",
     "DrawRule",
@@ -38,12 +37,13 @@ __all__ = [
     "GameRecord",
     "GameRules",
     "GameTask",
+    "GameView",
     "Identity",
-    "Limit",
     "Line",
     "MatchError",
     "MoveEvent",
     "Pairing",
+    "Player",
     "Reply",
     "ResignRule",
     "Results",

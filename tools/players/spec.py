@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from ..connections.process import Program
 from ..errors import EngineError, MatchError
 from ..values import check_seconds, option_text, parse_seconds, parse_switch, printable
 from .time_control import LIMIT_KEYS, TimeControl, as_time_control, parse_limit
@@ -76,6 +77,10 @@ class EngineSpec:
     def label(self) -> str:
         """What messages call the engine."""
         return self.name or " ".join(self.command) or _OWN_COMMAND
+
+    def program(self) -> Program:
+        """How to start it on this machine."""
+        return Program(self.label, find_command(self), self.directory, self.environment)
 
 
 def parse_engines(arguments: Sequence[str]) -> list[EngineSpec]:

@@ -26,7 +26,7 @@ class Solution(NamedTuple):
 
 class Attempt(NamedTuple):
     problem: Problem
-    reply: Reply = Reply(None, None, None, 0)
+    reply: Reply = Reply(None)
     solution: Solution | None = None
     error: str | None = None
 

@@ -127,7 +127,7 @@ def say(stream: TextIO, text: str) -> None:
 
 def _stages(results: Results) -> list[str]:
     """Nothing for one table, which the standings have shown."""
-    stages = results._stages()
+    stages = results.stages()
     if len(stages) == 1 and len(stages[0]["tables"]) == 1:
         return []
     return [line for stage in stages for line in wording.stage_lines(stage)]

@@ -58,9 +58,9 @@ class GameRecord:
 
     def game(self, *, event: str = "", site: str = "") -> Game:
         """The game with its headers, scores and times, ready to write in any record format."""
-        return self._game_of(self.board().move_stack, event, site)
+        return self.game_of(self.board().move_stack, event, site)
 
-    def _game_of(self, moves: Iterable[Move], event: str, site: str) -> Game:
+    def game_of(self, moves: Iterable[Move], event: str, site: str) -> Game:
         """The moves must be known to be legal."""
         headers = {
             "Event": event or "yokai match",

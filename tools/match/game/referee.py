@@ -1,12 +1,14 @@
-"""Plays one game between two engines."""
+"""Plays one game between two players, and trusts neither with the board or the clock."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
+from time import perf_counter
 
 from notation import Board, Outcome, Score, Side
 
-from ...engines.client import EngineClient
 from ...errors import ForfeitError, MatchError
-from ...players.replies import Answer
+from ...players.player import GameView, Player, play_reply
+from ...players.replies import Reply
 from ...players.time_control import AnyLimit, Clock, as_time_control
 from ...values import printable
 from .adjudication import GameRules
@@ -14,13 +16,13 @@ from .record import FORFEIT, GameRecord, timestamp
 
 _LONGEST_DETAIL = 300
 
-Observer = Callable[[Answer | None, Sequence[Clock]], object]
-"""Told of the start, with no answer, and then of each move."""
+Observer = Callable[[Reply | None, Sequence[Clock]], object]
+"""Told of the start, with no reply, and then of each move."""
 
 
 def play_game(
-    first: EngineClient,
-    second: EngineClient,
+    first: Player,
+    second: Player,
     limit: AnyLimit | None = None,
     *,
     opening: Board | None = None,
@@ -28,7 +30,7 @@ def play_game(
 ) -> GameRecord:
     """Referees a game from the opening, which is left as it is, or from the start.
 
-    An engine whose spec has a limit uses that instead of `limit`. One that crashes, cheats or
+    A player with a limit of its own uses that instead of `limit`. One that crashes, cheats or
     runs out of time loses, and is restarted when it is next used.
     """
     board = opening.copy() if opening else Board(first.variant)
@@ -63,28 +65,33 @@ class Referee:
 
     def __init__(
         self,
-        engines: tuple[EngineClient, ...],
+        players: Sequence[Player],
         limit: AnyLimit | None,
         board: Board,
         rules: GameRules,
     ) -> None:
-        self.engines, self.board, self.rules = engines, board, rules
+        self.players, self.board, self.rules = players, board, rules
         self.clocks = []
-        for engine in engines:
-            if not (own_limit := engine.spec.limit or limit):
-                raise MatchError(f"{engine.name} has no limit of time, nodes or depth")
+        for player in players:
+            if not (own_limit := player.limit or limit):
+                raise MatchError(f"{player.name} has no limit of time, nodes or depth")
             self.clocks.append(Clock(as_time_control(own_limit), rules.time_margin))
         self.opening_plies = len(board.move_stack)
-        self.answers: list[Answer] = []
+        self.views = [GameView(board, side, [*map(copy, self.clocks)]) for side in Side]
+        self.replies: list[Reply] = []
+        self.times: list[float] = []
         self.scores: list[Score | None] = [None] * self.opening_plies
         """Kept only for a rule that needs them."""
         self.side = Side.FIRST
-        """Whose engine is being talked to, and so whose fault a forfeit is."""
+        """Who is being talked to, and so whose fault a forfeit is."""
 
     def play(self, observer: Observer | None = None) -> GameRecord:
-        first, second = self.engines
-        with first._ending_on_fault(), second._ending_on_fault():
+        try:
             return self._play(observer)
+        except BaseException:
+            for player in self.players:
+                player.abandon_game()
+            raise
 
     def _play(self, observer: Observer | None) -> GameRecord:
         detail = ""
@@ -93,44 +100,56 @@ class Referee:
         except ForfeitError as fault:
             outcome = Outcome(self.side.opponent, fault.reason)
             detail = printable(str(fault))[:_LONGEST_DETAIL]
-            self.engines[self.side]._stop()
-        for side, engine in zip(Side, self.engines, strict=True):
+            self.players[self.side].abandon_game()
+        for player, view in zip(self.players, self.views, strict=True):
             try:
-                if engine._root is not None:
-                    engine._end_game(side, outcome.result())
+                player.end_game(view, outcome.result())
             except ForfeitError:
-                engine._stop()  # The game is over, so this costs it only a restart.
+                player.abandon_game()  # The game is over, so this costs it only a restart.
         return self._record(outcome, detail)
 
     def _play_out(self, observer: Observer | None) -> Outcome:
-        board, clocks = self.board, self.clocks
+        board, views = self.board, self.views
         adjudicates = self.rules.resign or self.rules.draw
         for self.side in Side:
-            self.engines[self.side]._new_game(board, clocks[self.side].limit)
+            self.players[self.side].new_game(views[self.side])
         if observer:
-            observer(None, clocks)
+            observer(None, self.clocks)
         outcome = self._verdict()
         while outcome is None:
             self.side = side = board.turn
-            engine, clock = self.engines[side], clocks[side]
-            answer = engine._think(board, clocks)
-            if (allowance := clock.allowance) is not None and answer.seconds > allowance:
-                used = f"used {answer.seconds:.3f} s of {allowance:.3f} s"
-                raise ForfeitError("time", f"{engine.name} {used}")
-            if answer.move is None:
+            player = self.players[side]
+            reply, seconds = self._ask(player, side)
+            if reply.move is None:
                 return Outcome(side.opponent, "resign")
-            if allowance is not None:
-                clock.charge(answer.seconds)
-            board._play(answer.move)  # The client has checked it.
-            self.answers.append(answer)
+            move = play_reply(board, player.name, reply)
+            for view in views:
+                view.moves.append(move)
+            self.replies.append(reply)
+            self.times.append(seconds)
             if adjudicates:
-                self.scores.append(answer.opinion()[0])
+                self.scores.append(reply.score)
             if observer:
-                observer(answer, clocks)
-            outcome = self._verdict()
-            if engine.spec.ponder and outcome is None:
-                engine._ponder(board, clocks)
+                observer(reply, self.clocks)
+            if (outcome := self._verdict()) is None:
+                player.ponder(views[side])
         return outcome
+
+    def _ask(self, player: Player, side: Side) -> tuple[Reply, float]:
+        """The reply, and the time that is charged for it, whatever time the reply claims."""
+        began = perf_counter()
+        reply = player.choose_move(self.views[side])
+        # A connection knows when the answer came, which may be well before we could read it.
+        pipes = player.connection
+        seconds = pipes.seconds if pipes and pipes.asked >= began else perf_counter() - began
+        if (allowance := self.clocks[side].allowance) is not None:
+            if seconds > allowance:
+                raise ForfeitError(
+                    "time", f"{player.name} used {seconds:.3f} s of {allowance:.3f} s"
+                )
+            for clocks in (self.clocks, *(view.clocks for view in self.views)):
+                clocks[side].charge(seconds)
+        return reply if isinstance(reply, Reply) else Reply(reply), seconds
 
     def _verdict(self) -> Outcome | None:
         """The board comes first, so a win on the last ply that the cap allows is a win."""
@@ -145,22 +164,21 @@ class Referee:
 
     def _record(self, outcome: Outcome, detail: str) -> GameRecord:
         unplayed = (None,) * self.opening_plies
-        opinions = [answer.opinion() for answer in self.answers]
         return GameRecord(
             variant=self.board.variant.name,
-            first=self.engines[0].name,
-            second=self.engines[1].name,
+            first=self.players[0].name,
+            second=self.players[1].name,
             result=outcome.result(),
             reason=outcome.reason,
             detail=detail,
             sfen=self.board.root().sfen(),
             opening_plies=self.opening_plies,
             moves=tuple(move.usi() for move in self.board.move_stack),
-            scores=(*unplayed, *(score for score, _ in opinions)),
-            depths=(*unplayed, *(depth for _, depth in opinions)),
-            times=(*unplayed, *(round(answer.seconds, 4) for answer in self.answers)),
+            scores=(*unplayed, *(reply.score for reply in self.replies)),
+            depths=(*unplayed, *(reply.depth for reply in self.replies)),
+            times=(*unplayed, *(round(seconds, 4) for seconds in self.times)),
             limits=tuple(str(clock.limit) for clock in self.clocks),
             finished=timestamp(),
-            authors=tuple(engine.author for engine in self.engines),
-            versions=tuple(engine.version for engine in self.engines),
+            authors=tuple(player.identity.author for player in self.players),
+            versions=tuple(player.identity.version for player in self.players),
         )

@@ -61,7 +61,7 @@ class Tournament:
     def __post_init__(self) -> None:
         object.__setattr__(self, "limit", as_time_control(self.limit))
         try:
-            start = self._start()
+            start = self.start_board()
         except NotationError as error:
             raise MatchError(str(error)) from None
         if isinstance(self.engines, str) or len(self.engines) > MAX_ENGINES:
@@ -69,7 +69,7 @@ class Tournament:
         Stage(self.format, rounds=self.rounds)
         if self.stages and self.format != Stage.format:
             raise MatchError("a tournament has a format or stages, not both")
-        self._schedule().check_sizes()
+        self.schedule().check_sizes()
         if self.sprt and len(self.engines) > 2:
             raise MatchError("an SPRT compares exactly two engines")
         if self.sprt and (self.stages or self.format == "knockout" or not self.swap):
@@ -78,7 +78,7 @@ class Tournament:
         for text in (self.event, self.site):
             if printable(text) != text:
                 raise MatchError(f"the event and the site must be one line of text, not {text!r}")
-        names = [spec.name for spec in self._entrants() if spec.name]
+        names = [spec.name for spec in self.specs() if spec.name]
         for name in names:
             if names.count(name) > 1:
                 raise MatchError(f"two engines are named {name!r}")
@@ -86,7 +86,7 @@ class Tournament:
     @property
     def total_games(self) -> int:
         """As planned, without a knockout's tie-breaks."""
-        return self._schedule().remaining()
+        return self.schedule().remaining()
 
     def _check_openings(self, start: Board) -> None:
         if not isinstance(self.openings, Sequence | os.PathLike | None):
@@ -102,18 +102,18 @@ class Tournament:
         if self.openings is None and self.rules.max_plies <= plies:
             raise MatchError(f"the openings have {plies} plies, so the cap must be higher")
 
-    def _start(self) -> Board:
+    def start_board(self) -> Board:
         return Board(self.variant, self.start)
 
-    def _stages(self) -> list[Stage]:
+    def planned_stages(self) -> list[Stage]:
         rounds = self.rounds or (DEFAULT_SPRT_ROUNDS if self.sprt else DEFAULT_ROUNDS)
         stages = self.stages or [Stage(self.format)]
         return [replace(stage, rounds=stage.rounds or rounds) for stage in stages]
 
-    def _schedule(self) -> Schedule:
-        return Schedule(self._stages(), max(2, len(self.engines)), Tally(), self.swap)
+    def schedule(self) -> Schedule:
+        return Schedule(self.planned_stages(), max(2, len(self.engines)), Tally(), self.swap)
 
-    def _entrants(self) -> list[EngineSpec]:
+    def specs(self) -> list[EngineSpec]:
         specs = [*map(as_spec, self.engines), *[EngineSpec()] * (2 - len(self.engines))]
         return [
             replace(
@@ -125,14 +125,14 @@ class Tournament:
             for spec in specs
         ]
 
-    def _conditions(self, fixed_openings: str | None) -> dict[str, Any]:
+    def conditions(self, fixed_openings: str | None) -> dict[str, Any]:
         """All but the engines that must stay the same for further games to belong to the match."""
         return {
             "variant": get_variant(self.variant).name,
-            "format": self._stages()[0].format,
+            "format": self.planned_stages()[0].format,
             "openings": fixed_openings or "generated",
             "opening_plies": self.opening_plies,
-            "start": None if self.start is None else self._start().sfen(),
+            "start": None if self.start is None else self.start_board().sfen(),
             "fixed_sides": not self.swap or None,
             "seed": self.seed,
             "sprt": self.sprt and asdict(self.sprt),

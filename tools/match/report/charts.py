@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from markupsafe import Markup
+
 from ..results.wording import points
-from .markup import Markup, tag
+from .markup import tag
 
 _CHART_POINTS = 600
 _DECIDERS = {"tiebreak": "tie-break", "seed": "by seed", "walkover": "walkover"}

@@ -1,24 +1,22 @@
 """HTML from text. Whatever is not `Markup` is escaped."""
 
 from collections.abc import Iterable, Sequence
-from html import escape
+from typing import Any
 
-
-class Markup(str):
-    """Text that is HTML already."""
+from markupsafe import Markup, escape
 
 
 def tag(name: str, *children: object, style: str = "", **attributes: object) -> Markup:
     """`style` is the element's class."""
     attributes = ({"class": style} if style else {}) | attributes
     written = "".join(
-        f' {key.replace("_", "-")}="{escape(str(value))}"' for key, value in attributes.items()
+        f' {key.replace("_", "-")}="{escape(value)}"' for key, value in attributes.items()
     )
     return Markup(f"<{name}{written}>{joined(children)}</{name}>")
 
 
-def joined(children: Iterable[object]) -> Markup:
-    return Markup("".join(c if isinstance(c, Markup) else escape(str(c)) for c in children))
+def joined(children: Iterable[Any]) -> Markup:
+    return Markup().join(children)
 
 
 def card(heading: str, *children: object, style: str = "") -> Markup:

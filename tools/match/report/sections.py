@@ -6,12 +6,14 @@ The live page also shows the cards of class `beside` next to the games in progre
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from markupsafe import Markup
+
 from ...values import printable
 from ..results import wording
 from ..results.results import Results
 from ..results.wording import points
 from . import charts
-from .markup import Markup, card, joined, note, table, tag
+from .markup import card, joined, note, table, tag
 
 _Data = Mapping[str, Any]
 _MOST_PUBLIC_CROSSED = 32

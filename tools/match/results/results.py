@@ -1,18 +1,16 @@
-"""The standings and statistics of a tournament, kept up game by game."""
+"""The standings and statistics of a tournament."""
 
-import hashlib
-from array import array
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
-from ..field.entrants import Decision, Entrant, Event
-from ..formats import FORMATS, MAX_ROUNDS, TIEBREAKS, Place, Schedule, Tally
+from ..field.entrants import Entrant
+from ..formats import TIEBREAKS, Place
 from ..formats.description import describe_stages
 from ..formats.tally import Meetings, pair_of
-from ..game.record import FORFEIT, RESULTS, GameRecord
-from ..statistics import Elo, Sprt, estimate_elo, fit_ratings
+from ..game.record import RESULTS, GameRecord
+from ..statistics import Elo, estimate_elo, fit_ratings
+from .scorebook import Scorebook
 
 SUMMARY_VERSION = 1
 _OUTCOMES = ("lost", "drawn", "won")
@@ -41,14 +39,20 @@ class Pairing(NamedTuple):
     @property
     def elo(self) -> Elo:
         """From the finished pairs, or from single games if many have no partner."""
-        return estimate_elo(self.pairs if self._is_paired else (self.losses, self.draws, self.wins))
+        return estimate_elo(self.pairs if self.is_paired else (self.losses, self.draws, self.wins))
 
     @property
-    def _is_paired(self) -> bool:
+    def is_paired(self) -> bool:
         return self.games - 2 * sum(self.pairs) <= max(1, self.games // 10)
 
 
-class _Standing(NamedTuple):
+@dataclass(frozen=True)
+class Standing:
+    """One engine's total. `elo` is its rating above the field's average, and `error` 95 %.
+
+    The rank is over the whole tournament; byes and tie-breaks are of the last stage it reached.
+    """
+
     name: str
     games: int
     points: float
@@ -62,20 +66,11 @@ class _Standing(NamedTuple):
     time_losses: int
     illegal_moves: int
     crashes: int
-
-
-class Standing(_Standing):
-    """One engine's total. `elo` is its rating above the field's average, and `error` 95 %.
-
-    The rank is over the whole tournament; byes and tie-breaks are of the last stage it reached.
-    """
-
-    # No fields, since programs unpack the tuple.
-    rank = 1
-    byes = 0
-    head_to_head = 0.0
-    sonneborn_berger = 0.0
-    buchholz = 0.0
+    rank: int
+    byes: int
+    head_to_head: float
+    sonneborn_berger: float
+    buchholz: float
 
 
 class Results:
@@ -85,69 +80,63 @@ class Results:
     """
 
     def __init__(
-        self,
-        variant: str,
-        names: Sequence[str],
-        sprt: Sprt | None,
-        records: Callable[[], Iterator[GameRecord]],
-        event: Event | None = None,
+        self, variant: str, scorebook: Scorebook, records: Callable[[], Iterator[GameRecord]]
     ) -> None:
-        self._event = event = event or Event([Entrant(name) for name in names])
-        self.variant = variant
+        self.variant, self.scorebook, self._records = variant, scorebook, records
+        event, self.sprt = scorebook.event, scorebook.sprt
         self.event, self.site = event.name, event.site
         self.entrants = tuple(event.entrants)
         self.decisions = list(event.decisions)
-        self.names = tuple(name for name in names if self.status(name) != "disqualified")
-        self.sprt = sprt
-        self.games = 0
-        self.duplicates = 0
-        """Games with the same start and moves as an earlier one."""
-        self.llr = 0.0
-        self.course = array("f")
+        self.names = tuple(name for name in scorebook.index if self.status(name) != "disqualified")
+        self.course = scorebook.course
         """The LLR after each pair."""
-        self.decision: str | None = None
-        """`H0` or `H1`, from the first time that the SPRT reached a bound."""
-        self._records = records
-        self._index = {name: index for index, name in enumerate(names)}
-        self._tally = Tally()
-        self._tally.disqualified = {self._index[name] for name in set(names) - set(self.names)}
-        self._schedule = Schedule(event.stages, len(names), self._tally, event.swap)
-        self._total: int | None = None
-        self._endings: list[Counter[tuple[int, str]]] = [Counter() for _ in names]
-        self._reasons: Counter[str] = Counter()
-        self._first_player = [0] * 3
-        self._seen: set[bytes] = set()
+
+    @property
+    def games(self) -> int:
+        return self.scorebook.games
 
     @property
     def total_games(self) -> int:
         """Those played and those to come. A knockout's tie-breaks add to it."""
-        if self._total is None:
-            self._total = self.games + self._schedule.remaining()
-        return self._total
+        return self.scorebook.total_games
+
+    @property
+    def duplicates(self) -> int:
+        """Games with the same start and moves as an earlier one."""
+        return self.scorebook.duplicates
+
+    @property
+    def llr(self) -> float:
+        return self.scorebook.llr
+
+    @property
+    def decision(self) -> str | None:
+        """`H0` or `H1`, from the first time that the SPRT reached a bound."""
+        return self.scorebook.decision
 
     def status(self, engine: str) -> str:
         """`playing`, `withdrawn` or `disqualified`."""
-        return self._event.status(engine)
+        return self.scorebook.event.status(engine)
 
     def records(self) -> Iterator[GameRecord]:
         """Streams the games from the disk, in the order in which they ended."""
         return self._records()
 
     def pairing(self, engine: str, opponent: str) -> Pairing:
-        a, b = self._index[engine], self._index[opponent]
-        meetings = self._tally.meetings.get(pair_of(a, b)) or Meetings()
+        a, b = self.scorebook.index[engine], self.scorebook.index[opponent]
+        meetings = self.scorebook.tally.meetings.get(pair_of(a, b)) or Meetings()
         order = 1 if a < b else -1
         losses, draws, wins = meetings.games[::order]
         return Pairing(engine, opponent, wins, draws, losses, tuple(meetings.pairs[::order]))
 
     def pairings(self) -> list[Pairing]:
         """Every two engines that have met."""
-        names = list(self._index)
+        names = list(self.scorebook.index)
         return [self.pairing(names[a], names[b]) for a, b in self._met()]
 
     def standings(self) -> list[Standing]:
         """By rank. The ratings are one joint fit of all the games."""
-        counted = {self._index[name]: number for number, name in enumerate(self.names)}
+        counted = {self.scorebook.index[name]: number for number, name in enumerate(self.names)}
         samples = {
             (counted[a], counted[b]): [(2, half / 2, n) for half, n in enumerate(meetings.pairs)]
             + [(1, half / 2, n) for half, n in enumerate(meetings.unpaired)]
@@ -156,7 +145,7 @@ class Results:
         ratings = dict(zip(counted, fit_ratings(len(counted), samples), strict=True))
         table = []
         for place in self._places({engine: rating.elo for engine, rating in ratings.items()}):
-            counts = self._endings[place.engine]
+            counts = self.scorebook.endings[place.engine]
             endings: dict[str, dict[str, int]] = {outcome: {} for outcome in reversed(_OUTCOMES)}
             for (half, reason), count in sorted(counts.items()):
                 endings[_OUTCOMES[half]][reason] = count
@@ -164,8 +153,10 @@ class Results:
             totals = (wins + draws + losses, wins + draws / 2, wins, draws, losses)
             faults = (counts[0, "time"], counts[0, "illegal_move"], counts[0, "crash"])
             name = self.entrants[place.engine].name
-            table.append(Standing(name, *totals, *ratings[place.engine], endings, *faults))
-            vars(table[-1]).update({key: getattr(place, key) for key in _RANKING})
+            ranking = {key: getattr(place, key) for key in _RANKING}
+            table.append(
+                Standing(name, *totals, *ratings[place.engine], endings, *faults, **ranking)
+            )
         return table
 
     def summary(self) -> dict[str, Any]:
@@ -187,25 +178,25 @@ class Results:
             "games": self.games,
             "total_games": self.total_games,
             "duplicates": self.duplicates,
-            "results": dict(zip(RESULTS, self._first_player, strict=True)),
-            "reasons": dict(self._reasons.most_common()),
+            "results": dict(zip(RESULTS, self.scorebook.first_player, strict=True)),
+            "reasons": dict(self.scorebook.reasons.most_common()),
             "engines": [self._describe(entrant) for entrant in self.entrants],
-            "standings": [standing._asdict() | vars(standing) for standing in self.standings()],
+            "standings": [asdict(standing) for standing in self.standings()],
             "tiebreaks": list(self._ranked_by()),
             "pairings": pairings,
-            "stages": self._stages(),
+            "stages": self.stages(),
             "decisions": [decision._asdict() for decision in self.decisions],
             "sprt": sprt,
         }
 
     def _places(self, ratings: dict[int, float]) -> list[Place]:
-        return self._schedule.places()
+        return self.scorebook.schedule.places()
 
     def _ranked_by(self) -> tuple[str, ...]:
-        return list(self._schedule.drawn())[-1][0].ranked_by
+        return list(self.scorebook.schedule.drawn())[-1][0].ranked_by
 
-    def _stages(self) -> list[dict[str, Any]]:
-        return describe_stages(self._schedule, list(self._index))
+    def stages(self) -> list[dict[str, Any]]:
+        return describe_stages(self.scorebook.schedule, list(self.scorebook.index))
 
     def _describe(self, entrant: Entrant) -> dict[str, Any]:
         """Without its command, which is not for every reader."""
@@ -219,48 +210,8 @@ class Results:
         }
 
     def _met(self) -> dict[tuple[int, int], Meetings]:
-        return {pair: met for pair, met in sorted(self._tally.meetings.items()) if any(met.games)}
-
-    def _players(self, game: GameRecord) -> tuple[int, int]:
-        """Raises ValueError for a game that does not belong here."""
-        first, second = self._index.get(game.first), self._index.get(game.second)
-        if first is None or second is None or first == second or game.round > MAX_ROUNDS + 2:
-            raise ValueError("the game is not part of this match")
-        return first, second
-
-    def _add(self, game: GameRecord, round_number: int | None = None) -> None:
-        first, second = self._players(game)
-        round_number = round_number or game.round
-        if self._tally.has_game(round_number, first, second):
-            raise ValueError("the game is recorded twice")
-        half = RESULTS.index(game.result)
-        self.games += 1
-        self._first_player[half] += 1
-        self._reasons[game.reason] += 1
-        self._endings[first][half, game.reason] += 1
-        self._endings[second][2 - half, game.reason] += 1
-        if game.reason != FORFEIT:
-            text = " ".join((game.sfen, *game.moves))
-            digest = hashlib.blake2b(text.encode(), digest_size=8).digest()
-            self.duplicates += digest in self._seen
-            self._seen.add(digest)
-        if pairs := self._tally.add(round_number, first, second, half):
-            self._test(pairs)
-        if not all(FORMATS[stage.format].is_open for stage in self._event.stages):
-            self._total = None
-
-    def _add_annulled(self, game: GameRecord) -> None:
-        self._tally.add_annulled(game.round, *self._players(game))
-
-    def _reach(self, decision: Decision) -> None:
-        """Notes how far the event had come when an engine left it."""
-        if decision.decision == "withdraw" and self.status(decision.engine) == "withdrawn":
-            self._tally.withdrawn[self._index[decision.engine]] = self._tally.last_round
-
-    def _test(self, pairs: Sequence[int]) -> None:
-        if self.sprt:
-            self.llr = self.sprt.llr(pairs)
-            self.course.append(self.llr)
-            lower, upper = self.sprt.bounds
-            if self.decision is None and not lower < self.llr < upper:
-                self.decision = "H1" if self.llr > 0 else "H0"
+        return {
+            pair: met
+            for pair, met in sorted(self.scorebook.tally.meetings.items())
+            if any(met.games)
+        }

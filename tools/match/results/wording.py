@@ -88,14 +88,14 @@ def pairing_line(pairing: Pairing) -> str:
     difference, error, los = pairing.elo
     score = f"+{pairing.wins} ={pairing.draws} -{pairing.losses}"
     head = f"{pairing.engine} vs {pairing.opponent}: {score}"
-    if pairing._is_paired and not any(pairing.pairs):
+    if pairing.is_paired and not any(pairing.pairs):
         return f"{head}, no finished pair yet"
-    unit = "pair" if pairing._is_paired else "game"
+    unit = "pair" if pairing.is_paired else "game"
     if difference is None:
         elo = f"Elo unbounded (every {unit} {'won' if los > 0.5 else 'lost'})"
     else:
         elo = f"Elo {_signed(difference, 1)} ± {error:.1f}"
-    basis = f"pairs {list(pairing.pairs)}" if pairing._is_paired else "by single games"
+    basis = f"pairs {list(pairing.pairs)}" if pairing.is_paired else "by single games"
     return f"{head}, {elo}, LOS {100 * los:.1f} %, {basis}"
 
 
@@ -109,7 +109,7 @@ def sprt_line(results: Results) -> str:
 
 
 def totals_line(results: Results) -> str:
-    lost, drawn, won = results._first_player
+    lost, drawn, won = results.scorebook.first_player
     return (
         f"{results.games} game{'s' * (results.games != 1)} of {results.variant}, "
         f"{results.duplicates} of them duplicates; "

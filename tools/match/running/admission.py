@@ -70,7 +70,7 @@ class Admission:
         self._field = Field(list(before.entrants if before else ()), {}, {}, [])
 
     def admit(self) -> Field:
-        given, field = self._tournament._entrants(), self._field
+        given, field = self._tournament.specs(), self._field
         known = self._recognise(given)
         # Our engine makes up the numbers in a new match, but joins none unasked.
         asked = given[: len(self._tournament.engines)] if self._before else given
@@ -126,13 +126,13 @@ class Admission:
                 )
         if not before:
             return
-        opening = self._tournament._stages()[0].format
-        is_measured = before.sprt or opening == "gauntlet" or not before._event.swap
+        opening = self._tournament.planned_stages()[0].format
+        is_measured = before.sprt or opening == "gauntlet" or not before.scorebook.event.swap
         if is_measured and known.get(0) != 0 and self._status(names[0]) == "playing":
             raise MatchError(f"{names[0]} is the first engine in {self._folder}, and must stay so")
         if newcomers and before.sprt:
             raise MatchError(f"{newcomers[0].label} cannot join an SPRT, which is of two engines")
-        if newcomers and before._tally.last_round and not FORMATS[opening].is_open:
+        if newcomers and before.scorebook.tally.last_round and not FORMATS[opening].is_open:
             raise MatchError(f"{newcomers[0].label} cannot join a {opening} that has begun")
 
     def _readmit(self, index: int, spec: EngineSpec) -> None:
@@ -157,7 +157,7 @@ class Admission:
             if is_guarded:
                 raise MatchError(changed_message(name, changes))
             self._field.decisions.append(Decision.now("allow_changed", name, changes))
-        elif not found.error and before._endings[index][0, FORFEIT]:
+        elif not found.error and before.scorebook.endings[index][0, FORFEIT]:
             _log.info("%s can start now; --replay would play the games that it forfeited", name)
         elif not found.error and not old.files and self._has_games(name):
             _log.info("%s has games without a fingerprint, and is taken to be unchanged", name)
@@ -212,7 +212,7 @@ class Admission:
 
     def _has_games(self, name: str) -> bool:
         before = self._before
-        return bool(before and before._endings[before._index[name]])
+        return bool(before and before.scorebook.endings[before.scorebook.index[name]])
 
 
 def _are_unnamed(spec: EngineSpec, old: Entrant) -> bool:

@@ -18,6 +18,8 @@ from .tasks import GameTask
 
 _log = logging.getLogger(__name__)
 _RACING_MOVES = 4
+INTERVAL = 0.05
+"""How often to `deliver` and `publish`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,8 +66,6 @@ class _Game:
     """Those that every event has."""
     notes: list[Note] = field(default_factory=list)
     moves: list[str] = field(default_factory=list)
-    opinions: list[tuple[Score | None, int | None]] = field(default_factory=list)
-    """Those that have been read, for playing.json."""
     since: float = 0
     published: int = 0
     """How many notes there were when playing.json was last written."""
@@ -83,11 +83,6 @@ class Broadcast:
     @property
     def has_listener(self) -> bool:
         return self._on_move is not None
-
-    @property
-    def interval(self) -> float:
-        """How often to `deliver` and `publish`."""
-        return 0.05 if self._on_move or self._file.is_watched else 0.5
 
     def receive(self, notes: Sequence[Note]) -> None:
         self._inbox.append((time.time(), notes))
@@ -126,8 +121,7 @@ class Broadcast:
         for number, game in self._games.items():
             if game.notes:
                 # Lines cost much to read, so they wait until somebody could follow them.
-                is_racing = len(game.notes) - game.published > _RACING_MOVES
-                with_lines = self._file.is_watched and not is_racing
+                with_lines = len(game.notes) - game.published <= _RACING_MOVES
                 games.append(_state(number, game, with_lines=with_lines))
                 game.published = len(game.notes)
                 self._has_news |= not with_lines
@@ -147,20 +141,20 @@ class Broadcast:
             if game.notes:
                 players = f"{game.task.first.name} vs {game.task.second.name}"
                 _log.info("Round %d, %s was interrupted, and starts over", game.task.round, players)
-            game.notes, game.opinions = [], []
+            game.notes = []
             game.moves = [move.usi() for move in game.task.opening.move_stack]
         game.notes.append(note)
-        if note.answer and note.answer.move:
-            game.moves.append(note.answer.move.usi())
+        if note.reply and note.reply.move:
+            game.moves.append(note.reply.move.usi())
         return True
 
 
 def _event(game: _Game, note: Note) -> MoveEvent:
     common: dict[str, Any] = {"game": note.game, "moves": tuple(game.moves), "clocks": note.clocks}
     common |= game.facts
-    if not note.answer:
+    if not note.reply:
         return MoveEvent(kind="start", **common)
-    reply = note.answer.reply
+    reply = note.reply
     search = {"seconds": reply.seconds, "score": reply.score, "depth": reply.depth, **_line(reply)}
     return MoveEvent(kind="move", move=game.moves[-1], **common, **search)
 
@@ -171,23 +165,22 @@ def _line(reply: Reply) -> dict[str, Any]:
 
 
 def _state(number: int, game: _Game, *, with_lines: bool) -> dict[str, Any]:
-    task, answers = game.task, [note.answer for note in game.notes if note.answer]
-    game.opinions += (answer.opinion() for answer in answers[len(game.opinions) :])
+    task, replies = game.task, [note.reply for note in game.notes if note.reply]
     opening_plies = len(task.opening.move_stack)
 
     def beside_moves(values: Iterable[object]) -> list[object]:
         return [*[None] * opening_plies, *values]
 
-    by_side = [answers[(side - task.opening.turn) % 2 :: 2] for side in range(2)]
+    by_side = [replies[(side - task.opening.turn) % 2 :: 2] for side in range(2)]
     return game.facts | {
         "id": number,
         "opening_plies": opening_plies,
         "moves": game.moves,
-        "scores": beside_moves(encode_score(score) for score, _ in game.opinions),
-        "depths": beside_moves(depth for _, depth in game.opinions),
-        "times": beside_moves(round(answer.seconds, 4) for answer in answers),
+        "scores": beside_moves(encode_score(reply.score) for reply in replies),
+        "depths": beside_moves(reply.depth for reply in replies),
+        "times": beside_moves(round(reply.seconds, 4) for reply in replies),
         "limits": [str(task.first.limit), str(task.second.limit)],
         "clocks": game.notes[-1].clocks,
         "since": game.since,
-        "lines": [_line(own[-1].reply) if own and with_lines else None for own in by_side],
+        "lines": [_line(own[-1]) if own and with_lines else None for own in by_side],
     }

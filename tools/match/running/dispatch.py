@@ -29,7 +29,7 @@ from ..store.ledger import Ledger
 from ..store.pgn import append_pgn
 from . import tasks
 from .admission import Field, Orders
-from .broadcast import Broadcast
+from .broadcast import INTERVAL, Broadcast
 from .changes import changed_files, changed_message
 from .notes import Reporter
 from .tasks import GameTask, Played
@@ -90,7 +90,7 @@ class Dispatcher:
     def play(self, opening: Callable[[int], Board], rules: GameRules) -> Iterator[GameRecord]:
         for name, cause in self._broken.items():
             _warn_of_forfeits(name, cause)
-        for wave in self._results._schedule.waves():
+        for wave in self._results.scorebook.schedule.waves():
             self._upcoming.extend(islice(wave, _UPCOMING))
             while self._upcoming:
                 yield from self._collect(until=self._venue.concurrency - 1)
@@ -144,7 +144,7 @@ class Dispatcher:
         while len(self._running) > until and not self._results.decision:
             self._broadcast.deliver()
             self._broadcast.publish(self._progress)
-            done = wait(self._running, self._broadcast.interval, FIRST_COMPLETED).done
+            done = wait(self._running, INTERVAL, FIRST_COMPLETED).done
             for future in sorted(done, key=self._running.__getitem__):
                 number, fixture = self._running.pop(future)
                 game = self._store(future.result(), fixture)
@@ -157,7 +157,7 @@ class Dispatcher:
             prints = tuple(map(self._fingerprint, names, played.programs))
             game = replace(played.record, stage=fixture.stage, fingerprints=prints)
             self._ledger.append(game)
-            self._results._add(game)
+            self._results.scorebook.add(game)
             append_pgn(self._folder / PGN, game, self._results)
         if game.reason == FORFEIT and (loser := min(names, key=game.points)) not in self._broken:
             self._broken[loser] = game.detail

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...players.replies import Answer, ReadAnswer, Reply
+from ...players.replies import Reply
 from ...players.time_control import Clock
 from ...workers.executors import Channel, Send
 
@@ -14,8 +14,8 @@ class Note(NamedTuple):
     began: float
     """Tells a game from a second attempt at it."""
     played: int
-    """Moves since the opening. The note of the start has none, and no answer."""
-    answer: Answer | None
+    """Moves since the opening. The note of the start has none, and no reply."""
+    reply: Reply | None
     clocks: tuple[float | None, ...]
     """The seconds that each side has left, if it has a clock."""
 
@@ -34,8 +34,8 @@ class Reporter:
         self._notes: list[Note] = []
         self._sent, self._began = 0, 0.0
 
-    def note(self, answer: Answer | None, clocks: Sequence[Clock]) -> None:
-        if answer is None:
+    def note(self, reply: Reply | None, clocks: Sequence[Clock]) -> None:
+        if reply is None:
             self._send, self._notes, self._sent = self._channel.connect(), [], 0
             self._began = time.time()
         first, second = clocks
@@ -43,7 +43,7 @@ class Reporter:
             first.remaining if first.is_running else None,
             second.remaining if second.is_running else None,
         )
-        note = Note(self._game, self._began, len(self._notes), answer, left)
+        note = Note(self._game, self._began, len(self._notes), reply, left)
         self._notes.append(note)
         if self._send and not self.is_remote:
             self._send((note,))
@@ -60,4 +60,5 @@ class Reporter:
 
 
 def _without_line(note: Note) -> Note:
-    return note._replace(answer=note.answer and ReadAnswer(Reply(*note.answer.reply)))
+    reply = note.reply
+    return note._replace(reply=reply and Reply(reply.move, reply.score, reply.depth, reply.seconds))

@@ -28,7 +28,7 @@ class FixedBook:
 
     def __init__(self, tournament: Tournament) -> None:
         self._variant = get_variant(tournament.variant)
-        given = [tournament._start()] if tournament.openings is None else tournament.openings
+        given = [tournament.start_board()] if tournament.openings is None else tournament.openings
         boards = (
             read_openings(given, self._variant) if isinstance(given, str | os.PathLike) else given
         )
@@ -74,7 +74,7 @@ class GeneratedBook:
     """
 
     def __init__(self, journal: Journal, tournament: Tournament) -> None:
-        self._journal, self._rounds = journal, tournament._schedule().last_round
+        self._journal, self._rounds = journal, tournament.schedule().last_round
         self._variant = get_variant(tournament.variant)
         journal.mend()
         self._lines = [line.decode(errors="replace").strip() for _, line in journal.lines()]
@@ -110,6 +110,6 @@ def _warn_of_repeats(openings: int, positions: int, tournament: Tournament) -> N
     """Games that repeat each other make the statistics look surer than they are."""
     if repeats := openings - positions:
         _log.warning("warning: %d of the %d openings repeat an earlier position", repeats, openings)
-    rounds = sum(stage.rounds or 0 for stage in tournament._stages())
+    rounds = sum(stage.rounds or 0 for stage in tournament.planned_stages())
     if rounds > openings:
         _log.info("There are %d rounds but only %d openings, so they will repeat", rounds, openings)

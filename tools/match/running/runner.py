@@ -62,7 +62,7 @@ def run_tournament(
     orders = Orders(withdraw, disqualify, replay, allow_changed, keep_going)
     is_fixed = tournament.openings is not None or tournament.opening_plies == 0
     fixed = FixedBook(tournament) if is_fixed else None
-    conditions = tournament._conditions(fixed.fingerprint if fixed else None)
+    conditions = tournament.conditions(fixed.fingerprint if fixed else None)
     broadcast = Broadcast(folder, on_move)
     with contextlib.ExitStack() as stack:
         log = os.path.abspath(log) if log else None
@@ -110,7 +110,7 @@ def _open_folder(
         raise MatchError(f"a tournament has at most {MAX_ENGINES} engines")
     name = tournament.event or (before.event if before else "")
     site = tournament.site or (before.site if before else "")
-    event = Event(field.entrants, tournament._stages(), tournament.swap, name, site)
+    event = Event(field.entrants, tournament.planned_stages(), tournament.swap, name, site)
     setup, ledger = Setup(conditions, event), Ledger(folder)
     with writing_to(folder):
         if not before:
@@ -139,5 +139,5 @@ def _resumable(tournament: Tournament, folder: Path, conditions: Mapping[str, An
             "Repeat its settings to resume it, or use another folder"
         )
     results = load_results(folder)
-    results._schedule.check_change(tournament._stages())
+    results.scorebook.schedule.check_change(tournament.planned_stages())
     return results

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from notation import Board, Side, Variant
 
 from ...errors import EngineError
-from ...players.replies import Answer, Identity
+from ...players.replies import Identity, Reply
 from ...players.spec import EngineSpec
 from ...players.time_control import AnyLimit, Clock
 from ...pool import EnginePool, process_pool
@@ -97,11 +97,11 @@ class _SuspendedError(Exception):
 def _attempt(
     pool: EnginePool, task: GameTask, vigil: Vigil, reporter: Reporter | None, forfeits: bool
 ) -> GameRecord:
-    def observe(answer: Answer | None, clocks: Sequence[Clock]) -> None:
+    def observe(reply: Reply | None, clocks: Sequence[Clock]) -> None:
         if vigil.is_spoilt:
             raise _SuspendedError
         if reporter:
-            reporter.note(answer, clocks)
+            reporter.note(reply, clocks)
 
     vigil.on_tick = reporter.flush if reporter and reporter.is_remote else None
     specs, variant = (task.first, task.second), task.opening.variant
@@ -110,7 +110,7 @@ def _attempt(
         with contextlib.ExitStack() as stack:
             for spec in specs:
                 engines.append(stack.enter_context(pool.borrow(spec, variant, task.log)))
-            referee = Referee(tuple(engines), task.limit, task.opening.copy(), task.rules)
+            referee = Referee(engines, task.limit, task.opening.copy(), task.rules)
             return referee.play(observe)
     except EngineError as error:
         if not forfeits:

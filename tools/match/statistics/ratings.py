@@ -1,13 +1,11 @@
 """One rating for each engine, fitted to all the games at once."""
 
-import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .elo import ELO_PER_LOGIT, Z_95, padding
 
-Matrix = list[list[float]]
 Samples = Mapping[tuple[int, int], Sequence[tuple[int, float, int]]]
 """By two engines' indices: (games in a sample, the first one's points in it, such samples)."""
 
@@ -32,40 +30,48 @@ def fit_ratings(engines: int, samples: Samples) -> list[Rating]:
     """
     if engines < 2:
         return [Rating(0, 0)] * engines
-    doubt = _doubt(engines, samples)
-    prior = _PRIOR_GAMES / (engines - 1)
-    everyone = [(a, b) for a in range(engines) for b in range(a + 1, engines)]
-    logits = [0.0] * engines
+    import numpy  # noqa: F401 (only a library that is loaded can be limited)
+    from threadpoolctl import threadpool_limits
+
+    # NumPy's threads spin while they wait, which takes the engines' cores and is slower too.
+    with threadpool_limits(1):
+        return _fit(engines, samples)
+
+
+def _fit(engines: int, samples: Samples) -> list[Rating]:
+    import numpy as np
+
+    first, second = np.triu_indices(engines, 1)
+    prior = _PRIOR_GAMES / (engines - 1) / 2
+    played = [(*pair, *sample) for pair, found in samples.items() for sample in found if sample[2]]
+    even = [np.stack(np.broadcast_arrays(first, second, 1, won, prior)) for won in (0, 1)]
+    *pairs, games, points, count = np.hstack([np.reshape(played, (-1, 5)).T, *even])
+    a, b = np.array(pairs, int)
+
+    def links(weights: Any) -> Any:
+        between = np.bincount(a * engines + b, weights, engines**2).reshape(engines, engines)
+        between = between + between.T
+        return np.diag(between.sum(0)) - between
+
+    logits = np.zeros(engines)
     for _ in range(100):
-        surplus = [0.0] * engines
+        expected = 1 / (1 + np.exp(logits[b] - logits[a]))
+        variance, residual = expected * (1 - expected), points - games * expected
+        surplus = np.bincount(a, count * residual, engines) - np.bincount(
+            b, count * residual, engines
+        )
         # The constant makes the matrix invertible, and holds the average rating at zero.
-        curvature = [[1 / engines] * engines for _ in range(engines)]
-        scatter = [[0.0] * engines for _ in range(engines)]
-        for a, b in everyone:
-            expected = 1 / (1 + math.exp(logits[b] - logits[a]))
-            variance, blend = expected * (1 - expected), max(doubt[a], doubt[b])
-            for games, points, count in (
-                *samples.get((a, b), ()),
-                (1, 0, prior / 2),
-                (1, 1, prior / 2),
-            ):
-                residual = points - games * expected
-                surplus[a] += count * residual
-                surplus[b] -= count * residual
-                _link(curvature, a, b, count * games * variance)
-                spread = (1 - blend) * residual**2 + blend * games**2 * variance
-                _link(scatter, a, b, count * spread)
-        inverse = _invert(curvature)
-        steps = [_dot(row, surplus) for row in inverse]
-        longest = max(map(abs, steps))
-        if longest < 1e-9:
+        curvature = links(count * games * variance) + 1 / engines
+        steps = np.linalg.solve(curvature, surplus)
+        if (longest := abs(steps).max()) < 1e-9:
             break
-        logits = [logit + step / max(1, longest) for logit, step in zip(logits, steps, strict=True)]
-    variances = [_dot(row, [_dot(line, row) for line in scatter]) for row in inverse]
-    return [
-        Rating(ELO_PER_LOGIT * logit, Z_95 * ELO_PER_LOGIT * math.sqrt(max(variance, 0)))
-        for logit, variance in zip(logits, variances, strict=True)
-    ]
+        logits += steps / max(1, longest)
+    doubt = np.array(_doubt(engines, samples))
+    blend = np.maximum(doubt[a], doubt[b])
+    scatter = links(count * ((1 - blend) * residual**2 + blend * games**2 * variance))
+    inverse = np.linalg.inv(curvature)
+    errors = Z_95 * np.sqrt((inverse @ scatter * inverse).sum(1).clip(0))
+    return list(map(Rating, (ELO_PER_LOGIT * logits).tolist(), (ELO_PER_LOGIT * errors).tolist()))
 
 
 def _doubt(engines: int, samples: Samples) -> list[float]:
@@ -77,26 +83,3 @@ def _doubt(engines: int, samples: Samples) -> list[float]:
             shares[b][1 - points / games] += count
     counts = [[0, *own.values()] for own in shares]
     return [padding(own) / (padding(own) + sum(own)) for own in counts]
-
-
-def _link(matrix: Matrix, a: int, b: int, weight: float) -> None:
-    matrix[a][a] += weight
-    matrix[b][b] += weight
-    matrix[a][b] -= weight
-    matrix[b][a] -= weight
-
-
-def _dot(left: Sequence[float], right: Sequence[float]) -> float:
-    return sum(x * y for x, y in zip(left, right, strict=True))
-
-
-def _invert(matrix: Matrix) -> Matrix:
-    """Gauss-Jordan elimination; a positive definite matrix needs no pivoting."""
-    size = len(matrix)
-    rows = [row + [float(i == j) for j in range(size)] for i, row in enumerate(matrix)]
-    for i in range(size):
-        pivot = rows[i] = [value / rows[i][i] for value in rows[i]]
-        for j, row in enumerate(rows):
-            if j != i:
-                rows[j] = [value - row[i] * unit for value, unit in zip(row, pivot, strict=True)]
-    return [row[size:] for row in rows]

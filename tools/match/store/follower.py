@@ -11,6 +11,7 @@ from typing import Any
 from ..field.entrants import Decision
 from ..game.record import GameRecord
 from ..results.results import Results
+from ..results.scorebook import Scorebook
 from .folder import Setup, read_setup
 from .ledger import Ledger
 from .playing import PlayingReader
@@ -77,7 +78,7 @@ class Follower:
                     yield entry
 
         self._counts = counts
-        self.results = Results(setup.conditions["variant"], names, setup.sprt, records, event)
+        self.results = Results(setup.conditions["variant"], Scorebook(event, setup.sprt), records)
 
     def _catch_up(self, on_game: Callable[[GameRecord], object]) -> None:
         while not (read_setup(self._folder) == self._setup and self._read_on(on_game)):
@@ -91,13 +92,13 @@ class Follower:
                 if isinstance(entry, Decision):
                     if span.start not in self._decisions:
                         return False
-                    self.results._reach(entry)
+                    self.results.scorebook.reach(entry)
                 elif self._counts(span.start, entry):
-                    self.results._add(entry)
+                    self.results.scorebook.add(entry)
                     self._offsets.append(span.start)
                     on_game(entry)
                 else:
-                    self.results._add_annulled(entry)
+                    self.results.scorebook.add_annulled(entry)
             except (ValueError, TypeError) as error:
                 if read_setup(self._folder) != self._setup:
                     return False  # The game is a new entrant's.

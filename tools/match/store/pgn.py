@@ -17,7 +17,7 @@ def append_pgn(path: Path, record: GameRecord, results: Results) -> None:
     variant = get_variant(record.variant)
     moves = [read_coordinates(move, variant, "USI") for move in record.moves]
     with path.open("a", encoding="utf-8", newline="\n") as stream:
-        stream.write(format_game(record._game_of(moves, results.event, results.site), "pgn"))
+        stream.write(format_game(record.game_of(moves, results.event, results.site), "pgn"))
 
 
 def mend_pgn(path: Path, results: Results) -> None:

@@ -23,6 +23,7 @@ from ..formats.tally import Pair, pair_of
 from ..game.record import FORFEIT, RESULTS, GameRecord, decode_record, encode_record
 from ..plan.tournament import MAX_ENGINES
 from ..results.results import Results
+from ..results.scorebook import Scorebook
 from . import GAMES, PGN, SETTINGS, load_results
 
 _log = logging.getLogger(__name__)
@@ -123,11 +124,14 @@ class _Pool(Results):
         if not (first := next(records(), None)):
             raise MatchError("there is no finished game between two named players")
         event = Event(list(entrants.values()), name=name, site=site)
-        super().__init__(first.variant, list(entrants), None, records, event)
+        super().__init__(first.variant, Scorebook(event), records)
         self._rounds: Counter[Pair] = Counter()
         for source in sources:
             self._take(source)
-        self._total = self.games
+
+    @property
+    def total_games(self) -> int:
+        return self.games
 
     def _take(self, source: _Folder | _File) -> None:
         """Two games make a pair if they have one opening, and the engines have swapped sides."""
@@ -144,11 +148,11 @@ class _Pool(Results):
             if chosen:
                 partners.remove(chosen)
             else:
-                pair = pair_of(*self._players(game))
+                pair = pair_of(*self.scorebook.players(game))
                 self._rounds[pair] += 1
                 chosen = game.round, self._rounds[pair]
                 waiting[game.first, game.second, opening].append(chosen)
-            self._add(game, chosen[1])
+            self.scorebook.add(game, chosen[1])
 
     def _is_even(self) -> bool:
         return len({self.pairing(*names).games for names in combinations(self.names, 2)}) == 1
@@ -162,8 +166,8 @@ class _Pool(Results):
     def _ranked_by(self) -> tuple[str, ...]:
         return super()._ranked_by() if self._is_even() else ("rating",)
 
-    def _stages(self) -> list[dict[str, Any]]:
-        return super()._stages() if self._is_even() else []
+    def stages(self) -> list[dict[str, Any]]:
+        return super().stages() if self._is_even() else []
 
 
 def _entrants(sources: Sequence[_Folder | _File]) -> dict[str, Entrant]:
