@@ -248,5 +248,5 @@ def _merged(first: Evaluation | None, second: Evaluation | None) -> Evaluation:
     """A record may give the score and the depth apart. Where both have one, the first holds."""
     if not first or not second:
         return first or second or Evaluation()
-    scored = first if first.has_score else second
+    scored = second if first.centipawns is None and first.mate is None else first
     return scored._replace(depth=second.depth if first.depth is None else first.depth)

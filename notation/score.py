@@ -3,26 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import total_ordering
 from typing import NamedTuple
 
 _MATE_VALUE = 1_000_000
 
 
-class _Fields(NamedTuple):
-    centipawns: int | None = None
-    mate: int | None = None
-
-
-# Programs treat a score as a named tuple or as a dataclass, so it is both.
-@dataclass(frozen=True, init=False, repr=False, eq=False)
-class Score(_Fields):  # type: ignore[misc]
+@total_ordering
+@dataclass(frozen=True, slots=True)
+class Score:
     """A position's worth to the side to move, in one of two fields. The better sorts higher."""
 
-    __slots__ = ()
-
-    centipawns: int | None
+    centipawns: int | None = None
     """On the Elo scale, if ours: the expected result is 1 / (1 + 10 ** (-centipawns / 400))."""
-    mate: int | None
+    mate: int | None = None
     """Plies to the end of a forced game: positive when winning, else negative or zero."""
 
     @classmethod
@@ -49,19 +43,8 @@ class Score(_Fields):  # type: ignore[misc]
             return 0, self.centipawns or 0
         return 1 if self.mate > 0 else -1, -self.mate
 
-    # A tuple has all four comparisons, so none can be derived.
-
     def __lt__(self, other: object) -> bool:
         return self._rank() < other._rank() if isinstance(other, Score) else NotImplemented
-
-    def __le__(self, other: object) -> bool:
-        return self._rank() <= other._rank() if isinstance(other, Score) else NotImplemented
-
-    def __gt__(self, other: object) -> bool:
-        return self._rank() > other._rank() if isinstance(other, Score) else NotImplemented
-
-    def __ge__(self, other: object) -> bool:
-        return self._rank() >= other._rank() if isinstance(other, Score) else NotImplemented
 
     def __str__(self) -> str:
         return f"{self.centipawns or 0:+}" if self.mate is None else f"mate {self.mate}"
@@ -78,11 +61,6 @@ class Evaluation(NamedTuple):
     @classmethod
     def from_score(cls, score: Score, depth: int | None = None) -> Evaluation:
         return cls(score.centipawns, score.mate, depth)
-
-    @property
-    def has_score(self) -> bool:
-        """False where the record gives only a depth."""
-        return self.centipawns is not None or self.mate is not None
 
     @property
     def score(self) -> Score:

@@ -1,7 +1,6 @@
 """The one score of engines, matches and records."""
 
 import copy
-import dataclasses
 import pickle
 from itertools import pairwise
 
@@ -28,12 +27,10 @@ def test_every_way_to_build_one_gives_an_equal_score():
     assert {*ways, *copies, Evaluation(mate=3, depth=5).score} == {Score(mate=3)}
 
 
-def test_a_score_reads_as_a_tuple_and_as_a_dataclass():
+def test_how_a_score_is_shown():
     score = Score.from_centipawns(35)
-    assert score == (35, None) and (str(score), score.value()) == ("+35", 35)
+    assert (str(score), score.value(), str(Score(mate=-4))) == ("+35", 35, "mate -4")
     assert repr(score) == "Score(centipawns=35, mate=None)"
-    assert score._asdict() == dataclasses.asdict(score) == {"centipawns": 35, "mate": None}
-    assert score._replace(centipawns=1) < dataclasses.replace(score, centipawns=2)
 
 
 def test_a_record_takes_a_score():

@@ -22,7 +22,6 @@ import notation
 from notation import (
     MOVE_NOTATIONS,
     READABLE_FORMATS,
-    RECORD_FORMATS,
     VARIANTS,
     Board,
     NotationError,
@@ -105,7 +104,9 @@ def fuzz_record(format, seed):
         return False
     for game in games:
         is_small = game.variant.common_name == "dobutsu"
-        output = generator.choice((*RECORD_FORMATS, "epd", *forms.SMALL_BOARD_FORMATS * is_small))
+        output = generator.choice(
+            ("usi", "pgn", "kif", "epd", *forms.SMALL_BOARD_FORMATS * is_small)
+        )
         (again,) = notation.parse_games(notation.format_game(game, output).encode().decode())
         fields = 3 if output in ("tanaka", "clausecker") else 4  # These have no move number.
         assert again.board().sfen().split()[:fields] == game.board().sfen().split()[:fields]

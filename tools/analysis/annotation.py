@@ -49,7 +49,7 @@ def add_lines(game: Game, lines: Sequence[AnyLine]) -> None:
 
 
 def _evaluation(line: AnyLine) -> Evaluation:
-    return Evaluation(line.score.centipawns, line.score.mate, line.depth)
+    return Evaluation.from_score(line.score, line.depth)
 
 
 def _add_review(node: Node, review: MoveReview) -> None:
@@ -62,7 +62,7 @@ def _add_review(node: Node, review: MoveReview) -> None:
         node.nags = (review.judgement.nag, *node.nags)
     if not given:
         score = _score_for_last_move(review.best.score, len(better))
-        node.parent.add_line(better).evaluation = Evaluation(*score, review.best.depth)
+        node.parent.add_line(better).evaluation = Evaluation.from_score(score, review.best.depth)
         # Readers take the first side line for the better move.
         node.parent.variations.insert(1, node.parent.variations.pop())
     remark = (

@@ -46,7 +46,6 @@ def suite_data(spec: EngineSpec, attempts: Sequence[Attempt], total: int) -> dic
 
 def _attempt_data(attempt: Attempt) -> dict[str, object]:
     problem, reply, solution, error = attempt
-    centipawns, mate = reply.score or (None, None)
     seconds, depth, nodes = solution or (None, None, None)
     return {
         "number": problem.number,
@@ -57,8 +56,8 @@ def _attempt_data(attempt: Attempt) -> dict[str, object]:
         "am": [move.usi() for move in problem.avoided_moves],
         "dm": problem.mate_in_moves,
         "answer": reply.move.usi() if reply.move else None,
-        "centipawns": centipawns,
-        "mate": mate,
+        "centipawns": reply.score and reply.score.centipawns,
+        "mate": reply.score and reply.score.mate,
         "seconds": round(reply.seconds, 4),
         "solved": solution is not None,
         "time_to_solution": None if seconds is None else round(seconds, 4),

@@ -81,7 +81,7 @@ class GameRecord:
             end = Node(end, move)
         notes = zip(game.mainline(), self.scores, self.depths, self.times, strict=False)
         for node, score, depth, seconds in notes:
-            node.evaluation = Evaluation(*score, depth) if score else None
+            node.evaluation = Evaluation.from_score(score, depth) if score else None
             node.seconds = seconds
         for node in islice(game.mainline(), self.opening_plies):
             node.comment = "book"
