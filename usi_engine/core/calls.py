@@ -13,7 +13,7 @@ from cython.cimports.usi_engine.core.buffers import address_of
 from cython.cimports.usi_engine.core.fitting.gradient import fit_sample
 from cython.cimports.usi_engine.core.fitting.optimiser import forget_rows, take_step
 from cython.cimports.usi_engine.core.fitting.workspace import Workspace
-from cython.cimports.usi_engine.core.intrinsics import load_shared
+from cython.cimports.usi_engine.core.intrinsics import load_shared, share_thread
 from cython.cimports.usi_engine.core.search.root import assist, deepen
 from cython.cimports.usi_engine.core.search.state import MAX_PLY, root_frame
 from cython.cimports.usi_engine.core.selfplay.games import MAX_PLIES, Plan, play_games
@@ -56,6 +56,7 @@ def count_in_parts(
     leaves: uint64_t = 0
     if depth <= 4:
         PyErr_CheckSignals()
+        share_thread()
         with cython.nogil:
             leaves = count_leaves(position, depth, stop)
         return leaves

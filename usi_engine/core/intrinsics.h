@@ -116,6 +116,22 @@ static inline double monotonic_seconds(void) {
 #endif
 }
 
+/* A browser has no thread to read `stop` on, so a long search lends out its own now and then. */
+#ifdef __EMSCRIPTEN__
+static inline void share_thread(void) {
+    static double due;
+    if (monotonic_seconds() < due) return;
+    PyGILState_STATE lock = PyGILState_Ensure();
+    PyObject *hook = PySys_GetObject("share_thread"), *result = hook ? PyObject_CallNoArgs(hook) : NULL;
+    if (hook && !result) PyErr_WriteUnraisable(hook);
+    Py_XDECREF(result);
+    PyGILState_Release(lock);
+    due = monotonic_seconds() + 0.01;
+}
+#else
+static inline void share_thread(void) {}
+#endif
+
 /* Words that threads share without a lock: each is read and written whole, exactly once. */
 static inline uint64_t load_shared(const uint64_t *word) { return *(const volatile uint64_t *)word; }
 static inline void store_shared(uint64_t *word, uint64_t value) { *(volatile uint64_t *)word = value; }

@@ -10,5 +10,6 @@ cdef extern from "intrinsics.h" nogil:
     void* allocate_large(size_t size)
     void free_large(void* memory, size_t size)
     double monotonic_seconds()
+    void share_thread()
     uint64_t load_shared(const uint64_t* word)
     void store_shared(uint64_t* word, uint64_t value)

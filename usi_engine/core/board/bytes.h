@@ -34,6 +34,12 @@ static inline uint32_t differing_half(const uint8_t *first, const uint8_t *mask,
     uint8x16_t bits = vbicq_u8(vld1q_u8(weights), equal);
     return vaddv_u8(vget_low_u8(bits)) | (uint32_t)vaddv_u8(vget_high_u8(bits)) << 8;
 }
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+static inline uint32_t differing_half(const uint8_t *first, const uint8_t *mask, const uint8_t *second) {
+    v128_t masked = wasm_v128_and(wasm_v128_load(first), wasm_v128_load(mask));
+    return wasm_i8x16_bitmask(wasm_i8x16_eq(masked, wasm_v128_load(second))) ^ 0xFFFF;
+}
 #else
 static inline uint32_t differing_half(const uint8_t *first, const uint8_t *mask, const uint8_t *second) {
     uint32_t bits = 0;

@@ -1,4 +1,4 @@
-/* The network's inner loops, in portable C, NEON, AVX2 and AVX-512, with identical results.
+/* The network's inner loops, in portable C, NEON, WebAssembly, AVX2 and AVX-512, with identical results.
  *
  * A row of weights has one for each hidden unit. Wide rows (format 1) have 16 bits a weight. Narrow
  * rows (format 2) have 8, and are read as 16-bit words that hold two: the high byte signed, and the
@@ -188,6 +188,9 @@ static inline int16x8_t BYTE_PRODUCTS(const uint8_t *units, const int8_t *weight
 #define CHOOSE(name, usual, ...) \
     (bits ? AT_WIDTH(name, 128, usual, __VA_ARGS__) : name##_portable(__VA_ARGS__, width))
 static inline int widest_vectors(int most) { return most >= 128 ? 128 : 0; }
+
+#elif defined(__wasm_simd128__)
+#include "wasm_vectors.h"
 
 #else
 #define CHOOSE(name, usual, ...) name##_portable(__VA_ARGS__, width)
