@@ -39,7 +39,7 @@ LAYERS = {
 ORDERS = {
     "tools": "errors values locks workers connections players engines pool viewer match web cli",
     "tools.match": "statistics formats game field plan results store report console running",
-    "tools.web": "server live",
+    "tools.web": "server live play",
     "tools.cli": "shared commands",
 }
 

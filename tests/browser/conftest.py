@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from playwright.sync_api import expect
 from support.benchmarks import load_benchmark
@@ -14,15 +16,34 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
-    """A test fails if its page throws, or asks anything of another computer."""
-    page, faults = browser.new_page(), []
+def new_page(browser):
+    """A test fails if a page throws, or asks anything of another computer."""
+    contexts, faults = [], []
     local = ("file:", "data:", "blob:", "http://127.0.0.1:")
-    page.on("pageerror", faults.append)
-    page.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
-    yield page
-    page.close()
+
+    def make(**options):
+        contexts.append(context := browser.new_context(**options))
+        context.on("weberror", lambda fault: faults.append(fault.error.stack))
+        context.on("request", lambda sent: sent.url.startswith(local) or faults.append(sent.url))
+        return context.new_page()
+
+    yield make
+    for context in contexts:
+        context.close()
     assert faults == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture(scope="session")
+def address(tmp_path_factory):
+    """Of the playing page, with no 3x4 table."""
+    environment = {**os.environ, "YOKAI_HOME": str(tmp_path_factory.mktemp("home"))}
+    with load_benchmark("gui_delay").gui(environment=environment) as address:
+        yield address
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,7 @@ from notation import Board, Move
 from usi_engine import Control, Engine, Limit
 
 from .lines import AnyLine
-from .twins import mirror_twins
+from .twins import distinct_moves
 
 Progress = Callable[[float], None]
 _Answer = TypeVar("_Answer")
@@ -51,9 +51,8 @@ class Analyst:
         progress: Progress | None = None,
     ) -> Sequence[AnyLine]:
         """Of two mirror twins, only one is searched."""
-        twins = mirror_twins(board) if count > 1 else {}
-        moves = [move for move in board.legal_moves if move.usi() >= twins.get(move, move).usi()]
-        search = partial(self.engine.analyse, multipv=count, root_moves=moves if twins else None)
+        moves = distinct_moves(board) if count > 1 else None
+        search = partial(self.engine.analyse, multipv=count, root_moves=moves)
         return self.run(search, board, limit, progress)
 
     def line_of(self, board: Board, move: Move, limit: Limit, depth: int | None) -> AnyLine | None:

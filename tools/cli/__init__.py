@@ -11,7 +11,7 @@ import click
 from .shared.errors import plain_errors
 
 GROUPS = {
-    "Play and study": ["play", "xboard", "analyse", "solve"],
+    "Play and study": ["gui", "play", "xboard", "analyse", "solve"],
     "Read and write records": ["show", "convert"],
     "Run matches": ["match", "watch", "results", "openings"],
     "Test an engine": ["check", "suite", "tune", "bench"],

@@ -1,0 +1,62 @@
+"""What only `yokai gui` offers: other engines, the 3x4 table, and a server that may go away."""
+
+import os
+
+from playwright.sync_api import expect
+from support import scripted
+from support.benchmarks import load_benchmark
+from support.playing import Keyboard, visit
+from support.solved import table_home  # noqa: F401
+
+gui = load_benchmark("gui_delay").gui
+MARKUP = "<b>Bold</b> & " + "long " * 12 + "name"
+
+
+def test_an_engine_that_fails_loses_no_game(new_page):
+    with gui(scripted.argument(MARKUP, fault="crash", at=2, script="2c2b 1a2b")) as address:
+        person = visit(new_page, address)
+        person.awaits_turn()
+        person.start(opponent=f"guest {MARKUP}", clock="20+10")
+        person.move("2c2b", "1d1c")
+        person.reads(f"{MARKUP} has stopped working")
+        assert person.page.evaluate("document.documentElement.scrollWidth") == 390
+        person.press("Try again")
+        person.awaits_turn()
+        person.move(person.game("yokai3x4").legal_moves[0].usi())
+        person.press("Go on against Yokai")
+        person.awaits_turn()
+        assert len(person.game("yokai3x4").move_stack) == 6
+        person.reads("Yokai, level 2")
+
+
+def test_a_game_goes_on_when_the_server_is_back(new_page):
+    with gui() as address:
+        person = visit(new_page, address)
+        person.awaits_turn()
+    expect(person.page.locator(".banner")).to_contain_text("The connection is lost")
+    person.move("2c2b")
+    with gui("--port", address.rstrip("/").rpartition(":")[2]):
+        person.awaits_turn()
+        assert len(person.game("yokai3x4").move_stack) == 2
+        expect(person.page.locator(".banner")).to_be_hidden()
+
+
+def test_another_engine_analyses(new_page):
+    with gui(scripted.argument("Guest", score="cp 123")) as address:
+        page = visit(new_page, f"{address}#view=analyse", Keyboard).page
+        page.locator(".engine select").select_option("Guest")
+        expect(page.locator(".lines .value")).to_have_text(["+1.23"])
+
+
+def test_solving_shows_progress(new_page, address):
+    person = visit(new_page, f"{address}#variant=yokai3x4")
+    person.press("Solve the small board")
+    person.page.wait_for_function("() => document.querySelector('.solver progress').value > 0")
+
+
+def test_the_table_gives_every_move_its_exact_value(new_page, table_home):  # noqa: F811
+    with gui(environment={**os.environ, "YOKAI_HOME": str(table_home)}) as address:
+        page = visit(new_page, f"{address}#variant=yokai3x4").page
+        values = ["Loses in 78"] * 3 + ["Loses in 76"]
+        expect(page.locator(".lines .value")).to_have_text(values)
+        expect(page.locator(".solver")).to_be_hidden()

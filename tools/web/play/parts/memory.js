@@ -1,0 +1,22 @@
+// What the browser keeps for us. Each tab has its own copy, and a new tab starts from the newest.
+
+const MEMORY_VERSION = 1;
+const STORES = ["sessionStorage", "localStorage"];
+
+// A browser may deny storage or have no room, and things then last until the page is closed.
+
+function remember(name, value) {
+  for (const store of STORES) {
+    try { window[store].setItem(`yokai-${name}`, JSON.stringify({ version: MEMORY_VERSION, value })); } catch {}
+  }
+}
+
+/** `revive` makes something of the value, and throws if it is damaged. */
+function recall(name, revive = (value) => value) {
+  for (const store of STORES) {
+    try {
+      const { version, value } = JSON.parse(window[store].getItem(`yokai-${name}`));
+      if (version === MEMORY_VERSION) return revive(value);
+    } catch {}
+  }
+}

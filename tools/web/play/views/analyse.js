@@ -1,0 +1,142 @@
+// A board on which both sides can be moved, with a tree of side lines and an engine beside it.
+
+const MATE_SECONDS = 10;
+
+class AnalyseView {
+  constructor() {
+    this.errand = new Errand();
+    this.input = new MoveInput({ onMove: (move, dragged) => this.add([move], !dragged), say: (text) => this.say(text) });
+    this.board = this.input.board;
+    this.lines = new LinesPanel(this.board, (moves) => this.add(moves));
+    this.board.frame.append(this.lines.bar);
+    this.list = new GrowingList((node) => this.go(node));
+    this.list.element.dataset.empty = WORDS.noMoves;
+    this.stepper = new Stepper(this);
+    this.note = html("p", { class: "note", role: "status" });
+    this.comment = html("p", { class: "comment" });
+    this.edits = {
+      promote: button(WORDS.makeMain, () => this.promote(), { picture: "up", style: "small" }),
+      remove: button(WORDS.deleteMove, () => this.remove(), { picture: "cross", style: "small" }),
+    };
+    this.reviewButton = button(WORDS.review, () => this.review(), { picture: "graph" });
+    this.element = html("div", { class: "screen analyse" }, html("div", { class: "stage" }, this.board.element, this.stepper.element),
+      html("div", { class: "panel" }, this.note, this.lines.element,
+        html("section", { class: "card record" }, this.comment, this.list.element, html("div", { class: "offers" }, Object.values(this.edits))),
+        html("div", { class: "actions six" },
+          button(WORDS.open, () => this.askToOpen(), { picture: "open" }),
+          button(WORDS.save, () => askToSave(this.root, this.node), { picture: "save" }),
+          button(WORDS.edit, () => showView("editor"), { picture: "edit" }),
+          button(WORDS.findMate, () => this.findMate(), { picture: "target" }),
+          this.reviewButton,
+          button(WORDS.playFromHere, () => views.play.askToStart(this.node), { picture: "play" }))));
+    this.node = recall("study", ({ tree, moves }) => follow(unpackTree(tree), moves)) ?? newTree(BOARDS[1]);
+  }
+
+  get root() {
+    return rootOf(this.node);
+  }
+
+  /** The node's tree takes the place of the present one. */
+  open(node, flipped = false) {
+    this.node = node;
+    this.board.turnTo(+flipped);
+    this.store();
+  }
+
+  store() {
+    remember("study", { tree: packTree(this.root), moves: gameAt(this.node).moves });
+  }
+
+  enter() {
+    this.board.setPlayers(playersOf(this.root));
+    this.lines.bar.classList.toggle("flipped", this.board.flipped);
+    return this.go(this.node, { slide: false, hasChanged: true });
+  }
+
+  leave() {
+    this.errand.end();
+    this.lines.stop();
+  }
+
+  say(text) {
+    setText(this.note, text);
+  }
+
+  flip() {
+    this.board.flip();
+    this.lines.bar.classList.toggle("flipped", this.board.flipped);
+  }
+
+  async go(node, { slide = node.parent === this.node, hasChanged = false } = {}) {
+    const signal = this.errand.begin();
+    if (node !== this.node && node.parent) announce(moveWords(node.parent.position, node.move));
+    this.node = node;
+    this.lines.stop();
+    this.input.show(node, { slide, judgement: node.parent && node.judgement });
+    this.say("");
+    noteAddress();
+    let facts;
+    try {
+      facts = await link.ask("position", gameAt(node), { signal });
+    } catch ({ message }) {
+      return this.say(`${capitalised(message)}.`);
+    } finally {
+      this.list[hasChanged || !this.list.buttons.has(node) ? "redraw" : "show"](this.root, node);
+    }
+    node.outcome = facts.outcome;
+    this.lines.show(node);
+    this.board.showCheck(facts.check);
+    this.input.allow(facts.legal);
+    if (facts.outcome) this.say(outcomeWords(facts.outcome, playersOf(this.root)).join(". "));
+    setText(this.comment, (node.onMainLine && node.parent ? "" : node.comment) ?? "");
+    setAvailable(this.edits.promote, !node.onMainLine);
+    setAvailable(this.edits.remove, !!node.parent);
+    setAvailable(this.reviewButton, this.root.children.length > 0);
+    this.store();
+  }
+
+  add(moves, slide = true) {
+    this.go(follow(this.node, moves), { slide });
+  }
+
+  /** A result belongs to the main line's last move. */
+  edit(change, node) {
+    const { root } = this, end = root.line().at(-1);
+    reshape(root, change);
+    if (root.line().at(-1) !== end) ["Result", "Termination"].forEach((name) => delete root.headers[name]);
+    this.go(node, { hasChanged: true });
+  }
+
+  promote() {
+    this.edit(() => this.node.path().forEach((node) => (node.parent.children = [node, ...node.parent.children.filter((other) => other !== node)])), this.node);
+  }
+
+  remove() {
+    const { node } = this, { parent } = node;
+    if (parent) this.edit(() => (parent.children = parent.children.filter((other) => other !== node)), parent);
+  }
+
+  async findMate() {
+    const { node } = this;
+    if (!this.input.moves.length) return;
+    this.say(WORDS.seekingMate);
+    const { status, moves } = await link.ask("mate", { ...gameAt(node), seconds: MATE_SECONDS }, { signal: this.lines.errand.begin() });
+    follow(node, moves);
+    await this.go(node, { hasChanged: true });
+    this.say(status === "mate" ? WORDS.mateFound(Math.ceil(moves.length / 2)) : WORDS[status]);
+  }
+
+  review() {
+    if (!this.root.children.length) return;
+    views.review.open(this.root, this.board.flipped);
+    showView("review");
+  }
+
+  async askToOpen(source) {
+    const record = await askToOpen(source);
+    if (!record) return;
+    this.open(unpackTree(record.tree).line().at(-1));
+    await showView("analyse");
+    if (record.warnings.length) this.say(record.warnings.join("\n"));
+  }
+}
