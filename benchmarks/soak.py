@@ -59,7 +59,6 @@ def watch(label: str, tournament: Tournament, concurrency: int, endings: Counter
         f"{label}: {total} games; "
         f"runner {runner}; engines at most {max(late.values()):.1f} MB, grown by {growth:.2f}"
     )
-    return endings
 
 
 @click.command(help=__doc__)

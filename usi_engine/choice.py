@@ -55,6 +55,11 @@ def lines_to_play(
         if on_lines:
             on_lines(lines)
         return lines
+    # For play alone: the strategy's scores would mislead a review, beside those of a search.
+    perfect = resources.perfect()
+    win = perfect and perfect.strategy_line(board, request.hurried)
+    if win and (not moves or win.pv[0] in moves):
+        return _headed_by(win, resources, request)
     if varied and len(board.move_stack) < skill.VARIED_PLIES:
         wider = request._replace(multipv=max(multipv, skill.CANDIDATES), on_lines=None)
         return skill.vary(best_lines(resources, wider), skill.VARIED_MARGIN, random)[:multipv]
@@ -63,29 +68,12 @@ def lines_to_play(
 
 def best_lines(resources: Resources, request: Request) -> list[Line]:
     """Look the position up if it is solved, and search it otherwise."""
-    board, _, multipv, moves, control, on_lines, hurried = request
+    board, limit, multipv, moves, control, on_lines, hurried = request
     perfect = resources.perfect()
-    if perfect is None:
-        return _searched(resources, request)
-    lines = perfect.table_lines(board, multipv, moves, control, hurried)
-    if lines is None:
-        win = perfect.strategy_line(board, hurried)
-        if win is None or (moves and win.pv[0] not in moves):
-            return _searched(resources, request)
-        if others := multipv > 1 and [
-            move for move in moves or board.legal_moves if move != win.pv[0]
-        ]:
-            report = on_lines and (lambda found: on_lines([win, *found]))
-            rest = request._replace(multipv=multipv - 1, moves=others, on_lines=report)
-            return [win, *_searched(resources, rest)]
-        lines = [win]
-    if on_lines:
-        on_lines(lines)
-    return lines
-
-
-def _searched(resources: Resources, request: Request) -> list[Line]:
-    board, limit, multipv, moves, control, on_lines, _ = request
+    if perfect and (lines := perfect.table_lines(board, multipv, moves, control, hurried)):
+        if on_lines:
+            on_lines(lines)
+        return lines
     depth = limit.depth or MAX_DEPTH
     if limit.mate:
         depth = min(depth, MATE_DEPTH_FACTOR * limit.mate + MATE_DEPTH_MARGIN)
@@ -99,6 +87,22 @@ def _searched(resources: Resources, request: Request) -> list[Line]:
         root_moves=moves,
         on_lines=on_lines,
     )
+
+
+def _headed_by(first: Line, resources: Resources, request: Request) -> list[Line]:
+    """The line, and then those of a search if more are wanted."""
+    board, _, multipv, moves, _, on_lines, _ = request
+
+    def report(rest: list[Line]) -> None:
+        if on_lines:
+            on_lines([first, *rest])
+
+    others = [move for move in moves or board.legal_moves if move != first.pv[0]]
+    if multipv == 1 or not others:
+        report([])
+        return [first]
+    rest = request._replace(multipv=multipv - 1, moves=others, on_lines=report)
+    return [first, *best_lines(resources, rest)]
 
 
 def _weakened(

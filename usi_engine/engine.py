@@ -118,7 +118,7 @@ class Engine:
         """Whether `analyse` answers from the 3x4 table, so that its scores are exact."""
         self._check(board)
         perfect = self._resources.perfect()
-        table = perfect and perfect.table
+        table = perfect.table if perfect else None
         return table is not None and table.covers(board)
 
     def book_lines(self, board: Board) -> list[Line]:
@@ -177,7 +177,8 @@ class Engine:
     ) -> PlayResult:
         """Choose a move, at the strength and with the variety that the options ask for.
 
-        With no `root_moves`, and no limit but time, it may come from the opening book.
+        With no `root_moves`, and no limit but time, it may come from the opening book. Without
+        the 3x4 table, it may come from the shipped strategy.
         """
         limit = as_limit(limit)
         with self._alone:

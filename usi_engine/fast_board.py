@@ -35,6 +35,8 @@ class FastBoard(Game):
 
     if TYPE_CHECKING:
         # The core knows these only as objects.
+        _start: Board
+
         @property
         def legal_moves(self) -> list[Move]: ...  # type: ignore[override]
         @property
@@ -48,12 +50,11 @@ class FastBoard(Game):
 
     @property
     def variant(self) -> Variant:
-        variant: Variant = self._start.variant
-        return variant
+        return self._start.variant
 
     def board(self) -> Board:
         """The same game as a `Board`, which can also spell moves and draw itself."""
-        board: Board = self._start.copy()
+        board = self._start.copy()
         for move in self.move_stack:
             board.push(move)
         return board

@@ -74,9 +74,9 @@ def test_with_no_table_and_no_time_every_move_is_a_best_one(table, variant, opti
 
 
 @pytest.mark.parametrize("multipv", [1, 3])
-def test_analysis_shows_the_whole_win_first(multipv):
+def test_with_time_the_whole_win_is_the_first_line(multipv):
     board = after("1d1c")
-    lines = Engine("dobutsu").analyse(board, Limit(depth=3), multipv=multipv)
+    lines = Engine("dobutsu").play(board, Limit(depth=3), multipv=multipv).lines
     assert len({line.pv[0] for line in lines}) == multipv and lines[0].score.mate == 77
     for move in lines[0].pv:
         board.push(move)
@@ -87,6 +87,10 @@ def test_analysis_shows_the_whole_win_first(multipv):
 def test_it_is_not_for_a_weaker_engine(options):
     [line] = Engine("dobutsu", options).play(after("1d1c"), Limit(depth=3)).lines
     assert line.score.mate is None
+
+
+def test_it_is_not_for_analysis():
+    assert Engine("dobutsu").analyse(after("1d1c"), Limit(depth=3))[0].score.mate is None
 
 
 def test_root_moves_are_kept_to():

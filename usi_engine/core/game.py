@@ -1,4 +1,5 @@
-# cython: infer_types=True, binding=False, optimize.unpack_method_calls=False
+# cython: infer_types=True, binding=False, boundscheck=True, optimize.unpack_method_calls=False
+# mypy: disable-error-code="has-type"
 """A game with its history, which takes and gives the caller's own objects.
 
 Users' programs call it, so it trusts nothing. A call into Python may change the game, and no
@@ -61,7 +62,7 @@ class Vocabulary:
         pieces: tuple[object, ...],
         sides: tuple[object, ...],
         reserve_types: tuple[object, ...],
-        outcomes: dict[str, object],
+        outcomes: dict[str, list[object]],
         steps: dict[int, list[list[int]]],
     ) -> None:
         if self.rules is not None or not rules.tables:

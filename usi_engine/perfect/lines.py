@@ -95,10 +95,7 @@ class _Game:
         """Put the most promising of the best choices first, if there is time to find it."""
         best = [choice for choice in choices if choice.rank() == choices[0].rank()]
         if len(best) > 1:
-            out_of_time = self._timer(1)
-            traps = Traps(
-                self._reader, self._course, lambda: self._control.has_used(1) or out_of_time()
-            )
+            traps = Traps(self._reader, self._course, self._timer(1, thrifty=True))
             with contextlib.suppress(TimeoutError):
                 best.sort(key=lambda choice: traps.promise(choice.after), reverse=True)
                 choices[: len(best)] = best
@@ -111,7 +108,7 @@ class _Game:
             hope = choice._replace(score=max(choice.score, 0)).rank()
             if len(settled) >= multipv:
                 worst = settled[multipv - 1].rank()
-                if worst > hope or (worst == hope and choice.score < 0):
+                if worst > hope or (worst == hope and (choice.score < 0 or self._hurried)):
                     break
             share = 0.5 if choice.score > 0 else 1 / (len(choices) - done + 1)
             score, exact = self._history.score(choice.after, self._timer(share))
@@ -158,8 +155,13 @@ class _Game:
             line.append(position)
         return steps
 
-    def _timer(self, share: float) -> Callable[[], bool]:
-        """Tells when this share of the time that is left has passed."""
-        now = time.monotonic()
+    def _timer(self, share: float, *, thrifty: bool = False) -> Callable[[], bool]:
+        """Tells when this share of the time that is left has passed.
+
+        If `thrifty`, or in a hurry, time ends at the move's target and not at its ceiling.
+        """
+        now, control, thrifty = time.monotonic(), self._control, thrifty or self._hurried
         end = now + share * (self._deadline - now)
-        return lambda: time.monotonic() >= end or self._control.is_stopped()
+        return lambda: (
+            time.monotonic() >= end or control.is_stopped() or (thrifty and control.has_used(1))
+        )
