@@ -17,6 +17,11 @@ _OUTCOMES = ("lost", "drawn", "won")
 _RANKING = ("rank", "byes", *TIEBREAKS)
 
 
+class Recorded(NamedTuple):
+    game: GameRecord
+    counts: bool
+
+
 class Pairing(NamedTuple):
     """All games between two engines, from the view of `engine`."""
 
@@ -80,9 +85,9 @@ class Results:
     """
 
     def __init__(
-        self, variant: str, scorebook: Scorebook, records: Callable[[], Iterator[GameRecord]]
+        self, variant: str, scorebook: Scorebook, recorded: Callable[[], Iterator[Recorded]]
     ) -> None:
-        self.variant, self.scorebook, self._records = variant, scorebook, records
+        self.variant, self.scorebook, self._recorded = variant, scorebook, recorded
         event, self.sprt = scorebook.event, scorebook.sprt
         self.event, self.site = event.name, event.site
         self.entrants = tuple(event.entrants)
@@ -120,7 +125,11 @@ class Results:
 
     def records(self) -> Iterator[GameRecord]:
         """Streams the games from the disk, in the order in which they ended."""
-        return self._records()
+        return (game for game, counts in self._recorded() if counts)
+
+    def recorded(self) -> Iterator[Recorded]:
+        """The same with the games that no longer count, so that each keeps its place."""
+        return self._recorded()
 
     def pairing(self, engine: str, opponent: str) -> Pairing:
         a, b = self.scorebook.index[engine], self.scorebook.index[opponent]

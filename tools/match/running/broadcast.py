@@ -4,6 +4,7 @@ import logging
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -115,7 +116,7 @@ class Broadcast:
 
     def publish(self, progress: Callable[[], dict[str, Any]]) -> None:
         """Writes playing.json if it is time to."""
-        if not self._file.is_due(has_news=self._has_news):
+        if not (self._has_news and self._file.is_due()):
             return
         games, self._has_news = [], False
         for number, game in self._games.items():
@@ -127,8 +128,9 @@ class Broadcast:
                 self._has_news |= not with_lines
         self._has_news |= not self._file.write({**progress(), "games": games})
 
-    def end(self) -> None:
-        self._file.remove()
+    def on_air(self) -> AbstractContextManager[None]:
+        """For as long as the runner holds the folder."""
+        return self._file.kept_fresh()
 
     def _take(self, game: _Game, note: Note) -> bool:
         """False for a note that has come before."""

@@ -110,7 +110,6 @@ class Dispatcher:
             future.cancel()
         if self._venue.pool:
             self._venue.pool.close()
-        self._broadcast.end()
         with writing_to(self._folder):
             self._ledger.mend()
         for future in ended:

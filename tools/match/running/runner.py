@@ -67,7 +67,9 @@ def run_tournament(
     with contextlib.ExitStack() as stack:
         log = os.path.abspath(log) if log else None
         venue = stack.enter_context(open_venue(executor, concurrency, log, broadcast))
-        results, field = _open_folder(stack, tournament, folder, conditions, orders, venue)
+        results, field = _open_folder(
+            stack, tournament, folder, conditions, orders, venue, broadcast
+        )
         with writing_to(folder):
             book = fixed or GeneratedBook(Journal(folder / OPENINGS), tournament)
         stack.callback(book.close)
@@ -97,12 +99,14 @@ def _open_folder(
     conditions: Mapping[str, Any],
     orders: Orders,
     venue: Venue,
+    broadcast: Broadcast,
 ) -> tuple[Results, Field]:
-    """Nothing is written until every engine has been admitted."""
+    """Nothing is stored until every engine has been admitted."""
     before = None
     with writing_to(folder):
         if holds_match(folder):
             stack.enter_context(claim_folder(folder))
+            stack.enter_context(broadcast.on_air())
             before = _resumable(tournament, folder, conditions)
     examine = partial(venue.examine, variant=get_variant(tournament.variant))
     field = Admission(tournament, folder, before, orders, examine).admit()
@@ -118,6 +122,7 @@ def _open_folder(
             if holds_match(folder):
                 raise MatchError(f"another match has begun in {folder}")
             write_setup(folder, setup)
+            stack.enter_context(broadcast.on_air())
         elif (before.event, before.site) != (name, site):
             (folder / PGN).unlink(missing_ok=True)
         # Decisions come first, or a kill here could let a new build pass for the old one.

@@ -5,12 +5,13 @@ import os
 from array import array
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from ..field.entrants import Decision
 from ..game.record import GameRecord
-from ..results.results import Results
+from ..results.results import Recorded, Results
 from ..results.scorebook import Scorebook
 from .folder import Setup, read_setup
 from .ledger import Ledger
@@ -20,7 +21,7 @@ from .playing import PlayingReader
 def load_results(folder: str | os.PathLike[str]) -> Results:
     """Reads a match's folder without changing it; the match may still be running."""
     follower = Follower(folder)
-    follower._catch_up(lambda game: None)
+    follower._catch_up(lambda entry: None)
     return follower.results
 
 
@@ -40,13 +41,25 @@ class Follower:
 
         In a new generation all games are new.
         """
+        kept = self.poll_recorded(lambda entry: [keep(entry.game)] if entry.counts else [])
+        return list(chain.from_iterable(kept))
+
+    def poll_recorded(self, keep: Callable[[Recorded], Any]) -> list[Any]:
+        """As `poll`, with the games that no longer count."""
         games = []
-        self._catch_up(lambda game: games.append((self.generation, keep(game))))
+        self._catch_up(lambda entry: games.append((self.generation, keep(entry))))
         return [game for generation, game in games if generation == self.generation]
 
     def game(self, index: int) -> GameRecord:
         """That item of `results.records()`, without reading those before it."""
-        _, game = next(self._ledger.entries(self._offsets[index]))
+        return self._game_at(self._offsets[index])
+
+    def recorded_game(self, index: int) -> GameRecord:
+        """Likewise of `results.recorded()`."""
+        return self._game_at(self._recorded_offsets[index])
+
+    def _game_at(self, offset: int) -> GameRecord:
+        _, game = next(self._ledger.entries(offset))
         assert isinstance(game, GameRecord)
         return game
 
@@ -60,7 +73,7 @@ class Follower:
     def _start_over(self, setup: Setup) -> None:
         ledger, names = self._ledger, [entrant.name for entrant in setup.event.entrants]
         self._setup, self._decisions = setup, ledger.decisions()
-        self._offsets, self._read = array("q"), 0
+        self._offsets, self._recorded_offsets, self._read = array("q"), array("q"), 0
         decisions = {at: entry for at, entry in self._decisions.items() if entry.engine in names}
         event = replace(setup.event, decisions=list(decisions.values()))
         # The offset from which an engine's games count.
@@ -72,20 +85,20 @@ class Follower:
         def counts(offset: int, game: GameRecord) -> bool:
             return not since or offset >= max(since.get(game.first, 0), since.get(game.second, 0))
 
-        def records() -> Iterator[GameRecord]:
+        def recorded() -> Iterator[Recorded]:
             for span, entry in ledger.entries():
-                if isinstance(entry, GameRecord) and counts(span.start, entry):
-                    yield entry
+                if isinstance(entry, GameRecord):
+                    yield Recorded(entry, counts(span.start, entry))
 
         self._counts = counts
-        self.results = Results(setup.conditions["variant"], Scorebook(event, setup.sprt), records)
+        self.results = Results(setup.conditions["variant"], Scorebook(event, setup.sprt), recorded)
 
-    def _catch_up(self, on_game: Callable[[GameRecord], object]) -> None:
+    def _catch_up(self, on_game: Callable[[Recorded], object]) -> None:
         while not (read_setup(self._folder) == self._setup and self._read_on(on_game)):
             self.generation += 1
             self._start_over(read_setup(self._folder))
 
-    def _read_on(self, on_game: Callable[[GameRecord], object]) -> bool:
+    def _read_on(self, on_game: Callable[[Recorded], object]) -> bool:
         """False on meeting a change in the event."""
         for span, entry in self._ledger.entries(self._read):
             try:
@@ -93,12 +106,14 @@ class Follower:
                     if span.start not in self._decisions:
                         return False
                     self.results.scorebook.reach(entry)
-                elif self._counts(span.start, entry):
-                    self.results.scorebook.add(entry)
-                    self._offsets.append(span.start)
-                    on_game(entry)
                 else:
-                    self.results.scorebook.add_annulled(entry)
+                    if counts := self._counts(span.start, entry):
+                        self.results.scorebook.add(entry)
+                        self._offsets.append(span.start)
+                    else:
+                        self.results.scorebook.add_annulled(entry)
+                    self._recorded_offsets.append(span.start)
+                    on_game(Recorded(entry, counts))
             except (ValueError, TypeError) as error:
                 if read_setup(self._folder) != self._setup:
                     return False  # The game is a new entrant's.

@@ -2,8 +2,10 @@
 
 import json
 import os
+import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +21,29 @@ class PlayingWriter:
         self._path, self._draft = folder / PLAYING, folder / f".{PLAYING}.next.tmp"
         self._written = -float("inf")
 
-    def is_due(self, *, has_news: bool) -> bool:
-        """With no news it is still written now and then, to show that the runner lives."""
-        return time.monotonic() - self._written >= (_NEWS_SECONDS if has_news else _QUIET_SECONDS)
+    @contextmanager
+    def kept_fresh(self) -> Iterator[None]:
+        """The file's age shows that the runner lives, even while an engine is slow to start."""
+        ended = threading.Event()
+
+        def touch() -> None:
+            while not ended.wait(_QUIET_SECONDS):
+                with suppress(OSError):
+                    os.utime(self._path)
+
+        run = {"began": time.time(), "resumed": 0, "total": 0, "upcoming": [], "games": []}
+        self.write({"starting": True, **run})
+        self._written = -float("inf")
+        threading.Thread(target=touch, daemon=True).start()
+        try:
+            yield
+        finally:
+            ended.set()
+            with suppress(OSError):
+                self._path.unlink()
+
+    def is_due(self) -> bool:
+        return time.monotonic() - self._written >= _NEWS_SECONDS
 
     def write(self, state: dict[str, Any]) -> bool:
         """False on a failure, which is no reason to stop a match."""
@@ -31,10 +53,6 @@ class PlayingWriter:
             os.replace(self._draft, self._path)
             return True
         return False
-
-    def remove(self) -> None:
-        with suppress(OSError):
-            self._path.unlink()
 
 
 class PlayingReader:

@@ -22,7 +22,7 @@ from ..formats.format import ranked
 from ..formats.tally import Pair, pair_of
 from ..game.record import FORFEIT, RESULTS, GameRecord, decode_record, encode_record
 from ..plan.tournament import MAX_ENGINES
-from ..results.results import Results
+from ..results.results import Recorded, Results
 from ..results.scorebook import Scorebook
 from . import GAMES, PGN, SETTINGS, load_results
 
@@ -69,6 +69,9 @@ class _Folder:
     def records(self) -> Iterator[GameRecord]:
         return self.results.records()
 
+    def recorded(self) -> Iterator[Recorded]:
+        return self.results.recorded()
+
 
 class _File:
     """Read once, since that is slow. Its games are kept in a temporary file."""
@@ -101,6 +104,9 @@ class _File:
             yield decode_record(json.loads(line))
             self._kept.seek(offset)  # Another reader may have moved it.
 
+    def recorded(self) -> Iterator[Recorded]:
+        return (Recorded(game, True) for game in self.records())
+
     def _keep(self, game: Game, record: GameRecord) -> None:
         self._kept.write(encode_record(record))
         self.event = self.event or _tag(game, "Event").replace("yokai match", "")
@@ -118,13 +124,13 @@ class _Pool(Results):
         titles = ({source.event for source in sources}, {source.site for source in sources})
         name, site = (texts.pop() if len(texts) == 1 else "" for texts in titles)
 
-        def records() -> Iterator[GameRecord]:
-            return (game for source in sources for game in source.records())
+        def recorded() -> Iterator[Recorded]:
+            return (entry for source in sources for entry in source.recorded())
 
-        if not (first := next(records(), None)):
+        if not (first := next((game for game, counts in recorded() if counts), None)):
             raise MatchError("there is no finished game between two named players")
         event = Event(list(entrants.values()), name=name, site=site)
-        super().__init__(first.variant, Scorebook(event), records)
+        super().__init__(first.variant, Scorebook(event), recorded)
         self._rounds: Counter[Pair] = Counter()
         for source in sources:
             self._take(source)
