@@ -25,13 +25,14 @@ LAYERS = {
     "usi_engine.core.board": BOARD,
     "usi_engine.core.network": BOARD,
     "usi_engine.search": ["notation", "usi_engine.core"],
+    "tools.bots": ["notation"],
     "tools.viewer": ["notation", "markupsafe"],
     **{
         f"tools.{name}": ["notation", "tools.errors", "tools.values", *more]
         for name, more in {
             "connections": [],
-            "players": ["tools.connections"],
-            "engines": ["tools.connections", "tools.players"],
+            "players": ["tools.connections", "cloudpickle"],
+            "engines": ["tools.bots", "tools.connections", "tools.players"],
         }.items()
     },
 }

@@ -9,7 +9,10 @@ class MatchError(Exception):
 
 
 class EngineError(MatchError):
-    """An engine is missing, lacks the variant or an option, or misbehaved."""
+    """An engine is missing, lacks the variant or an option, or misbehaved.
+
+    Lines after the first are for the engine's author, and must reach no page.
+    """
 
 
 class MissingVariantError(EngineError):

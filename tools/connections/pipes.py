@@ -19,7 +19,9 @@ from .process import ChildProcess, Program
 from .reading import CHUNK, Backlog, Reader
 
 _LONGEST_LINE = 1 << 20
+_KEPT_ERRORS = 4000
 _QUIT_SECONDS = 2
+_UNSEEN_START_SECONDS = 2
 _WRITE_SECONDS = 10
 # A child of a dead engine may hold its pipe open, so a wait also looks at the process this often.
 _LOOK_SECONDS = 0.5
@@ -73,6 +75,29 @@ class Pipes:
     def seconds(self) -> float:
         """From the last question to the last line read, without our own delays."""
         return max(self._reader.moment - self.asked, 0)
+
+    @property
+    def last_errors(self) -> str:
+        """The end of what it has written to standard error."""
+        return self._last_errors.decode(errors="replace").strip()
+
+    def time_from_reading(self, patience: float) -> None:
+        """Dates the question from when the program reads it, which leaves out its start.
+
+        Only Linux shows that. Elsewhere the program is granted a fixed time to start.
+        """
+        if sys.platform != "linux":
+            self.asked += _UNSEEN_START_SECONDS
+            return
+        import fcntl
+        import termios
+
+        deadline = self.asked + patience
+        while self.alive and perf_counter() < deadline:
+            if not any(fcntl.ioctl(self._input, termios.FIONREAD, bytes(4))):
+                break
+            sleep(0.002)
+        self.asked = self._direct.last_look = perf_counter()
 
     def send(self, text: str, *, is_question: bool = False) -> None:
         """A question starts the time that `seconds` gives."""
@@ -146,15 +171,15 @@ class Pipes:
             self._threads[0].join(_LOOK_SECONDS)
         except subprocess.TimeoutExpired:
             cause = "closed its pipes"
-        if errors := self._last_errors.decode(errors="replace").strip():
-            cause += f" ({printable(errors.splitlines()[-1])})"
+        if errors := self.last_errors:
+            cause += f" ({printable(errors.splitlines()[-1][-300:])})"
         return ForfeitError("crash", f"{self.label} {cause}")
 
     def _drain_errors(self, stream: IO[bytes] | None) -> None:
         assert stream
         with stream, contextlib.suppress(OSError, ValueError):
             while chunk := stream.read(CHUNK):
-                self._last_errors = (self._last_errors + chunk)[-300:]
+                self._last_errors = (self._last_errors + chunk)[-_KEPT_ERRORS:]
                 if self._log:
                     self._write_log("!", chunk.decode(errors="replace"))
 

@@ -10,8 +10,9 @@ from notation.variants import DEFAULT_VARIANT
 
 from ..connections.pipes import Pipes
 from ..errors import EngineError, ForfeitError
-from ..players.spec import EngineSpec
+from ..players.spec import JSON, PYTHON, AnyEngine, EngineSpec, find_bot_file
 from . import client
+from .bots import JsonClient, PythonClient
 from .client import EngineClient
 from .options import option_key
 from .quirks import quirks_of
@@ -22,6 +23,8 @@ _CLIENTS: dict[str, type[EngineClient]] = {
     "usi": UsiClient,
     "uci": UciClient,
     "xboard": XBoardClient,
+    PYTHON: PythonClient,
+    JSON: JsonClient,
 }
 _GREETINGS = ("usi", "uci", "xboard\nprotover 2")
 _ANSWERS = {"usiok": "usi", "uciok": "uci", "feature": "xboard"}
@@ -31,7 +34,7 @@ _OWN_BOOK = option_key("OwnBook")
 
 
 def open_engine(
-    engine: EngineSpec | str | None = None,
+    engine: AnyEngine | None = None,
     variant: str | Variant = DEFAULT_VARIANT,
     *,
     log: str | os.PathLike[str] | None = None,
@@ -48,7 +51,9 @@ def leave_book(engine: EngineClient) -> None:
         engine.configure({_OWN_BOOK: False})
 
 
-def as_spec(engine: EngineSpec | str | None) -> EngineSpec:
+def as_spec(engine: AnyEngine | None) -> EngineSpec:
+    if callable(engine):
+        return EngineSpec.of_function(engine)
     return EngineSpec.parse(engine) if isinstance(engine, str) else engine or EngineSpec()
 
 
@@ -65,6 +70,8 @@ def _detect_protocol(spec: EngineSpec, log: str | os.PathLike[str] | None) -> st
 
     The first answer counts, whichever greeting came last, so a slow start does no harm.
     """
+    if find_bot_file(spec):
+        return PYTHON
     seconds = max(client.STARTUP_SECONDS, spec.timeout or 0)
     end = perf_counter() + seconds
     identity = ""
@@ -83,7 +90,9 @@ def _detect_protocol(spec: EngineSpec, log: str | os.PathLike[str] | None) -> st
                 elif not last and words[0] != "option" and _REFUSAL.search(line):
                     break
     except ForfeitError as error:
-        raise EngineError(f"{error} before its handshake") from None
+        is_python = spec.command[0].endswith(".py")
+        hint = "; it has no function `choose`, so it was run as an engine" if is_python else ""
+        raise EngineError(f"{error} before its handshake{hint}") from None
     finally:
         pipes.close()
     raise EngineError(f"{spec.label} answered none of usi, uci and xboard in {seconds:g} s")

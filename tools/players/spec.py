@@ -5,21 +5,25 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
 from ..connections.process import Program
 from ..errors import EngineError, MatchError
 from ..values import check_seconds, option_text, parse_seconds, parse_switch, printable
+from .python_bots import PackedFunction, is_bot_file, pack_function
 from .time_control import LIMIT_KEYS, TimeControl, as_time_control, parse_limit
 
-PROTOCOLS = ("usi", "uci", "xboard")
+PYTHON, JSON = BOT_PROTOCOLS = ("python", "json")
+PROTOCOLS = ("usi", "uci", "xboard", *BOT_PROTOCOLS)
 _OWN_COMMAND = "yokai-engine"
 _KEYS = ("cmd", "args", "name", "proto", "dir", "variant", "ponder", "timeout", *LIMIT_KEYS)
 _OPTION, _VARIABLE = _PREFIXES = ("option.", "env.")
 # Debian installs engines here, and leaves the folder off the PATH of root and of services.
 _GAMES_FOLDER = "/usr/games"
+_HOST = __name__.replace("players.spec", "bots")
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class EngineSpec:
 
     `variant` is the engine's name for the game, where it differs from ours. `timeout` is how many
     seconds it may stay silent in a search that has no clock. `environment` has variables to add
-    to those that it inherits.
+    to those that it inherits. `function` is set by `of_function`.
     """
 
     command: Sequence[str] = ()
@@ -41,6 +45,7 @@ class EngineSpec:
     ponder: bool | None = field(default=None, kw_only=True)
     timeout: float | None = field(default=None, kw_only=True)
     environment: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    function: PackedFunction | None = field(default=None, kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
         words = _split_command(self.command) if isinstance(self.command, str) else self.command
@@ -56,6 +61,8 @@ class EngineSpec:
                 raise MatchError(f"{name!r} cannot be set as an environment variable")
         if self.protocol not in (None, *PROTOCOLS):
             raise MatchError(f"unknown protocol {self.protocol!r}: choose {', '.join(PROTOCOLS)}")
+        if self.protocol in BOT_PROTOCOLS and not self.command:
+            raise MatchError(f"proto={self.protocol} needs cmd=")
         if self.name is not None and (not self.name.strip() or printable(self.name) != self.name):
             raise MatchError(f"an engine's name must be one line of text, not {self.name!r}")
         if self.timeout is not None:
@@ -73,6 +80,13 @@ class EngineSpec:
             return cls(words)
         return spec_from_settings(_group_settings(words))
 
+    @classmethod
+    def of_function(cls, function: Callable[..., object], **settings: Any) -> "EngineSpec":
+        """A bot's `choose`, of which a copy will run in a process of its own."""
+        packed = pack_function(function)
+        # The digest makes other code another entrant.
+        return cls([packed.name, packed.digest], protocol=PYTHON, function=packed, **settings)
+
     @property
     def label(self) -> str:
         """What messages call the engine."""
@@ -80,7 +94,13 @@ class EngineSpec:
 
     def program(self) -> Program:
         """How to start it on this machine."""
-        return Program(self.label, find_command(self), self.directory, self.environment)
+        # A bot finds its data beside it, wherever the match was started.
+        folder = self.directory or os.path.dirname(find_bot_file(self)) or None
+        return Program(self.label, find_command(self), folder, self.environment)
+
+
+AnyEngine = EngineSpec | str | Callable[..., object]
+"""A spec, an engine's words, or a bot's function."""
 
 
 def parse_engines(arguments: Sequence[str]) -> list[EngineSpec]:
@@ -132,6 +152,12 @@ def find_command(spec: EngineSpec) -> list[str]:
     program, *arguments = spec.command or (_OWN_COMMAND,)
     program = os.path.expanduser(program)
     beside = os.path.join(spec.directory or os.curdir, program)
+    if spec.function:
+        return [sys.executable, "-P", "-m", _HOST]
+    if bot := find_bot_file(spec):
+        return [sys.executable, "-P", "-m", _HOST, bot, *arguments]
+    if (script := _python_file(spec)) and not _runs_by_itself(script):
+        return [sys.executable, "-u", script, *arguments]
     places = [beside, program] if os.path.dirname(program) or spec.directory else [program, beside]
     for place in (*places, os.path.join(_GAMES_FOLDER, program)):
         if spec.command and (found := shutil.which(place)):
@@ -141,6 +167,34 @@ def find_command(spec: EngineSpec) -> list[str]:
         return [sys.executable, "-P", "-m", "usi_engine", *arguments]
     cause = "is not executable" if os.path.exists(beside) else "was not found"
     raise EngineError(f"cannot start {spec.label}: {program} {cause}")
+
+
+def find_bot_file(spec: EngineSpec) -> str:
+    """The path of the Python file whose `choose` plays, if it is such a bot."""
+    path = "" if spec.function or spec.protocol not in (None, PYTHON) else _python_file(spec)
+    return path if path and (spec.protocol or is_bot_file(path)) else ""
+
+
+def find_script(spec: EngineSpec) -> str:
+    """The first argument that is a file, as in `node bot.js`, or else the program."""
+    files = (word for word in spec.command[1:] if os.path.isfile(_path_of(spec, word)))
+    return next(files, spec.command[0])
+
+
+def _python_file(spec: EngineSpec) -> str:
+    path = _path_of(spec, spec.command[0]) if spec.command else ""
+    return path if path.lower().endswith(".py") and os.path.isfile(path) else ""
+
+
+def _path_of(spec: EngineSpec, word: str) -> str:
+    return os.path.abspath(os.path.join(spec.directory or "", os.path.expanduser(word)))
+
+
+def _runs_by_itself(script: str) -> bool:
+    if sys.platform == "win32" or not os.access(script, os.X_OK | os.R_OK):
+        return False
+    with open(script, "rb") as stream:
+        return stream.read(2) == b"#!"
 
 
 def _with_prefix(prefix: str, text: Mapping[str, str]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+import textwrap
 import time
 from collections import deque
 from datetime import timedelta
@@ -32,6 +33,7 @@ class Display(logging.Handler):
         self._recent: deque[str] = deque(maxlen=_RECENT_GAMES)
         self._began = self._drawn = time.monotonic()
         self._resumed = 0
+        self._explained: set[str] = set()
         self._notices: list[str] = []
         self.started = False
 
@@ -74,17 +76,27 @@ class Display(logging.Handler):
 
     def game(self, game: GameRecord, results: Results) -> None:
         line = f"Game {results.games}/{results.total_games}, {wording.game_line(game)}"
+        lesson = self._lesson(game)
         if self._live is None:
-            say(self._stream, line)
+            say(self._stream, line + lesson)
             if results.games % _STATISTICS_EVERY == 0 and len(results.names) == 2:
                 say(self._stream, "\n".join(_statistics(results)))
             return
         if game.detail:
             # A fault stays on the screen.
-            self._live.print_notice(line)
+            self._live.print_notice(line + lesson)
         self._recent.append(line)
         if time.monotonic() - self._drawn >= _REDRAW_SECONDS or results.games == self._resumed + 1:
             self._draw(results)
+
+    def _lesson(self, game: GameRecord) -> str:
+        """A bot's fault in full, unless the same has been shown for another position."""
+        cause = game.diagnosis.rpartition("Position: ")[0]
+        key = f"{game.first if game.result == '0-1' else game.second} {game.reason} {cause}"
+        if not game.diagnosis or key in self._explained:
+            return ""
+        self._explained.add(key)
+        return "\n" + textwrap.indent(game.diagnosis, "    ")
 
     def _draw(self, results: Results) -> None:
         assert self._live

@@ -25,7 +25,7 @@ class Terminal:
 
     def print_notice(self, text: str) -> None:
         """It stays, above what is redrawn."""
-        self._console.print(Text(text, "yellow"))
+        self._console.print(Text(text, "yellow"), soft_wrap=True)
 
     def redraw(
         self, results: Results, status: str, statistics: Iterable[str], recent: Iterable[str]

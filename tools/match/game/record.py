@@ -22,6 +22,7 @@ class GameRecord:
 
     A score is from the view of the side that made the move, and a time is in seconds.
     `limits`, `authors`, `versions` and `fingerprints` are the first player's and the second's.
+    `diagnosis` explains a bot's fault to its author, and is for no page.
     """
 
     variant: str
@@ -31,6 +32,7 @@ class GameRecord:
     result: str
     reason: str
     detail: str = ""
+    diagnosis: str = ""
     sfen: str
     opening_plies: int = 0
     moves: tuple[str, ...]

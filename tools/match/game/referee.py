@@ -1,11 +1,13 @@
 """Plays one game between two players, and trusts neither with the board or the clock."""
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from copy import copy
 from time import perf_counter
 
 from notation import Board, Outcome, Score, Side
 
+from ...engines.connect import open_engine
 from ...errors import ForfeitError, MatchError
 from ...players.player import GameView, Player, play_reply
 from ...players.replies import Reply
@@ -15,14 +17,15 @@ from .adjudication import GameRules
 from .record import FORFEIT, GameRecord, timestamp
 
 _LONGEST_DETAIL = 300
+_LONGEST_DIAGNOSIS = 12_000
 
 Observer = Callable[[Reply | None, Sequence[Clock]], object]
 """Told of the start, with no reply, and then of each move."""
 
 
 def play_game(
-    first: Player,
-    second: Player,
+    first: Player | Callable[..., object],
+    second: Player | Callable[..., object],
     limit: AnyLimit | None = None,
     *,
     opening: Board | None = None,
@@ -31,14 +34,31 @@ def play_game(
     """Referees a game from the opening, which is left as it is, or from the start.
 
     A player with a limit of its own uses that instead of `limit`. One that crashes, cheats or
-    runs out of time loses, and is restarted when it is next used.
+    runs out of time loses, and is restarted when it is next used. A bot's function gets a process
+    for this game.
     """
-    board = opening.copy() if opening else Board(first.variant)
-    if first is second:
+    variants = [each.variant for each in (first, second) if isinstance(each, Player)]
+    board = opening.copy() if opening else Board(variants[0]) if variants else Board()
+    if variants and first is second:
         raise MatchError("an engine needs two processes to play itself: open it twice")
-    if not first.variant is second.variant is board.variant:
+    if any(variant is not board.variant for variant in variants):
         raise MatchError("both engines and the opening must be for the same variant")
-    return Referee((first, second), limit, board, rules or GameRules()).play()
+    with ExitStack() as stack:
+        players = [
+            each
+            if isinstance(each, Player)
+            else stack.enter_context(open_engine(each, board.variant))
+            for each in (first, second)
+        ]
+        return Referee(players, limit, board, rules or GameRules()).play()
+
+
+def _detail(fault: str) -> str:
+    return printable(fault.partition("\n")[0])[:_LONGEST_DETAIL]
+
+
+def _diagnosis(fault: str) -> str:
+    return fault.partition("\n")[2][-_LONGEST_DIAGNOSIS:]
 
 
 def forfeited_game(names: Sequence[str], opening: Board, absent: Side, cause: str) -> GameRecord:
@@ -49,7 +69,8 @@ def forfeited_game(names: Sequence[str], opening: Board, absent: Side, cause: st
         second=names[1],
         result=Outcome(absent.opponent, FORFEIT).result(),
         reason=FORFEIT,
-        detail=printable(cause)[:_LONGEST_DETAIL],
+        detail=_detail(cause),
+        diagnosis=_diagnosis(cause),
         sfen=opening.root().sfen(),
         opening_plies=len(unplayed),
         moves=tuple(move.usi() for move in opening.move_stack),
@@ -94,19 +115,19 @@ class Referee:
             raise
 
     def _play(self, observer: Observer | None) -> GameRecord:
-        detail = ""
+        cause = ""
         try:
             outcome = self._play_out(observer)
         except ForfeitError as fault:
             outcome = Outcome(self.side.opponent, fault.reason)
-            detail = printable(str(fault))[:_LONGEST_DETAIL]
+            cause = str(fault)
             self.players[self.side].abandon_game()
         for player, view in zip(self.players, self.views, strict=True):
             try:
                 player.end_game(view, outcome.result())
             except ForfeitError:
                 player.abandon_game()  # The game is over, so this costs it only a restart.
-        return self._record(outcome, detail)
+        return self._record(outcome, cause)
 
     def _play_out(self, observer: Observer | None) -> Outcome:
         board, views = self.board, self.views
@@ -162,7 +183,7 @@ class Referee:
             return Outcome(None, "adjudication")
         return Outcome(None, "max_plies") if len(board.move_stack) >= rules.max_plies else None
 
-    def _record(self, outcome: Outcome, detail: str) -> GameRecord:
+    def _record(self, outcome: Outcome, cause: str) -> GameRecord:
         unplayed = (None,) * self.opening_plies
         return GameRecord(
             variant=self.board.variant.name,
@@ -170,7 +191,8 @@ class Referee:
             second=self.players[1].name,
             result=outcome.result(),
             reason=outcome.reason,
-            detail=detail,
+            detail=_detail(cause),
+            diagnosis=_diagnosis(cause),
             sfen=self.board.root().sfen(),
             opening_plies=self.opening_plies,
             moves=tuple(move.usi() for move in self.board.move_stack),

@@ -10,7 +10,7 @@ from notation.variants import DEFAULT_VARIANT
 
 from ...engines.connect import as_spec
 from ...errors import MatchError
-from ...players.spec import EngineSpec
+from ...players.spec import AnyEngine, EngineSpec
 from ...players.time_control import AnyLimit, TimeControl, as_time_control
 from ...values import printable
 from ..formats import Schedule, Stage, Tally
@@ -38,7 +38,7 @@ class Tournament:
     earlier is the first player.
     """
 
-    engines: Sequence[EngineSpec | str] = ()
+    engines: Sequence[AnyEngine] = ()
     _: KW_ONLY
     variant: str | Variant = DEFAULT_VARIANT.name
     limit: AnyLimit = DEFAULT_LIMIT

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator
+from dataclasses import replace
 from pathlib import Path
 
 from aiohttp import web
@@ -74,7 +75,7 @@ class _Site:
         if record is None:
             raise web.HTTPNotFound(text="This match has no such game.")
         if (suffix := request.match_info["suffix"]) == "json":
-            return web.json_response(body=encode_record(record))
+            return web.json_response(body=encode_record(replace(record, diagnosis="")))
         text = format_game(record.game(**self._feed.headers()), suffix)
         return web.Response(text=text)
 
