@@ -8,7 +8,7 @@ from notation.position import Position
 from notation.sfen import write_sfen
 
 from .core.game import Game, Vocabulary
-from .search.translation import translation_for
+from .translation import translation_for
 
 __all__ = ["FastBoard"]
 

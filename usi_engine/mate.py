@@ -8,7 +8,7 @@ from notation import Board, Move
 from .core.mate.solver import MAX_MATE_PLIES, NO_MATE, MateSolver
 from .core.worker import Worker
 from .search import Control
-from .search.translation import translation_for
+from .translation import translation_for
 
 __all__ = ["MateResult", "Solutions", "find_defences", "find_mate", "find_solutions"]
 

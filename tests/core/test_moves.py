@@ -8,7 +8,7 @@ from support.perft_table import perft_rows
 
 from notation import VARIANTS, Board
 from usi_engine.search import Searcher
-from usi_engine.search.translation import translation_for
+from usi_engine.translation import translation_for
 
 
 @pytest.mark.parametrize(("variant", "sfen", "depth", "leaves"), perft_rows())

@@ -11,7 +11,7 @@ from support.random_games import random_board
 from notation import Board, get_variant
 from usi_engine.search import NetworkError, Searcher
 from usi_engine.search.network_file import read_network, shipped_network_path
-from usi_engine.search.translation import translation_for
+from usi_engine.translation import translation_for
 
 BOARDS = [get_variant("dobutsu"), get_variant("gorogoro")]
 LARGE = BOARDS[1]

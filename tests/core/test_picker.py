@@ -7,7 +7,7 @@ from support.core import random_positions, worker_for
 
 from notation import Board
 from usi_engine.search import Control, Searcher
-from usi_engine.search.translation import translation_for
+from usi_engine.translation import translation_for
 
 
 def picked(board, table_move=None, killer=None, surprise_limit=127):

@@ -5,7 +5,7 @@ from usi_engine.core.search.transposition import TranspositionTable
 from usi_engine.core.worker import Worker
 from usi_engine.search import default_parameters
 from usi_engine.search.network_file import shipped_network
-from usi_engine.search.translation import translation_for
+from usi_engine.translation import translation_for
 
 
 def worker_for(board, network=None):

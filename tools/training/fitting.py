@@ -10,7 +10,7 @@ import numpy as np
 
 from usi_engine.core.fitting.workspace import PROGRESS_FIELDS, Workspace
 from usi_engine.search.calls import fit_batch
-from usi_engine.search.translation import translation_for
+from usi_engine.translation import translation_for
 
 from .dataset import Dataset, Examples, results_of
 from .model import Floats, Model

@@ -15,7 +15,7 @@ from usi_engine.core.worker import Worker
 from usi_engine.search.calls import play_samples
 from usi_engine.search.network_file import NetworkFile
 from usi_engine.search.parameters import default_parameters
-from usi_engine.search.translation import translation_for
+from usi_engine.translation import translation_for
 
 from ..workers.executors import Workers
 from ..workers.tasks import completed

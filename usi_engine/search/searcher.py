@@ -8,14 +8,14 @@ from notation import Board, Move, Variant, get_variant
 
 from ..core.search.transposition import TranspositionTable
 from ..core.signals import StopSignal
-from ..core.worker import GAME_PLY_LIMIT, MATE_SCORE, Worker
+from ..core.worker import GAME_PLY_LIMIT, LOWEST_MATE_SCORE, MATE_SCORE, Worker
+from ..translation import translation_for
 from .calls import perft_after, search_depth
 from .control import Control, target_share
 from .helpers import Helper, usable_cores
 from .network_file import read_network, shipped_network
 from .parameters import default_parameters, tunable_parameters
-from .results import Line
-from .translation import decode_score, translation_for
+from .results import Line, Score
 
 MAX_DEPTH = 100
 MAX_GAME_PLIES: int = GAME_PLY_LIMIT
@@ -192,6 +192,12 @@ class Searcher:
         statistics = depth, max(worker.seldepth(), 1), self._nodes(), fullness
         decode = self._translation.decode
         return [
-            Line(decode_score(score), tuple(map(decode, moves)), *statistics)
+            Line(_decode_score(score), tuple(map(decode, moves)), *statistics)
             for score, moves in map(worker.line, range(count))
         ]
+
+
+def _decode_score(value: int) -> Score:
+    if abs(value) < LOWEST_MATE_SCORE:
+        return Score.from_centipawns(value)
+    return Score.from_mate(MATE_SCORE - value if value > 0 else -MATE_SCORE - value)

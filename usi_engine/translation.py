@@ -1,12 +1,15 @@
 """Between `notation`'s objects and the core's integers (see core/board/types.pxd)."""
 
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 from notation import Board, Move, Side, Variant
 
-from ..core.board.rules import Rules
-from ..core.worker import LOWEST_MATE_SCORE, MATE_SCORE, Worker
-from .results import Score
+from .core.board.rules import Rules
+
+if TYPE_CHECKING:
+    # `FastBoard` must load without the search, which a sandboxed bot cannot see.
+    from .core.worker import Worker
 
 _DROP = 32
 _PROMOTES = 1 << 11
@@ -55,7 +58,7 @@ class Translation:
         reserves = [[board.reserve(side)[piece_type] for piece_type in droppable] for side in Side]
         return pieces, reserves, int(board.turn)
 
-    def load(self, board: Board, *workers: Worker) -> None:
+    def load(self, board: Board, *workers: "Worker") -> None:
         """Give the workers the board's whole game."""
         start = self._start(board.variant, board._start_text)
         moves = list(map(self.encode, board.move_stack))
@@ -66,9 +69,3 @@ class Translation:
 @cache
 def translation_for(variant: Variant) -> Translation:
     return Translation(variant)
-
-
-def decode_score(value: int) -> Score:
-    if abs(value) < LOWEST_MATE_SCORE:
-        return Score.from_centipawns(value)
-    return Score.from_mate(MATE_SCORE - value if value > 0 else -MATE_SCORE - value)
