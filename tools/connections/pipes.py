@@ -3,26 +3,25 @@
 import contextlib
 import io
 import os
-import re
 import subprocess
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable
-from datetime import datetime
 from time import perf_counter, sleep
 from typing import IO, cast
 
-from ..errors import EngineError, ForfeitError, writing_to
+from ..errors import EngineError, ForfeitError
 from ..values import printable
+from .log import TrafficLog
 from .process import ChildProcess, Program
 from .reading import CHUNK, Backlog, Reader
+from .writing import WatchedWriter, Writer
 
 _LONGEST_LINE = 1 << 20
 _KEPT_ERRORS = 4000
 _QUIT_SECONDS = 2
 _UNSEEN_START_SECONDS = 2
-_WRITE_SECONDS = 10
 # A child of a dead engine may hold its pipe open, so a wait also looks at the process this often.
 _LOOK_SECONDS = 0.5
 
@@ -39,7 +38,7 @@ class Pipes:
     ) -> None:
         """`always_read` is for one that talks while nobody waits, as a full pipe stalls it."""
         self.label = program.label
-        self._log = _open_log(log) if log else None
+        self._log = TrafficLog(log) if log else None
         try:
             self._process = ChildProcess(program)
         except (OSError, ValueError) as error:
@@ -48,7 +47,7 @@ class Pipes:
             raise EngineError(f"cannot start {self.label}: {error}") from None
         popen = self._popen = self._process.popen
         assert popen.stdin and popen.stdout and popen.stderr
-        self._input, self._output = popen.stdin, cast(io.RawIOBase, popen.stdout)
+        self._output = cast(io.RawIOBase, popen.stdout)
         self._lines: deque[str] = deque()
         self._unfinished = b""
         self._last_errors = b""
@@ -57,8 +56,12 @@ class Pipes:
         self._reader: Reader | Backlog = self._direct
         self.asked = 0.0
         """When the last question was sent, by `perf_counter`."""
-        if sys.platform != "win32":
-            os.set_blocking(self._input.fileno(), False)
+        self._input: Writer | WatchedWriter
+        if sys.platform == "win32":
+            self._input = WatchedWriter(popen.stdin, self.kill)
+            _in_background(self._input.watch)
+        else:
+            self._input = Writer(popen.stdin)
         if always_read or sys.platform == "win32":
             self._reader = Backlog(self._direct)
             self._threads.append(_in_background(self._reader.pump))
@@ -92,9 +95,10 @@ class Pipes:
         import fcntl
         import termios
 
+        assert self._popen.stdin
         deadline = self.asked + patience
         while self.alive and perf_counter() < deadline:
-            if not any(fcntl.ioctl(self._input, termios.FIONREAD, bytes(4))):
+            if not any(fcntl.ioctl(self._popen.stdin, termios.FIONREAD, bytes(4))):
                 break
             sleep(0.002)
         self.asked = self._direct.last_look = perf_counter()
@@ -106,13 +110,10 @@ class Pipes:
         data = f"{text}\n".encode(errors="replace")
         if is_question:
             self.asked = self._direct.last_look = perf_counter()
-        deadline = 0.0
         try:
-            while data := data[self._input.write(data) or 0 :]:
-                deadline = deadline or perf_counter() + _WRITE_SECONDS
-                if perf_counter() > deadline:
-                    raise ForfeitError("crash", f"{self.label} stopped reading its input")
-                sleep(0.001)
+            self._input.write(data)
+        except TimeoutError:
+            raise ForfeitError("crash", f"{self.label} stopped reading its input") from None
         except OSError:
             raise self._crash() from None
 
@@ -177,31 +178,20 @@ class Pipes:
 
     def _drain_errors(self, stream: IO[bytes] | None) -> None:
         assert stream
+        unfinished = b""
         with stream, contextlib.suppress(OSError, ValueError):
             while chunk := stream.read(CHUNK):
                 self._last_errors = (self._last_errors + chunk)[-_KEPT_ERRORS:]
                 if self._log:
-                    self._write_log("!", chunk.decode(errors="replace"))
+                    whole, _, rest = (unfinished + chunk).rpartition(b"\n")
+                    unfinished = rest[:_LONGEST_LINE]
+                    self._write_log("!", whole.decode(errors="replace"))
+            if unfinished:
+                self._write_log("!", unfinished.decode(errors="replace"))
 
     def _write_log(self, direction: str, text: str) -> None:
         assert self._log
-        head = f"{datetime.now():%Y-%m-%d %H:%M:%S.%f} {self.label} [{self.pid}]"
-        entry = "".join(f"{head} {direction} {line}\n" for line in text.splitlines() if line)
-        # One unbuffered append, so engines that share the file never split each other's lines.
-        # A full disk must not be taken for an engine's crash.
-        with contextlib.suppress(OSError):
-            self._log.write(entry.encode(errors="replace"))
-
-
-def logged_exchange(log: str, label: str) -> list[str]:
-    """The log's lines to and from one engine, each after its direction: `< ` or `> `."""
-    return re.findall(rf"^\S+ \S+ {re.escape(label)} \[\d+\] ([<>] .*)$", log, re.MULTILINE)
-
-
-def _open_log(path: str | os.PathLike[str]) -> IO[bytes]:
-    with writing_to(path):
-        os.makedirs(os.path.dirname(os.path.abspath(path)), exist_ok=True)
-        return open(path, "ab", buffering=0)
+        self._log.write(self.label, self.pid, direction, text)
 
 
 def _in_background(work: Callable[[], None]) -> threading.Thread:

@@ -31,7 +31,8 @@ if sys.platform == "win32":
     _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = ctypes.c_void_p
     _EXTENDED_LIMIT_INFORMATION = 9
     _KILL_ON_JOB_CLOSE = 0x2000
-    _SET_QUOTA_AND_TERMINATE = 0x0101
+    _SET_QUOTA_TERMINATE_AND_RESUME = 0x0901
+    _CREATE_SUSPENDED = 0x4
 
     class _Group:
         """A job object, which Windows ends when its last handle closes."""
@@ -46,10 +47,13 @@ if sys.platform == "win32":
             )
 
         def start(self, launch: _Launch) -> subprocess.Popen[bytes]:
-            flags = subprocess.CREATE_NEW_PROCESS_GROUP
-            process = launch(creationflags=flags)
-            handle = ctypes.c_void_p(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, 0, process.pid))
+            # It must be in the job before it runs, or its first children would not be.
+            process = launch(creationflags=subprocess.CREATE_NEW_PROCESS_GROUP | _CREATE_SUSPENDED)
+            rights = _SET_QUOTA_TERMINATE_AND_RESUME
+            handle = ctypes.c_void_p(_kernel.OpenProcess(rights, 0, process.pid))
             _kernel.AssignProcessToJobObject(self._job, handle)
+            # Popen has closed the handle that ResumeThread would need.
+            ctypes.WinDLL("ntdll").NtResumeProcess(handle)
             _kernel.CloseHandle(handle)
             return process
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import threading
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -22,7 +23,7 @@ from ..values import printable
 from .analysis import Analysis
 from .options import Option, analysis_options, option_key
 from .quirks import Quirks, koropokkuru_capture, quirks_of
-from .search import Watch
+from .search import Watch, flush_hint
 
 STARTUP_SECONDS = 30.0
 _LONE_SEARCH_MARGIN = 5
@@ -34,7 +35,7 @@ _Search = Callable[[GameView | None, Watch], Reply]
 
 
 class EngineClient(Player):
-    """A running engine, as `open_engine` returns it. Use it from one thread at a time.
+    """A running engine, as `open_engine` returns it. Calls from several threads take turns.
 
     After a fault the process is ended, and the next search or game starts a new one.
     """
@@ -45,6 +46,7 @@ class EngineClient(Player):
         self.spec = spec
         self.variant = variant
         self.log = log
+        self.exclusive_use = threading.RLock()
         self._aborted = False
         self._analysis: Analysis | None = None
         self.identity = Identity()
@@ -77,21 +79,24 @@ class EngineClient(Player):
 
     def configure(self, options: Mapping[str, object]) -> None:
         """Sets options, without a restart. They are set again after any later restart."""
-        self._end_analysis()
-        with self._ending_on_fault():
-            self.start()
-            self._set_options(options)
-            self._synchronise()
-        self.spec = replace(self.spec, options={**self.spec.options, **options})
+        with self.exclusive_use:
+            self._end_analysis()
+            with self._ending_on_fault():
+                self.start()
+                self._set_options(options)
+                self._synchronise()
+            self.spec = replace(self.spec, options={**self.spec.options, **options})
 
     def play(self, board: Board, limit: AnyLimit) -> Reply:
         """Asks for a move. The board is left as it is."""
-        return self._play(self._begin_lone_search(board, limit), None)
+        with self.exclusive_use:
+            return self._play(self._begin_lone_search(board, limit), None)
 
     def analyse(self, board: Board, limit: AnyLimit, *, multipv: int = 1) -> list[Line]:
         """The engine's best lines, best first."""
         watch = Watch(multipv)
-        self._analyse(self._begin_lone_search(board, limit), watch)
+        with self.exclusive_use:
+            self._analyse(self._begin_lone_search(board, limit), watch)
         return watch.lines()
 
     def analysis(
@@ -101,10 +106,11 @@ class EngineClient(Player):
         return self._follow(self._analyse, board, limit, multipv)
 
     def close(self) -> None:
-        try:
-            self._end_analysis()
-        finally:
-            self._stop("quit")
+        with self.exclusive_use:
+            try:
+                self._end_analysis()
+            finally:
+                self._stop("quit")
 
     # For the referee and the pool.
 
@@ -227,6 +233,7 @@ class EngineClient(Player):
         """None if there is no move to search."""
         if board.variant is not self.variant:
             raise MatchError(f"{self.name} was opened for {self.variant}, not {board.variant}")
+        self._end_analysis()
         if not board.legal_moves:
             return None
         clock = Clock(as_time_control(limit, board.turn), _LONE_SEARCH_MARGIN)
@@ -258,9 +265,10 @@ class EngineClient(Player):
     def _follow(
         self, search: _Search, board: Board, limit: AnyLimit | None, count: int
     ) -> Analysis:
-        game = self._begin_lone_search(board, limit or _ENDLESS)
-        self._analysis = Analysis(partial(search, game), count, endless=not limit)
-        return self._analysis
+        with self.exclusive_use:
+            game = self._begin_lone_search(board, limit or _ENDLESS)
+            self._analysis = Analysis(partial(search, game), count, endless=not limit)
+            return self._analysis
 
     def _end_analysis(self) -> None:
         if self._analysis:
@@ -295,4 +303,5 @@ class EngineClient(Player):
         deadline = perf_counter() + seconds
         while (line := self._pipes.read_line(deadline)) is not None:
             yield line
-        raise ForfeitError("crash", f"{self.name} gave no answer for {seconds:g} s")
+        silence = f"{self.name} gave no answer for {seconds:g} s"
+        raise ForfeitError("crash", silence + flush_hint(self.spec))

@@ -16,6 +16,7 @@ from .bots import JsonClient, PythonClient
 from .client import EngineClient
 from .options import option_key
 from .quirks import quirks_of
+from .search import flush_hint
 from .usi import UciClient, UsiClient
 from .xboard import XBoardClient
 
@@ -95,4 +96,5 @@ def _detect_protocol(spec: EngineSpec, log: str | os.PathLike[str] | None) -> st
         raise EngineError(f"{error} before its handshake{hint}") from None
     finally:
         pipes.close()
-    raise EngineError(f"{spec.label} answered none of usi, uci and xboard in {seconds:g} s")
+    silence = f"{spec.label} answered none of usi, uci and xboard in {seconds:g} s"
+    raise EngineError(silence + flush_hint(spec))

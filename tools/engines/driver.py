@@ -9,7 +9,8 @@ from pathlib import Path
 
 from notation import Board, Side, Variant
 
-from ..connections.pipes import Pipes, logged_exchange
+from ..connections.log import logged_exchange
+from ..connections.pipes import Pipes
 from ..players.player import GameView, play_reply
 from ..players.replies import Reply
 from ..players.spec import EngineSpec

@@ -9,7 +9,7 @@ from notation import Move
 from ..connections.pipes import Pipes
 from ..errors import ForfeitError, MatchError
 from ..players.replies import Line
-from ..players.spec import EngineSpec
+from ..players.spec import PYTHON, EngineSpec
 from ..players.time_control import Clock, TimeControl
 
 _SILENT_SECONDS_FOR_NODES = 10
@@ -76,19 +76,21 @@ def lines_of_search(
     allowance = clock.allowance
     silence = allowance if allowance is not None else spec.timeout or _allowed_silence(clock.limit)
     end = began + (silence if allowance is not None else _LONGEST_SEARCH * silence)
-    deadline = began + silence
+    deadline, hint = began + silence, flush_hint(spec)
     while not (watch and watch.stop.is_set()):
         line = pipes.read_line(min(deadline, perf_counter() + _STOP_LATENCY) if watch else deadline)
         if watch and watch.endless:
             deadline = perf_counter() + silence
         elif line is None and perf_counter() >= deadline:
             if allowance is not None:
-                raise ForfeitError("time", f"{pipes.label} made no move in {allowance:.3f} s")
-            seconds = perf_counter() - began
-            raise ForfeitError("time", f"{pipes.label} stalled: no move in {seconds:.1f} s")
+                fault = f"made no move in {allowance:.3f} s"
+            else:
+                fault = f"stalled: no move in {perf_counter() - began:.1f} s"
+            raise ForfeitError("time", f"{pipes.label} {fault}{hint}")
         elif line is not None and allowance is None:
             deadline = later if (later := perf_counter() + silence) < end else end
         if line is not None:
+            hint = ""
             if watch:
                 watch.seconds = pipes.seconds
             yield line
@@ -103,6 +105,11 @@ def lines_after_stop(pipes: Pipes, spec: EngineSpec) -> Iterator[str]:
     while (line := pipes.read_line(deadline)) is not None:
         yield line
     raise ForfeitError("time", f"{pipes.label} did not stop in {seconds:g} s")
+
+
+def flush_hint(spec: EngineSpec) -> str:
+    """Ends a complaint of silence. A Python bot's answers are flushed for it."""
+    return "" if spec.protocol == PYTHON else "; does it flush its output after each line?"
 
 
 def _allowed_silence(limit: TimeControl) -> float:

@@ -1,6 +1,5 @@
 """The client's side of USI, and of UCI, which differs in its words, squares and clocks."""
 
-import re
 from collections.abc import Sequence
 from functools import cache, partial
 
@@ -11,21 +10,14 @@ from ..players.replies import Identity, Line, Reply
 from ..players.time_control import Clock, TimeControl, byoyomi_as_movetime
 from ..values import printable
 from .client import EngineClient
+from .info import SCORE, Reports, has_score, moves_of, number_of, place_of
 from .options import Option, read_usi_option
 from .reports import Report, UnreadReply, legal_start
 from .search import Watch, lines_of_search
 from .variant_names import variant_among
 
-# Each starts with its word and then looks back for the blank, which is much the faster search.
-_SCORE = re.compile(r"score(?<=\sscore)\s+(cp(?=\s+[-+]?\d)|mate)\s+([-+]?)(\d{0,9})(?!\S)")
-_PV = re.compile(r"pv(?<=\spv)\s")
-_BOUND = re.compile(r"\s(?:lower|upper)bound\b")
-_NUMBERS = {
-    word: re.compile(rf"{word}(?<=\s{word})\s+(\d{{1,18}})")
-    for word in ("depth", "nodes", "multipv")
-}
-# A game needs only the last, so this many characters may stay unread; a flood is not kept.
-_UNREAD_REPORTS = 1024
+# GUIs send these unasked, so USI engines need not declare them.
+_UNDECLARED = (Option("USI_Hash", "spin", bounds=(0, 1 << 30)), Option("USI_Ponder", "check"))
 _NO_MOVE = ("resign", "(none)", "none", "0000")
 # USI lets an engine say `mate +` without the distance.
 UNKNOWN_MATE_PLIES = 999
@@ -35,6 +27,7 @@ class UsiClient(EngineClient):
     _word, _notation = "usi", "USI"
     _spell = staticmethod(cache(Move.usi))
     _parse = staticmethod(Board.parse_usi)
+    _undeclared: Sequence[Option] = _UNDECLARED
 
     _position = ""
     _hint = ""
@@ -47,12 +40,15 @@ class UsiClient(EngineClient):
         for line in self._lines_until_ready():
             words = line.split()
             if words == [f"{self._word}ok"]:
-                return
+                break
             if words[2:] and words[0] == "id" and words[1] in Identity._fields:
                 text = printable(" ".join(words[2:])).strip()
                 self.identity = self.identity._replace(**{words[1]: text})
             elif option := read_usi_option(line):
                 self._note_declaration(line)
+                self._options[option.name] = option
+        for option in self._undeclared:
+            if not self.has_option(option.name):
                 self._options[option.name] = option
 
     def _choose_variant(self) -> None:
@@ -89,37 +85,31 @@ class UsiClient(EngineClient):
             limits = "infinite" if watch and watch.endless else self._limits(side, clocks)
             command = f"{position}\ngo {limits}"
         pipes.send(command, is_question=True)
-        scored: list[str] = []
-        unread = 0
+        reports = Reports()
         for line in lines_of_search(pipes, self.spec, clocks[side], watch, "stop"):
-            if "score" in line:
-                scored.append(line)
-                if (unread := unread + len(line)) > _UNREAD_REPORTS:
-                    scored, unread = [_last_best(scored)], 0
-                if watch and _has_score(line):
-                    watch.hear(self._read_line(game.board, line), _number("multipv", line) or 1)
+            if line.startswith("info"):
+                report = reports.add(line)
+                if watch and has_score(report):
+                    watch.hear(self._read_line(game.board, report), place_of(report))
             elif line.startswith("bestmove"):
                 break
         words = line.split()
         self._hint = words[3] if len(words) > 3 and words[2] == "ponder" else ""
         text = words[1] if len(words) > 1 else ""
         move = None if text in _NO_MOVE else self._read_move(text)
-        read = partial(self._read_report, scored)
+        read = partial(self._read_report, reports)
         return UnreadReply(game, move, text, pipes.seconds, read, self._parse)
 
-    def _read_report(self, reports: list[str]) -> Report:
-        if not (best := _last_best(reports)):
+    def _read_report(self, reports: Reports) -> Report:
+        if not (best := reports.best()):
             return Report()
-        return Report(
-            self._score(best),
-            _number("depth", best),
-            _number("nodes", best),
-            _PV.split(best, 1)[-1],
-        )
+        depth, nodes = number_of("depth", best), number_of("nodes", best)
+        return Report(self._score(best), depth, nodes, moves_of(best))
 
     def _read_line(self, board: Board, report: str) -> Line:
-        moves = legal_start(board, _PV.split(report, 1)[-1], self._parse)
-        return Line(self._score(report), _number("depth", report), _number("nodes", report), moves)
+        depth, nodes = number_of("depth", report), number_of("nodes", report)
+        moves = legal_start(board, moves_of(report), self._parse)
+        return Line(self._score(report), depth, nodes, moves)
 
     def ponder(self, game: GameView) -> None:
         if not self.spec.ponder:
@@ -177,7 +167,7 @@ class UsiClient(EngineClient):
         return " ".join(words)
 
     def _score(self, report: str) -> Score:
-        found = _SCORE.search(report)
+        found = SCORE.search(report)
         assert found
         kind, sign, digits = found.groups()
         if not digits:
@@ -211,6 +201,7 @@ class UciClient(UsiClient):
     _word, _notation = "uci", "UCI"
     _spell = staticmethod(cache(Move.uci))
     _parse = staticmethod(Board.parse_uci)
+    _undeclared = ()
 
     def _describe(self, root: Board) -> str:
         return f"fen {root.fen()}"
@@ -232,29 +223,6 @@ class UciClient(UsiClient):
             time = _milliseconds(clock.budget)
             words.append(f"{letter}time {time} {letter}inc {round(1000 * bonus)}")
         return " ".join(words)
-
-
-def _last_best(reports: list[str]) -> str:
-    """The last exact score of the best line, or nothing."""
-    for report in reversed(reports):
-        if _has_score(report) and (
-            "multipv" not in report or (_number("multipv", report) or 1) == 1
-        ):
-            return report
-    return ""
-
-
-def _has_score(line: str) -> bool:
-    """A bound is none: it only says that the search fell outside its window."""
-    report = line.partition("string")[0] if "string" in line else line
-    if "bound" in report and _BOUND.search(report):
-        return False
-    return report.startswith("info") and bool(_SCORE.search(report))
-
-
-def _number(word: str, report: str) -> int | None:
-    found = _NUMBERS[word].search(report)
-    return int(found[1]) if found else None
 
 
 def _milliseconds(seconds: float) -> int:

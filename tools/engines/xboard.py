@@ -5,7 +5,7 @@ import re
 from functools import partial
 from time import perf_counter
 
-from notation import Board, Move, Score, Side, parse_move
+from notation import Board, Move, NotationError, Score, Side, parse_move
 
 from ..errors import EngineError, ForfeitError
 from ..players.player import GameView
@@ -20,7 +20,15 @@ from .variant_names import variant_among
 
 _FEATURE = re.compile(r'(\w+)=(?:"([^"]*)"|(\S+))')
 _THINKING = re.compile(r"(\d{1,9})\D?\s+([-+]?\d{1,9})\s+\d+\s+(\d{1,18})(.*)")
-_CLAIM = re.compile(r"1-0|0-1|1/2-1/2")
+# These three also have the older forms, which the protocol lists among its idioms.
+_MOVE = re.compile(r"(?:move|\d+\.?\s+\.\.\.)(?!\S)\s*(\S*)")
+_RESIGNATIONS = [
+    re.compile(rf"(?:resign|{loss})(?![\w-])|(?:computer|{colour}) resigns|opponent mates")
+    for loss, colour in (("0-1", "White"), ("1-0", "Black"))
+]
+_CLAIM = re.compile(
+    r"1-0|0-1|1/2-1/2|Draw\b|game is a draw|checkmate|(?:computer|White|Black) (?:mates|resigns)"
+)
 _ACCEPTED = {"done", "myname", "variants", "option", "ping", "setboard", "usermove", "time"}
 _ACCEPTED |= {"memory", "smp", "nps", "reuse", "sigint", "sigterm", "colors", "debug", "analyze"}
 # Features that stand for options in the other protocols: feature -> (option, command).
@@ -134,12 +142,22 @@ class XBoardClient(EngineClient):
         self._pipes.send("\n".join(commands), is_question=True)
         self._playing = True
         text, best = self._await_move(game, watch)
-        move, seconds = None if text is None else self._read_move(text), self._pipes.seconds
+        move, seconds = None if text is None else self._read_any(game, text), self._pipes.seconds
         self._known_moves = len(game.moves) + 1
         if watch and (lines := watch.lines()):
             return _reply(move, lines[0], seconds)
         read = partial(self._read_report, best)
         return UnreadReply(game, move, text or "", seconds, read, parse_move)
+
+    def _read_any(self, game: GameView, text: str) -> Move:
+        """After `protover 2` an engine may answer in SAN, whatever its features say."""
+        try:
+            return self._read_move(text)
+        except ForfeitError:
+            try:
+                return parse_move(game.board, text, "san")
+            except NotationError as error:
+                raise ForfeitError("illegal_move", f"{self.name}: {error}") from None
 
     def _read_report(self, found: re.Match[str] | None) -> Report:
         if not found:
@@ -152,19 +170,18 @@ class XBoardClient(EngineClient):
         """The move's text, or None if the engine resigns, and its last line with a score."""
         claim, pong, best = "", None, None
         for line in lines_of_search(self._pipes, self.spec, game.clocks[game.side], watch, "?"):
-            words = line.split()
-            if words[:1] == ["move"]:
-                return " ".join(words[1:2]), best
             if report := self._hear(game, line, watch):
                 best = report
-            elif words[:1] in (["resign"], [("0-1", "1-0")[game.side]]):
+            elif found := _MOVE.match(line):
+                return found[1], best
+            elif _RESIGNATIONS[game.side].match(line):
                 return None, best
             elif line.lower().startswith("illegal move"):
                 raise ForfeitError("illegal_move", f"{self.name} refused a legal move: {line}")
             elif _CLAIM.match(line):
                 # The claim stands against it only if it will not play on, which a ping shows.
                 claim, pong = line, self._ping()
-            elif words == pong:
+            elif line.split() == pong:
                 raise ForfeitError("illegal_move", f"{self.name} made a false claim: {claim}")
         raise AssertionError("waiting ends with a move or a forfeit")
 

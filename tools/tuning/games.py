@@ -6,11 +6,11 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle, islice
-from os import cpu_count
 from random import Random
 from typing import NamedTuple
 
 from notation import Board, Variant
+from usi_engine.search.helpers import usable_cores
 
 from ..engines import EngineError, EngineSpec
 from ..engines.connect import leave_book
@@ -67,7 +67,7 @@ def run_tuning(
             workers = stack.enter_context(open_workers(concurrency, scheduler))
         else:
             # On threads of our own we also own the engines, and can end them at once.
-            slots = concurrency or cpu_count() or 1
+            slots = concurrency or usable_cores()
             workers = Workers(stack.enter_context(ThreadPoolExecutor(slots)), slots)
             pool = stack.enter_context(closing(EnginePool()))
         check = partial(_check_engine, pool, conditions, tuning)

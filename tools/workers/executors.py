@@ -4,6 +4,7 @@ import importlib
 import logging
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -21,6 +22,8 @@ _KNOCK_SECONDS = 5
 _CONNECT_SECONDS = 15
 _FIRST_WORKER_SECONDS = 60
 _PATIENCE_SECONDS = 4
+# Windows waits for at most 63 handles at once, and the executor has two of its own.
+_MOST_WINDOWS_PROCESSES = 61
 
 Send = Callable[[Any], object]
 
@@ -37,7 +40,7 @@ class Workers(NamedTuple):
 
 @contextmanager
 def open_workers(concurrency: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
-    """By default there is a slot for each core here, or for each thread of the cluster's workers.
+    """By default there is a slot for each usable core, or for each thread of the cluster's workers.
 
     Tasks must be picklable. A cluster runs a task again if its worker dies, and its future still
     gives one result, so only the caller should store results.
@@ -90,7 +93,11 @@ def _processes(concurrency: int | None) -> Iterator[Workers]:
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    slots = concurrency or os.cpu_count() or 1
+    from usi_engine.search.helpers import usable_cores
+
+    slots = concurrency or usable_cores()
+    if sys.platform == "win32":
+        slots = min(slots, _MOST_WINDOWS_PROCESSES)
     executor = ProcessPoolExecutor(slots, multiprocessing.get_context("spawn"), _follow_parent)
     try:
         yield Workers(executor, slots)
