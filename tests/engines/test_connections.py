@@ -15,6 +15,7 @@ from yokai_tools.connections import pipes, process, writing
 from yokai_tools.connections.pipes import Pipes
 from yokai_tools.connections.process import Program
 from yokai_tools.errors import ForfeitError
+from yokai_tools.players import spec
 from yokai_tools.workers import executors
 
 WINDOWS = SimpleNamespace(platform="win32")
@@ -67,6 +68,15 @@ def test_on_windows_a_process_runs_only_once_it_is_in_the_job(monkeypatch):
     assert [name for name, *_ in system.mock_calls if name in steps] == steps
     assert system.launch.call_args.kwargs["creationflags"] & 0x4  # CREATE_SUSPENDED
     assert system.OpenProcess.call_args.args[0] & 0x800  # PROCESS_SUSPEND_RESUME
+
+
+@pytest.mark.parametrize("words", ["cmd=./new", "cmd=./new.exe", "cmd=new dir=."])
+def test_on_windows_a_path_needs_no_ending(words, tmp_path, monkeypatch):
+    (tmp_path / "new.exe").touch(0o755)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(spec, "sys", WINDOWS)
+    monkeypatch.setenv("PATHEXT", ".COM;.EXE;.BAT")
+    assert spec.find_command(spec.EngineSpec.parse(words)) == [str(tmp_path / "new.exe")]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from support import shell_engines
 
 from notation import Board
 from yokai_tools.engines import EngineError, EngineSpec, client, open_engine
-from yokai_tools.match import Score, TimeControl
+from yokai_tools.match import MatchError, Score, TimeControl, play_game
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the engines are shell scripts")
 DEPTH = TimeControl(depth=1)
@@ -115,16 +115,25 @@ def test_so_is_one_that_says_nothing_in_a_search():
         engine.play(Board(), DEPTH)
 
 
+def test_no_engine_has_pgns_name_for_an_unknown_player():
+    with pytest.raises(MatchError, match="unknown player"):
+        EngineSpec.parse("name=?")
+    with open_engine(canned("usi", identity="?")) as engine:
+        assert engine.name.startswith("sh -c")
+
+
 def test_threads_that_share_a_client_take_turns(tmp_path):
     specs = [EngineSpec([shell_engines.install(tmp_path / f"e{n}", n)]) for n in (2, 3)]
-    with open_engine(specs[1]) as strong:
+    with open_engine(specs[0]) as weak, open_engine(specs[1]) as strong:
         process = strong.connection.pid
         calls = [
             lambda: strong.play(Board(), DEPTH).move.usi(),
             lambda: strong.analyse(Board(), DEPTH)[0].depth,
             lambda: strong.configure({"EvalFile": "other"}),
+            lambda: play_game(strong, weak, DEPTH).result,
+            lambda: play_game(weak, strong, DEPTH).result,
         ]
         with ThreadPoolExecutor(5) as threads:
             answers = list(threads.map(lambda call: call(), calls * 8))
-        assert answers == ["1f1e", 1, None] * 8
+        assert answers == ["1f1e", 1, None, "1-0", "0-1"] * 8
         assert strong.connection.pid == process

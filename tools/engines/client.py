@@ -17,7 +17,7 @@ from ..connections.pipes import Pipes
 from ..errors import EngineError, ForfeitError, MatchError
 from ..players.player import GameView, Player, play_reply
 from ..players.replies import Identity, Line, Reply
-from ..players.spec import EngineSpec
+from ..players.spec import UNKNOWN_NAME, EngineSpec
 from ..players.time_control import AnyLimit, Clock, TimeControl, as_time_control
 from ..values import printable
 from .analysis import Analysis
@@ -60,7 +60,8 @@ class EngineClient(Player):
     @property
     def name(self) -> str:  # type: ignore[override]
         """The name in its spec, or else the one that it gives itself."""
-        return self.spec.name or self.identity.name or printable(self.spec.label)
+        own = self.identity.name if self.identity.name != UNKNOWN_NAME else ""
+        return self.spec.name or own or printable(self.spec.label)
 
     @property
     def limit(self) -> TimeControl | None:  # type: ignore[override]

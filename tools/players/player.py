@@ -4,6 +4,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Self
 
 from notation import Board, Move, NotationError, Side, Variant
@@ -51,6 +52,8 @@ class Player(ABC):
     identity = Identity()
     connection: Pipes | None = None
     """To its process, if it has one. A question sent there is timed from sending to answer."""
+    exclusive_use: AbstractContextManager[object] = nullcontext()
+    """`play_game` holds it for the whole game. With a lock here, threads can share the player."""
 
     def new_game(self, game: GameView) -> None:
         """Gets ready, which is not timed. The same view serves for the whole game."""

@@ -18,6 +18,8 @@ from .time_control import LIMIT_KEYS, TimeControl, as_time_control, parse_limit
 
 PYTHON, JSON = BOT_PROTOCOLS = ("python", "json")
 PROTOCOLS = ("usi", "uci", "xboard", *BOT_PROTOCOLS)
+UNKNOWN_NAME = "?"
+"""What PGN calls a player whose name it lacks."""
 _OWN_COMMAND = "yokai-engine"
 _KEYS = ("cmd", "args", "name", "proto", "dir", "variant", "ponder", "timeout", *LIMIT_KEYS)
 _OPTION, _VARIABLE = _PREFIXES = ("option.", "env.")
@@ -65,6 +67,8 @@ class EngineSpec:
             raise MatchError(f"proto={self.protocol} needs cmd=")
         if self.name is not None and (not self.name.strip() or printable(self.name) != self.name):
             raise MatchError(f"an engine's name must be one line of text, not {self.name!r}")
+        if self.name and self.name.strip() == UNKNOWN_NAME:
+            raise MatchError("an engine cannot be named '?', which in PGN is an unknown player")
         if self.timeout is not None:
             check_seconds("timeout", self.timeout)
 
@@ -160,7 +164,7 @@ def find_command(spec: EngineSpec) -> list[str]:
         return [sys.executable, "-u", script, *arguments]
     places = [beside, program] if os.path.dirname(program) or spec.directory else [program, beside]
     for place in (*places, os.path.join(_GAMES_FOLDER, program)):
-        if spec.command and (found := shutil.which(place)):
+        if spec.command and (found := _which(place)):
             return [os.path.abspath(found), *arguments]
     if program == _OWN_COMMAND:
         # -P: a folder named like one of our packages in the working folder must not replace it.
@@ -195,6 +199,14 @@ def _runs_by_itself(script: str) -> bool:
         return False
     with open(script, "rb") as stream:
         return stream.read(2) == b"#!"
+
+
+def _which(place: str) -> str | None:
+    """Before Python 3.12, `shutil.which` adds Windows' `.exe` only to a name without a folder."""
+    endings = [""]
+    if sys.platform == "win32" and os.path.dirname(place):
+        endings[:0] = os.getenv("PATHEXT", ".EXE").lower().split(";")
+    return next(filter(None, (shutil.which(place + ending) for ending in endings)), None)
 
 
 def _with_prefix(prefix: str, text: Mapping[str, str]) -> dict[str, str]:

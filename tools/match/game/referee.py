@@ -50,6 +50,8 @@ def play_game(
             else stack.enter_context(open_engine(each, board.variant))
             for each in (first, second)
         ]
+        for player in sorted(players, key=id):  # In one order, or two games could block.
+            stack.enter_context(player.exclusive_use)
         return Referee(players, limit, board, rules or GameRules()).play()
 
 
