@@ -38,7 +38,8 @@ LAYERS = {
 }
 # The rooms of a folder. Each imports only those before it; what is not named may come anywhere.
 ORDERS = {
-    "tools": "errors values locks workers connections players engines pool viewer match web cli",
+    "tools": "errors values locks workers connections players engines pool viewer match "
+    "grading web cli",
     "tools.match": "statistics formats game field plan results store report console running",
     "tools.web": "server live play",
     "tools.cli": "shared commands",

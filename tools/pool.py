@@ -111,6 +111,8 @@ class EnginePool:
 def _can_become(engine: EngineClient, spec: EngineSpec) -> bool:
     """An option can be given another value, but not be unset."""
     own = engine.spec
+    if own.command != spec.command:
+        return False
     alike = replace(spec, protocol=spec.protocol or own.protocol, options=own.options)
     return replace(alike, limit=own.limit) == own and own.options.keys() <= spec.options.keys()
 

@@ -136,10 +136,10 @@ def test_a_json_programs_faults_are_explained():
 
 def test_a_traceback_reaches_the_terminal_once_and_the_games_and_nothing_else():
     bot = write("bad.py", "def choose(board):\n    raise KeyError('SEC' + 'RET')\n")
-    tournament = Tournament([bot, lambda board: board.legal_moves[0]], limit=SLOW, rounds=1)
+    tournament = Tournament([bot, "depth=1 name=ours"], limit=SLOW, rounds=1)
     with Display(screen := io.StringIO()) as display:
         results = run_tournament(tournament, "out", on_game=display.game)
-    assert results.names == ("bad", "lambda") and screen.getvalue().count("SECRET") == 1
+    assert results.names == ("bad", "ours") and screen.getvalue().count("SECRET") == 1
     holders = [path.name for path in Path("out").iterdir() if b"SECRET" in path.read_bytes()]
     assert holders == ["games.jsonl"]
 

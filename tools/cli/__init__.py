@@ -14,6 +14,7 @@ GROUPS = {
     "Play and study": ["gui", "play", "xboard", "analyse", "solve"],
     "Read and write records": ["show", "convert"],
     "Run matches": ["match", "watch", "results", "openings"],
+    "Write a bot": ["bot"],
     "Test an engine": ["check", "suite", "tune", "bench"],
     "Build our engine's data": ["book", "train"],
 }

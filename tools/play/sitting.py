@@ -1,8 +1,10 @@
 """One sitting at the board: the game, who plays which side, and the commands."""
 
 import os
+import shlex
 from collections.abc import Callable, Collection
 from datetime import date
+from typing import NamedTuple
 
 from rich.console import Console, RenderableType
 
@@ -17,14 +19,23 @@ from ..analysis.games import LimitedAnalyst
 from ..analysis.judgement import MoveReview, turning_point
 from ..analysis.review import review_backwards
 from ..analysis.wording import reason_text, score_text
+from ..engines import EngineClient, EngineError
 from . import texts
 
 # For each move of a review: enough to see what a person overlooks, and a whole game in a moment.
 _REVIEW_NODES = 20_000
 
 
+class Guest(NamedTuple):
+    """Another engine or a bot."""
+
+    engine: EngineClient
+    words: str
+    """As they were given."""
+
+
 class Sitting:
-    """`people` are the sides that are typed in; the engine plays any other."""
+    """`people` are the sides that are typed in; `guest`, or else our engine, plays any other."""
 
     def __init__(
         self,
@@ -36,7 +47,9 @@ class Sitting:
         move_notation: str,
         console: Console,
         draw: Callable[..., RenderableType],
+        guest: Guest | None = None,
     ) -> None:
+        self._guest = guest
         self._board, self._people, self._analyst = board, people, analyst
         self._limit, self._notation = limit, move_notation
         self._console, self._draw = console, draw
@@ -60,7 +73,8 @@ class Sitting:
 
     def run(self) -> None:
         """Until `quit`, Ctrl-C or the end of input."""
-        self._say(texts.greeting(self._board, self._people, self._level), "bold")
+        opponent = self._guest.engine.name if self._guest else f"level {self._level}"
+        self._say(texts.greeting(self._board, self._people, opponent), "bold")
         try:
             self._go_on()
             while self._obey(self._ask(self._prompt())):
@@ -68,7 +82,12 @@ class Sitting:
         except (EOFError, KeyboardInterrupt):
             self._say("")
         if self._board.move_stack and self._state() != self._kept:
-            self._say(texts.way_back(self._board, self._people, self._level))
+            option = (
+                f"--engine {shlex.quote(self._guest.words)}"
+                if self._guest
+                else f"--level {self._level}"
+            )
+            self._say(texts.way_back(self._board, self._people, option))
 
     @property
     def _level(self) -> object:
@@ -131,9 +150,11 @@ class Sitting:
         """Lets the engine move if it is its turn, and shows the result."""
         board, news = self._board, ""
         if board.turn not in self._people and not self._is_over():
-            move = self._analyst.move(board, self._limit)
-            news = f"The engine plays: {self._spell(move)}"
-            board.push(move)
+            if move := self._engine_move():
+                news = f"The engine plays: {self._spell(move)}"
+                board.push(move)
+            else:
+                news, self._resigned = "The engine resigns. You win!", board.turn
         self._show()
         if news:
             self._say(news, "bold")
@@ -141,6 +162,16 @@ class Sitting:
             self._say(remark, "bold yellow")
         if outcome := board.outcome():
             self._tell_turning_point(outcome.winner)
+
+    def _engine_move(self) -> Move | None:
+        if not self._guest:
+            return self._analyst.move(self._board, self._limit)
+        engine = self._guest.engine
+        try:
+            return engine.play(self._board, engine.limit or self._limit).move
+        except EngineError as error:
+            self._console.print(str(error), style="red", soft_wrap=True)
+            return None
 
     def _show(self) -> None:
         self._say("")
@@ -208,11 +239,12 @@ class Sitting:
         """Back to before the last thing that a person did."""
         board = self._board
         plies = 1 if board.turn.opponent in self._people else 2
-        if self._resigned is not None:
+        if self._resigned in self._people:
             self._resigned = None
         elif len(board.move_stack) < plies:
             return self._say("You have no move to take back.", "red")
         else:
+            self._resigned = None
             for _ in range(plies):
                 board.pop()
         self._go_on()
@@ -232,6 +264,8 @@ class Sitting:
         self._go_on()
 
     def _set_level(self, value: str) -> None:
+        if self._guest:
+            return self._say(f"{self._guest.engine.name} has no levels.", "red")
         if value:
             # The engine would take the nearest level, but here it is more likely a slip.
             if not (value.isdecimal() and len(value) < 3 and int(value) <= FULL_STRENGTH):
@@ -257,7 +291,7 @@ class Sitting:
         self._say(f"Saved in {path}")
 
     def _record(self) -> Game:
-        engine = f"yokai-engine, level {self._level}"
+        engine = self._guest.engine.name if self._guest else f"yokai-engine, level {self._level}"
         first, second = ("Player" if side in self._people else engine for side in Side)
         headers = {"Date": f"{date.today():%Y.%m.%d}", "White": first, "Black": second}
         if self._resigned is not None:

@@ -19,12 +19,12 @@ _COMMANDS = """\
   resign, new, quit"""
 
 
-def greeting(board: Board, people: Collection[Side], level: object) -> str:
+def greeting(board: Board, people: Collection[Side], opponent: str) -> str:
     who = "Two people play"
     if len(people) == 1:
         (side,) = people
         letters = ("capital", "small")[side]
-        who = f"You are the {side.label}, with the {letters} letters, against level {level}"
+        who = f"You are the {side.label}, with the {letters} letters, against {opponent}"
     return f"Yōkaï no Mori {board.variant.grid}. {who}.\nType a move{_example(board)}, or help."
 
 
@@ -94,13 +94,13 @@ def remark(board: Board, people: Collection[Side]) -> str:
     return "You win!" if outcome.winner in people else "The engine wins."
 
 
-def way_back(board: Board, people: Collection[Side], level: object) -> str:
-    """A command that brings back a game that was not saved."""
+def way_back(board: Board, people: Collection[Side], opponent: str) -> str:
+    """A command that brings back a game that was not saved. `opponent` is its option."""
     root = board.root()
     start = "startpos" if root.sfen() == board.variant.start_sfen else f"sfen {root.sfen()}"
     moves = " ".join(move.usi() for move in board.move_stack)
     side = next(iter(people)).name.lower() if len(people) == 1 else "both"
-    options = f"--variant {board.variant} --side {side} --level {level}"
+    options = f"--variant {board.variant} --side {side} {opponent}"
     return f'To come back to this game:\nyokai play {options} "position {start} moves {moves}"'
 
 

@@ -12,6 +12,7 @@ from functools import cache
 from typing import NoReturn
 
 from .dispatcher import MAX_LINE, Dispatcher
+from .session import OUR_ENGINE, Persona
 
 _STDIN, _STDOUT = 0, 1
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
@@ -19,7 +20,7 @@ _INTERRUPTED = 130
 _writing = threading.Lock()
 
 
-def serve(commands: Iterable[str] | None = None) -> NoReturn:
+def serve(commands: Iterable[str] | None = None, persona: Persona = OUR_ENGINE) -> NoReturn:
     """Obey `commands`, or else standard input, and end the process."""
     # A client may hand over non-blocking pipes, whose waits would look like their end.
     with suppress(OSError, AttributeError):
@@ -27,7 +28,7 @@ def serve(commands: Iterable[str] | None = None) -> NoReturn:
         os.set_blocking(_STDOUT, True)
     _exit_when_output_closes()
     try:
-        dispatcher = Dispatcher(_write)
+        dispatcher = Dispatcher(_write, persona=persona)
         for line in commands or split_lines(_input_reader()):
             if not dispatcher.handle(line):
                 break

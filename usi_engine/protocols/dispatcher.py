@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 
 from .measurements import Measurement
-from .session import Context, Session, describe, split_word
+from .session import OUR_ENGINE, Context, Persona, Session, describe, split_word
 from .threads import ThreadedWorker
 from .worker import Worker
 
@@ -29,9 +29,14 @@ class Dispatcher:
     """
 
     def __init__(
-        self, write: Callable[[str], None], worker_class: type[Worker] = ThreadedWorker
+        self,
+        write: Callable[[str], None],
+        worker_class: type[Worker] = ThreadedWorker,
+        persona: Persona = OUR_ENGINE,
     ) -> None:
-        self._context = Context(write, lambda message: self._session.tell(message), worker_class)
+        self._context = Context(
+            write, lambda message: self._session.tell(message), worker_class, persona
+        )
         self.worker = self._context.worker
         self._session = _session_class("usi")(self._context)
 

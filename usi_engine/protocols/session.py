@@ -1,7 +1,8 @@
 """What the three protocols have in common: the engine, its worker and the options."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from notation import VARIANTS, Board, Variant, get_variant, variant_for_position
 from notation.variants import DEFAULT_VARIANT
@@ -10,9 +11,6 @@ from .. import __version__
 from ..engine import Engine
 from ..options import ENGINE_OPTIONS, Option, Value, find_option
 from .worker import Worker
-
-NAME = f"Yokai {__version__}"
-AUTHOR = "the yokai-usi developers"
 
 VARIANT = Option("Variant", "combo", DEFAULT_VARIANT.name, choices=tuple(VARIANTS))
 MULTIPV = Option("MultiPV", "spin", 1, 1, 256)
@@ -23,6 +21,21 @@ OPTIONS = (VARIANT, MULTIPV, *ENGINE_OPTIONS, SHOW_WDL, PIECE_LETTERS)
 _LONGEST_MESSAGE = 400
 
 
+class Persona(NamedTuple):
+    """Who answers: our engine, or something that stands in for it."""
+
+    name: str
+    author: str
+    options: Sequence[Option]
+    """Those that are listed."""
+    new_engine: Callable[..., Engine]
+    searches: bool = True
+    """If not, its lines are bare moves, with no score or depth to show."""
+
+
+OUR_ENGINE = Persona(f"Yokai {__version__}", "the yokai-usi developers", OPTIONS, Engine)
+
+
 class CommandError(ValueError):
     """A command that cannot be obeyed, and why."""
 
@@ -31,10 +44,15 @@ class Context:
     """All that outlasts a change of protocol."""
 
     def __init__(
-        self, write: Callable[[str], None], tell: Callable[[str], None], worker_class: type[Worker]
+        self,
+        write: Callable[[str], None],
+        tell: Callable[[str], None],
+        worker_class: type[Worker],
+        persona: Persona,
     ) -> None:
         self.write = write
-        self.engine = Engine(on_message=tell)
+        self.persona = persona
+        self.engine = persona.new_engine(on_message=tell)
         self.worker = worker_class(lambda error: tell(describe(error)))
         # The options that concern the conversation rather than the engine, once they are set.
         self.settings: dict[Option, Value] = {}
@@ -47,6 +65,7 @@ class Session(ABC):
 
     def __init__(self, context: Context) -> None:
         self.write = context.write
+        self.persona = context.persona
         self.engine = context.engine
         self.worker = context.worker
         self.settings = context.settings

@@ -107,7 +107,9 @@ class Thinking(Job):
             on_lines=None if silent else self._progress,
         )
         self.lines = result if isinstance(result, list) else result.lines
-        if silent and self.lines:
+        if not self._session.persona.searches:
+            self.shown = self.lines
+        elif silent and self.lines:
             self._progress(self.lines)
 
     def show(self, lines: list[Line]) -> None:

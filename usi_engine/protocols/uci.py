@@ -69,7 +69,7 @@ class _UciSearch(Search):
         if self._limit.mate and self._solve_by_checks():
             return
         super().run()
-        if self.lines and self.lines[0].score.centipawns == 0:
+        if self._session.persona.searches and self.lines and self.lines[0].score.centipawns == 0:
             self.lines = [self._level_line(self.lines[0]), *self.lines[1:]]
 
     def finish(self) -> None:

@@ -17,9 +17,6 @@ from .go import Go
 from .measurements import Bench, Perft
 from .position import Game, split_position
 from .session import (
-    AUTHOR,
-    NAME,
-    OPTIONS,
     PIECE_LETTERS,
     VARIANT,
     CommandError,
@@ -177,8 +174,8 @@ class UniversalSession(Session):
     # Commands
 
     def _greet(self, _: str) -> None:
-        rows = [f"id name {NAME}", f"id author {AUTHOR}"]
-        for option in OPTIONS:
+        rows = [f"id name {self.persona.name}", f"id author {self.persona.author}"]
+        for option in self.persona.options:
             if name := self.option_name(option):
                 rows.append(f"option name {name} type {self.option_kind(option)}{_range(option)}")
         self.write("\n".join([*rows, f"{self.protocol}ok"]))

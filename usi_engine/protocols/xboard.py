@@ -33,7 +33,7 @@ class XboardSession(Session):
         self.commands = {
             **dict.fromkeys((*_IGNORED, "accepted"), lambda _: None),
             "rejected": self._rejected,
-            "protover": lambda _: self.write("\n".join(feature_lines(self.value_of))),
+            "protover": lambda _: self.write("\n".join(feature_lines(self.persona, self.value_of))),
             "new": self._new,
             "variant": self._variant,
             "setboard": self._setboard,

@@ -7,7 +7,7 @@ from notation.variants import DEFAULT_VARIANT
 
 from ..options import HASH, PONDER, THREADS, Option, Value
 from ..search import Line
-from .session import NAME, OPTIONS, PIECE_LETTERS, SHOW_WDL, VARIANT
+from .session import PIECE_LETTERS, SHOW_WDL, VARIANT, Persona
 from .thinking import mate_in_moves
 
 _MATE = 100_000
@@ -29,14 +29,14 @@ _WINS = {
 _DRAWS = {"repetition": "Draw by repetition", "try": "Draw: both sides made a try"}
 
 
-def feature_lines(value_of: Callable[[Option], Value]) -> list[str]:
+def feature_lines(persona: Persona, value_of: Callable[[Option], Value]) -> list[str]:
     """The answer to `protover`."""
     # XBoard starts with the first variant unless it is given one.
     variants = ",".join(dict.fromkeys([DEFAULT_VARIANT.name, *VARIANTS]))
     return [
-        f'feature done=0 myname="{NAME}" variants="{variants}"',
+        f'feature done=0 myname="{persona.name}" variants="{variants}"',
         f"feature {_FEATURES}",
-        *(_option(option, value_of(option)) for option in OPTIONS if option not in _UNLISTED),
+        *(_option(each, value_of(each)) for each in persona.options if each not in _UNLISTED),
         "feature done=1",
     ]
 

@@ -140,8 +140,9 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
 def command(context: click.Context, /, engines: tuple[str, ...], **options: Any) -> None:
     """Play a match or a tournament between engines.
 
-    An ENGINE is a command line, or words in one argument: cmd= args= name= proto=usi|uci|xboard
-    dir= variant= tc= byoyomi= movetime= nodes= depth= ponder= timeout= option.NAME= env.NAME=.
+    An ENGINE is a command line, or words in one argument: cmd= args= name= dir= variant=
+    proto=usi|uci|xboard|json tc= byoyomi= movetime= nodes= depth= ponder= timeout= option.NAME=
+    env.NAME=. It may also be a bot's Python file: see yokai bot.
     Without cmd= it is our engine. With no ENGINE ours plays itself, and a single one plays ours.
     Without a limit the clock is 10+0.1.
 

@@ -4,6 +4,7 @@ import contextlib
 import random
 
 import click
+from click.core import ParameterSource
 
 from notation import Side
 
@@ -25,6 +26,9 @@ LARGEST_SEED = 2**31 - 1
     show_default=True,
     metavar="N",
     help="The engine's strength: 0 is near random, 20 is its best.",
+)
+@click.option(
+    "--engine", metavar="ENGINE", help="Play a bot or another engine, written as for yokai match."
 )
 @click.option(
     "--side",
@@ -56,6 +60,7 @@ def command(
     source: tuple[str, ...],
     variant: str | None,
     level: int,
+    engine: str | None,
     side: str | None,
     time: float,
     seed: int | None,
@@ -71,23 +76,32 @@ def command(
     from usi_engine import Limit
 
     from ...analysis.analyst import Analyst
-    from ...play.sitting import Sitting
+    from ...engines import open_engine
+    from ...play.sitting import Guest, Sitting
     from ..shared.board import render_board
 
     if "-" in source:
         raise click.UsageError("Standard input is for your moves, so it cannot hold the game too.")
+    given = click.get_current_context().get_parameter_source("level") is ParameterSource.COMMANDLINE
+    if engine is not None and (given or side == "both"):
+        raise click.UsageError("--engine goes with neither --level nor --side both.")
     board = board_at(next(chosen(games_in_argument(source, variant), game_number)), ply)
     people = list(Side) if side == "both" else [Side[side.upper()] if side else board.turn]
     with contextlib.suppress(ImportError):
         import readline  # noqa: F401 - gives `input` line editing and a history
     console = open_console()
     options = {"Skill_Level": level, "Seed": seed or random.randint(1, LARGEST_SEED)}
-    Sitting(
-        board,
-        people,
-        Analyst(options, lambda note: console.print(note, style="dim")),
-        limit=Limit(time=time),
-        move_notation=move_notation,
-        console=console,
-        draw=render_board,
-    ).run()
+    with contextlib.ExitStack() as stack:
+        guest = None
+        if engine is not None:
+            guest = Guest(stack.enter_context(open_engine(engine, board.variant)), engine)
+        Sitting(
+            board,
+            people,
+            Analyst(options, lambda note: console.print(note, style="dim")),
+            limit=Limit(time=time),
+            move_notation=move_notation,
+            console=console,
+            draw=render_board,
+            guest=guest,
+        ).run()

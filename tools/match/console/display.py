@@ -3,7 +3,6 @@
 import logging
 import os
 import sys
-import textwrap
 import time
 from collections import deque
 from datetime import timedelta
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Self, TextIO
 from ..game.record import GameRecord
 from ..results import wording
 from ..results.results import Results
+from .lessons import Lessons
 
 if TYPE_CHECKING:
     from .terminal import Terminal
@@ -33,7 +33,7 @@ class Display(logging.Handler):
         self._recent: deque[str] = deque(maxlen=_RECENT_GAMES)
         self._began = self._drawn = time.monotonic()
         self._resumed = 0
-        self._explained: set[str] = set()
+        self._lessons = Lessons()
         self._notices: list[str] = []
         self.started = False
 
@@ -76,7 +76,7 @@ class Display(logging.Handler):
 
     def game(self, game: GameRecord, results: Results) -> None:
         line = f"Game {results.games}/{results.total_games}, {wording.game_line(game)}"
-        lesson = self._lesson(game)
+        lesson = self._lessons.of(game)
         if self._live is None:
             say(self._stream, line + lesson)
             if results.games % _STATISTICS_EVERY == 0 and len(results.names) == 2:
@@ -88,15 +88,6 @@ class Display(logging.Handler):
         self._recent.append(line)
         if time.monotonic() - self._drawn >= _REDRAW_SECONDS or results.games == self._resumed + 1:
             self._draw(results)
-
-    def _lesson(self, game: GameRecord) -> str:
-        """A bot's fault in full, unless the same has been shown for another position."""
-        cause = game.diagnosis.rpartition("Position: ")[0]
-        key = f"{game.first if game.result == '0-1' else game.second} {game.reason} {cause}"
-        if not game.diagnosis or key in self._explained:
-            return ""
-        self._explained.add(key)
-        return "\n" + textwrap.indent(game.diagnosis, "    ")
 
     def _draw(self, results: Results) -> None:
         assert self._live

@@ -1,0 +1,172 @@
+"""Plays each entrant against the levels until its grade is settled."""
+
+import hashlib
+import json
+import logging
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from notation import Board, Variant, get_variant
+from notation.variants import DEFAULT_VARIANT
+
+from ..engines.connect import as_spec
+from ..errors import EngineError, MatchError, writing_to
+from ..locks import holding
+from ..match.game.adjudication import GameRules
+from ..match.game.record import GameRecord
+from ..match.running.changes import settings_of
+from ..match.running.tasks import Examination, GameTask, examine, run_game_in
+from ..players.spec import AnyEngine, EngineSpec, find_script
+from ..players.time_control import AnyLimit, TimeControl, as_time_control
+from ..pool import EnginePool
+from ..values import option_text, printable
+from .estimate import TOP_LEVEL, Grade
+from .folder import Entry, GradeFolder, level_name
+
+DEFAULT_LIMIT = TimeControl(movetime=0.1)
+# The conditions in which the levels' steps were measured. They are the same on any machine.
+_LEVEL_LIMIT = TimeControl(nodes=20_000)
+_LEVEL_OPTIONS = {"Use_Table": False, "OwnBook": False, "Hash": 1}
+_RULES = GameRules(max_plies=200)
+_LEVEL_NAMES = frozenset(map(level_name, range(TOP_LEVEL + 1)))
+_log = logging.getLogger(__name__)
+
+
+def grade_entrants(
+    entrants: Sequence[AnyEngine],
+    folder: str | os.PathLike[str],
+    *,
+    variant: str | Variant = DEFAULT_VARIANT,
+    limit: AnyLimit = DEFAULT_LIMIT,
+    concurrency: int = 1,
+    on_game: Callable[[GameRecord, Grade], object] | None = None,
+) -> list[Grade]:
+    """Plays the games that the folder lacks. An entrant that cannot play gets an `error`."""
+    path, variant, limit = Path(folder), get_variant(variant), as_time_control(limit)
+    specs = [replace(spec, limit=spec.limit or limit) for spec in map(as_spec, entrants)]
+    with ExitStack() as stack:
+        with writing_to(path):
+            path.mkdir(parents=True, exist_ok=True)
+        stack.enter_context(holding(path / "grading.lock", f"another grading is using {path}"))
+        stored = GradeFolder.open(path, variant, str(limit))
+        threads = stack.enter_context(ThreadPoolExecutor(concurrency))
+        pool = stack.enter_context(closing(EnginePool()))
+        found = list(threads.map(partial(examine, variant=variant, log=None, pool=pool), specs))
+        field = dict(_admit(stored, specs, found))
+        try:
+            for name, game in _play(stored, field, threads, concurrency, pool):
+                if on_game:
+                    on_game(game, stored.grade(name))
+        finally:
+            with writing_to(path):
+                stored.write_outputs()
+    return list(map(stored.grade, field))
+
+
+def _admit(
+    stored: GradeFolder, specs: Sequence[EngineSpec], examined: Sequence[Examination]
+) -> Iterator[tuple[str, EngineSpec]]:
+    entries: dict[str, Entry] = {}
+    chosen = {spec.name for spec in specs}
+    for spec, found in zip(specs, examined, strict=True):
+        entry = Entry(_origin(spec, stored.path), _fingerprint(spec, found))
+        if spec.name in entries or spec.name in _LEVEL_NAMES:
+            raise MatchError(f"two players are named {spec.name!r}")
+        name = spec.name or next(
+            name
+            for name in _possible_names(found)
+            if name not in {*entries, *chosen, *_LEVEL_NAMES}
+            and _is_same(stored.entries.get(name, entry), entry)
+        )
+        if found.error:
+            _log.warning("%s cannot be graded: %s", name, found.error)
+            entry = entry._replace(error=found.error.partition("\n")[0])
+        elif stored.entries.get(name, entry).fingerprint != entry.fingerprint:
+            _log.info("%s has changed, so its earlier games do not count", name)
+        entries[name] = entry
+        yield name, replace(found.spec, name=name)
+    with writing_to(stored.path):
+        stored.enter(entries)
+
+
+def _is_same(old: Entry, new: Entry) -> bool:
+    """It may have been edited, or moved."""
+    return old.origin == new.origin or old.fingerprint == new.fingerprint
+
+
+def _origin(spec: EngineSpec, folder: Path) -> str:
+    if spec.function or not spec.command:
+        return spec.function.name if spec.function else ""
+    script = os.path.abspath(os.path.join(spec.directory or "", find_script(spec)))
+    try:
+        return os.path.relpath(script, folder)
+    except ValueError:  # They are on two drives.
+        return script
+
+
+def _fingerprint(spec: EngineSpec, found: Examination) -> str:
+    settings = settings_of(spec) | {"name": None, "directory": None, "command": spec.command[1:]}
+    return hashlib.sha256(json.dumps([settings, sorted(found.files.items())]).encode()).hexdigest()[
+        :16
+    ]
+
+
+def _possible_names(found: Examination) -> Iterator[str]:
+    spec = found.spec
+    name = Path(find_script(spec)).stem if found.error and spec.command else spec.label
+    options = (f"{key}={os.path.basename(option_text(spec.options[key]))}" for key in spec.options)
+    name = printable(f"{name} ({' '.join(options)})" if spec.options else name)
+    return (name if number == 1 else f"{name} #{number}" for number in count(1))
+
+
+def _play(
+    stored: GradeFolder,
+    field: dict[str, EngineSpec],
+    threads: Executor,
+    slots: int,
+    pool: EnginePool,
+) -> Iterator[tuple[str, GameRecord]]:
+    """An entrant has one game at a time, since each decides whom it plays next."""
+    waiting = deque(field)
+    running: dict[Future[GameRecord], str] = {}
+    while waiting or running:
+        while waiting and len(running) < slots:
+            name = waiting.popleft()
+            entry, estimate = stored.entries[name], stored.estimate(name)
+            if not (entry.error or estimate.is_settled()):
+                game = partial(_game, pool, field[name], entry.fingerprint, stored.variant)
+                running[threads.submit(game, estimate.opponent, estimate.games)] = name
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            name = running.pop(future)
+            with writing_to(stored.path):
+                try:
+                    stored.add(record := future.result())
+                except EngineError as error:
+                    _log.warning("%s cannot be graded: %s", name, error)
+                    cause = str(error).partition("\n")[0]
+                    stored.enter({name: stored.entries[name]._replace(error=cause)})
+                    continue
+            waiting.appendleft(name)
+            yield name, record
+
+
+def _game(
+    pool: EnginePool, spec: EngineSpec, fingerprint: str, variant: Variant, level: int, number: int
+) -> GameRecord:
+    """The seed is the game's number, so that nobody else's games have a bearing on it."""
+    options = {**_LEVEL_OPTIONS, "Skill_Level": level, "Seed": number + 1}
+    seats = [
+        (spec, spec.label, fingerprint),
+        (EngineSpec(options=options, limit=_LEVEL_LIMIT), level_name(level), level_name(level)),
+    ]
+    specs, names, fingerprints = zip(*(reversed(seats) if number % 2 else seats), strict=True)
+    task = GameTask(*specs, opening=Board(variant), rules=_RULES, round=number // 2 + 1)
+    game = run_game_in(pool, task)
+    return replace(game, first=names[0], second=names[1], fingerprints=fingerprints)

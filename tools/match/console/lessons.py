@@ -1,0 +1,19 @@
+"""Explains bots' faults on a terminal."""
+
+import textwrap
+
+from ..game.record import GameRecord
+
+
+class Lessons:
+    def __init__(self) -> None:
+        self._given: set[tuple[str, str, str]] = set()
+
+    def of(self, game: GameRecord) -> str:
+        """What to print after the game's line: nothing if only the position is new."""
+        loser = min(game.first, game.second, key=game.points)
+        lesson = loser, game.reason, game.diagnosis.rpartition("Position: ")[0]
+        if not game.diagnosis or lesson in self._given:
+            return ""
+        self._given.add(lesson)
+        return "\n" + textwrap.indent(game.diagnosis, "    ")
