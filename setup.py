@@ -1,19 +1,15 @@
 """Compile the core: each module in usi_engine/core that has a .pxd header beside it."""
 
-import os
 import sys
 from pathlib import Path
 
-from Cython.Build import cythonize
-from setuptools import Extension, find_packages, setup
+from setuptools import find_packages, setup
 
 # Build backends run this file without its folder on the path.
 sys.path.insert(0, str(Path(__file__).parent))
-from building.amalgamation import NAME as AMALGAMATION
-from building.amalgamation import write_amalgamation
-from building.compiler import SANITIZE, BuildCore
+from building.compiler import BuildCore
+from building.modules import core_extensions
 
-CORE = Path("usi_engine/core")
 SHIPPED_FILES = [
     "py.typed",
     "networks/*.nnue",
@@ -25,30 +21,6 @@ SHIPPED_FILES = [
     "*.epd",
     "*.xop",
 ]
-GENERATED = Path("build/amalgamation")
-DIRECTIVES = {
-    "language_level": 3,
-    "boundscheck": SANITIZE,
-    "wraparound": False,
-    "cdivision": True,
-    "initializedcheck": False,
-    "auto_pickle": False,
-}
-sources = {
-    ".".join(source.with_suffix("").parts): source
-    for source in sorted(CORE.rglob("*.py"))
-    if source.with_suffix(".pxd").exists()
-}
-sources[AMALGAMATION] = write_amalgamation(CORE, GENERATED)
-extensions = [
-    Extension(
-        name,
-        [source.as_posix()],
-        include_dirs=[CORE.as_posix()],
-        depends=[header.as_posix() for header in CORE.rglob("*.h")],
-    )
-    for name, source in sources.items()
-]
 
 setup(
     packages=[
@@ -59,12 +31,6 @@ setup(
     package_dir={"yokai_tools": "tools"},
     package_data={"": SHIPPED_FILES},
     include_package_data=False,
-    ext_modules=cythonize(
-        extensions,
-        build_dir="build/cython",
-        include_path=[".", GENERATED.as_posix()],
-        compiler_directives=DIRECTIVES,
-    ),
+    ext_modules=core_extensions(),
     cmdclass={"build_ext": BuildCore},
-    options={"build_ext": {"parallel": os.cpu_count()}},
 )

@@ -1,4 +1,4 @@
-"""How the extensions are compiled: flags, and the amalgamation's profile-guided build."""
+"""How the extensions are compiled: their flags, their order, and the amalgamation's profile."""
 
 import os
 import platform
@@ -6,15 +6,18 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+from concurrent.futures import Future, ThreadPoolExecutor
+from distutils.command.build_ext import build_ext as plain_build_ext
 from pathlib import Path
 
 from setuptools import Extension
 from setuptools.command.build_ext import build_ext
 
 from .amalgamation import NAME as AMALGAMATION
+from .modules import SANITIZE, is_glue, translate
+from .profile_run import UNPROFILED
 
 PROFILE_RUN = Path(__file__).with_name("profile_run.py")
-SANITIZE = os.getenv("YOKAI_SANITIZE") == "1"
 # Python's own flags make signed overflow wrap, which would hide it from the sanitizer.
 # `undefined` checks arrays' bounds; `bounds-strict` would also reject Python's own tuples.
 SANITIZERS = [
@@ -26,6 +29,7 @@ SANITIZERS = [
 ]
 # What `has_x86_64_v3` in intrinsics.h checks for. No other module may use more than the baseline.
 X86_64_V3 = ["-mavx2", "-mbmi", "-mbmi2", "-mfma", "-mpopcnt"]
+FAST_MATHS = ["-fno-wrapv", "-fno-math-errno", "-fno-trapping-math"]
 # Code that the profile never reached, such as that for other vectors, is optimised as usual.
 USE_PROFILE = ["-fprofile-partial-training", "-Wno-missing-profile"]
 
@@ -37,30 +41,42 @@ def _is_x86_64() -> bool:
 
 
 class BuildCore(build_ext):
+    """Cython runs on this thread, and each module goes to a C compiler as soon as it is ready."""
+
     def build_extensions(self) -> None:
-        is_msvc = self.compiler.compiler_type == "msvc"
-        for extension in self.extensions:
-            optimised = ["/O2"] if is_msvc else ["-O3", "-g0"]
-            extension.extra_compile_args = [*(SANITIZERS if SANITIZE else optimised)]
-            extension.extra_link_args = [*SANITIZERS] if SANITIZE else []
-        everything = self.extensions
-        self.extensions = [each for each in everything if each.name != AMALGAMATION]
-        super().build_extensions()
-        self.extensions = everything
-        (amalgamation,) = (each for each in everything if each.name == AMALGAMATION)
-        if _is_x86_64():
-            amalgamation.extra_compile_args += ["/arch:AVX2"] if is_msvc else X86_64_V3
-        if not is_msvc:
-            amalgamation.extra_compile_args += [
-                "-fno-wrapv",
-                "-fno-math-errno",
-                "-fno-trapping-math",
-                "-fno-semantic-interposition",
-            ]
-        if is_msvc or not self._wants_profile():
-            self.build_extension(amalgamation)
-        else:
-            self._build_with_profile(amalgamation)
+        amalgamation, *others = self.extensions
+        wants_profile = self._wants_profile()
+        with tempfile.TemporaryDirectory() as profiles, ThreadPoolExecutor(os.cpu_count()) as pool:
+
+            def begin(extension: Extension, *flags: str) -> Future[None]:
+                translate(extension)
+                return pool.submit(self._compile, extension, *flags)
+
+            builds = [begin(amalgamation, *[f"-fprofile-generate={profiles}"] * wants_profile)]
+            builds += [begin(each) for each in others if not each.name.startswith(UNPROFILED)]
+            if wants_profile:
+                builds.append(pool.submit(self._use_profile, amalgamation, profiles, [*builds]))
+            builds += [begin(each) for each in others if each.name.startswith(UNPROFILED)]
+            for build in builds:
+                build.result()
+
+    def _flags(self, extension: Extension) -> list[str]:
+        is_amalgamation = extension.name == AMALGAMATION
+        is_wide = is_amalgamation and _is_x86_64()
+        if self.compiler.compiler_type == "msvc":
+            return ["/O2", "/arch:AVX2"] if is_wide else ["/O2"]
+        flags = [*SANITIZERS] if SANITIZE else ["-Og" if is_glue(extension) else "-O3", "-g0"]
+        if is_amalgamation:
+            flags += [*FAST_MATHS, "-fno-semantic-interposition"]
+        return flags + X86_64_V3 if is_wide else flags
+
+    def _compile(self, extension: Extension, *profile_flags: str) -> None:
+        extension.extra_compile_args = [*self._flags(extension), *profile_flags]
+        extension.extra_link_args = [*SANITIZERS] if SANITIZE else [*profile_flags]
+        if profile_flags:
+            Path(self.get_ext_fullpath(extension.name)).unlink(missing_ok=True)
+        # setuptools' own method would call Cython again, which is not safe on several threads.
+        plain_build_ext.build_extension(self, extension)
 
     def _wants_profile(self) -> bool:
         """GCC from version 10 needs no further tool to read a profile."""
@@ -69,17 +85,11 @@ class BuildCore(build_ext):
         command = [*self.compiler.compiler_so, *USE_PROFILE, "-Werror", "-E", "-x", "c", os.devnull]
         return subprocess.run(command, capture_output=True).returncode == 0
 
-    def _build_with_profile(self, extension: Extension) -> None:
-        flags = extension.extra_compile_args
-        self.force = True
-        with tempfile.TemporaryDirectory() as profiles:
-            extension.extra_compile_args = [*flags, f"-fprofile-generate={profiles}"]
-            extension.extra_link_args = ["-fprofile-generate"]
-            self.build_extension(extension)
-            run = subprocess.run([sys.executable, "-I", PROFILE_RUN, os.getcwd(), self.build_lib])
-            if run.returncode:
-                self.warn("the profile could not be taken, so the search is built without one")
-            use = [] if run.returncode else [f"-fprofile-use={profiles}", *USE_PROFILE]
-            extension.extra_compile_args = [*flags, *use]
-            extension.extra_link_args = []
-            self.build_extension(extension)
+    def _use_profile(self, extension: Extension, profiles: str, needed: list[Future[None]]) -> None:
+        for build in needed:
+            build.result()
+        run = subprocess.run([sys.executable, "-I", PROFILE_RUN, os.getcwd(), self.build_lib])
+        if run.returncode:
+            self.warn("the profile could not be taken, so the search is built without one")
+        use = [] if run.returncode else [f"-fprofile-use={profiles}"]
+        self._compile(extension, *use, *USE_PROFILE)

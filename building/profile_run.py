@@ -8,21 +8,24 @@ from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec
 from importlib.util import spec_from_file_location
 from pathlib import Path
 
-project, built = map(Path, sys.argv[1:])
+# This imports none of these, so they compile beside the amalgamation's second build.
+UNPROFILED = ("usi_engine.core.mate.", "usi_engine.core.solver.")
 
 
 class CompiledFirst:
     """Takes compiled modules from the build, and all others from the source."""
 
-    @staticmethod
-    def find_spec(name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        file = built / (name.replace(".", "/") + EXTENSION_SUFFIXES[0])
+    def __init__(self, built: Path) -> None:
+        self._built = built
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        file = self._built / (name.replace(".", "/") + EXTENSION_SUFFIXES[0])
         return spec_from_file_location(name, file) if file.exists() else None
 
 
-def main() -> None:
+def main(project: Path, built: Path) -> None:
     sys.dont_write_bytecode = True
-    sys.meta_path.insert(0, CompiledFirst)
+    sys.meta_path.insert(0, CompiledFirst(built))
     sys.path.insert(0, str(project))
     from notation import Board
     from usi_engine.bench import POSITIONS
@@ -38,4 +41,5 @@ def main() -> None:
             searcher.perft(Board(variant, sfen), 3)
 
 
-main()
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))
