@@ -52,7 +52,7 @@ class Resources:
         if option is known.HASH:
             try:
                 self.searcher.resize(int(value or 0))
-            except MemoryError:
+            except (MemoryError, OverflowError):
                 raise OptionError(
                     f"{value} MB of hash cannot be allocated; the old size stays"
                 ) from None

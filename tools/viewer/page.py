@@ -40,7 +40,7 @@ def page(
     # Should a name ever get through as markup, it can still run nothing and fetch nothing.
     policy = (
         f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; "
-        "img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'"
+        "img-src data:; connect-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'none'"
     )
     tabs = "".join(f'<a href="#{view.lower()}">{view}</a>' for view in views)
     yield (

@@ -48,6 +48,8 @@ class TableFile:
             self._file = path.open("rb")
         except FileNotFoundError:
             message = f"there is no 3x4 table at {path}: run `yokai solve` to build it"
+            if sys.platform == "emscripten":
+                message = "in a browser there is no 3x4 table, only the strategy and the search"
             raise TableMissingError(message) from None
         except (OSError, ValueError) as error:
             raise self._unreadable(error) from error
