@@ -14,6 +14,7 @@ SHIPPED_FILES = [
     "py.typed",
     "networks/*.nnue",
     "books/*.db",
+    "strategies/*.strategy",
     "*.html",
     "*.css",
     "*.js",

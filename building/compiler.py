@@ -76,7 +76,7 @@ class BuildCore(build_ext):
         if profile_flags:
             Path(self.get_ext_fullpath(extension.name)).unlink(missing_ok=True)
         # setuptools' own method would call Cython again, which is not safe on several threads.
-        plain_build_ext.build_extension(self, extension)
+        plain_build_ext.build_extension(self, extension)  # type: ignore[arg-type]
 
     def _wants_profile(self) -> bool:
         """GCC from version 10 needs no further tool to read a profile."""
