@@ -95,6 +95,22 @@ def test_a_swiss_shares_byes_and_rematches_evenly_and_credits_a_bye_as_a_split_p
     assert event.ranks() == [(0, 1), (2, 2), (1, 3)]
 
 
+@pytest.mark.parametrize("swap", [True, False])
+@pytest.mark.parametrize(("engines", "rounds"), [(5, 3), (3, 1), (7, 4)])
+def test_a_swiss_that_is_all_drawn_is_level_whoever_had_the_byes(engines, rounds, swap):
+    event = Event(engines, Stage("swiss", rounds=rounds), swap=swap)
+    event.play(lambda game: 1)
+    assert {rank for _, rank in event.ranks()} == {1}
+
+
+def test_a_bye_is_a_draw_with_a_dummy_that_has_ones_total_but_at_most_half_of_all():
+    event = Event(3, Stage("swiss", rounds=3), swap=False)
+    event.play()
+    table = [(place.sonneborn_berger, place.buchholz) for place in event.schedule.places()]
+    # The totals are 2.5, 1.5 and 0.5, so the dummies have 1.5, 1.5 and 0.5.
+    assert table == [(2 + 0.75, 2 + 1.5), (0.5 + 0.75, 3 + 1.5), (0.25, 4 + 0.5)]
+
+
 def test_a_swiss_keeps_its_rounds_when_the_field_changes():
     event = Event(4, Stage("swiss", rounds=4))
     assert pairs_of(event.play(most=7)) == [(0, 1), (2, 3), (0, 2), (1, 3)]
@@ -139,6 +155,16 @@ def test_an_engine_that_leaves_a_knockout_gives_a_walkover_but_keeps_its_wins():
     event.tally.withdrawn[0] = 1
     assert event.play() == []
     assert event.ties()[::2] == [("a", "d", "a", "points"), ("a", "b", "b", "walkover")]
+
+
+@pytest.mark.parametrize(("games", "winner"), [(0, None), (4, "a")])
+def test_an_engine_that_has_left_takes_no_bye_but_keeps_one_that_it_used(games, winner):
+    event = Event(3, Stage("knockout", rounds=1))
+    event.play(most=games)
+    event.tally.withdrawn[0] = event.tally.last_round
+    event.play()
+    assert event.ties()[0] == ("a", None, winner, "bye")
+    assert event.ties()[-1][2] == (winner or "b")
 
 
 GROUPS_AND_FINALS = Stage(rounds=2, groups=2, advance=2), Stage("knockout", rounds=1, name="Cup")

@@ -7,9 +7,10 @@ import time
 
 import pytest
 from support import scripted
+from support.shell_engines import MOVES
 
 from notation import Board, Move, get_variant
-from yokai_tools.match import GameRules, Player, Reply, TimeControl, open_engine, play_game
+from yokai_tools.match import GameRules, Player, Reply, Score, TimeControl, open_engine, play_game
 
 RULES = GameRules(max_plies=6, time_margin=0)
 AMPLE = TimeControl(time=60)
@@ -92,3 +93,39 @@ def test_an_engine_that_floods_its_pipe_is_still_charged():
     with open_engine(scripted.spec("e", fault="babble"), "gorogoro") as engine:
         game = play_game(engine, Plain("b"), TimeControl(time=0.1), opening=Board("gorogoro"))
     assert (game.result, game.reason) == ("0-1", "time")
+
+
+class Announcer(Plain):
+    def __init__(self, mate):
+        super().__init__(f"mate {mate}")
+        self.score = Score(mate=mate) if mate else Score(900)
+
+    def choose_move(self, game):
+        return Reply(game.board.parse_usi(MOVES.split()[len(game.moves)]), self.score)
+
+
+@pytest.mark.parametrize(
+    ("mates", "plies"),
+    [
+        ((5, -4), 7),
+        ((-4, 3), 6),
+        ((-8, 3), 6),
+        ((5, 3), 4),
+        ((-4, -4), 4),
+        ((5, 0), 4),
+        ((999, -999), 4),
+    ],
+)
+def test_a_mate_that_both_announce_at_the_cap_gets_its_plies_and_no_more(mates, plies):
+    game = play_game(*map(Announcer, mates), AMPLE, rules=GameRules(max_plies=4))
+    assert (game.reason, len(game.moves)) == ("max_plies", plies)
+
+
+def test_our_engine_gives_the_mate_that_was_announced_at_the_cap():
+    board = Board("gorogoro", "2k2/5/5/2P2/5/K4 b 2G2S 1")
+    with open_engine(None, "gorogoro") as one, open_engine(None, "gorogoro") as other:
+        game = play_game(
+            one, other, TimeControl(nodes=30_000), opening=board, rules=GameRules(max_plies=2)
+        )
+    assert (game.result, len(game.moves)) == ("1-0", game.scores[0].mate)
+    assert len(game.moves) > 2

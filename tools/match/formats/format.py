@@ -73,10 +73,15 @@ class Format(ABC):
         points = {a: sum(scored for _, scored in met[a].values()) for a in engines}
         byes = self._byes()
         totals = {a: points[a] + byes.get(a, 0) * self._games_a_round / 2 for a in engines}
+        # FIDE's C.07 (2026), 16.4: a bye is played against a dummy with the engine's own total,
+        # but no more than that of drawing every round.
+        rounds = len(self.tally.pairs_by_round(self.engines, self.counted)) if byes else 0
         places = []
         for a in engines:
             level = [b for b in engines if totals[b] == totals[a]]
             all_met = all(met[b][c][0] for b, c in combinations(level, 2))
+            dummies = byes.get(a, 0) * self._games_a_round
+            dummies_total = dummies * min(totals[a], rounds * self._games_a_round / 2)
             place = Place(
                 a,
                 rank=0,
@@ -84,8 +89,8 @@ class Format(ABC):
                 points=points[a],
                 byes=byes.get(a, 0),
                 head_to_head=sum(met[a][b][1] for b in level) if all_met else 0.0,
-                sonneborn_berger=sum(met[a][b][1] * totals[b] for b in engines),
-                buchholz=sum(met[a][b][0] * totals[b] for b in engines),
+                sonneborn_berger=sum(met[a][b][1] * totals[b] for b in engines) + dummies_total / 2,
+                buchholz=sum(met[a][b][0] * totals[b] for b in engines) + dummies_total,
             )
             places.append(place)
         return ranked(places, self._merits(places, totals))

@@ -46,22 +46,29 @@ class Knockout(Format):
         seeds = [0]
         while len(seeds) < len(self.engines):
             seeds = [each for seed in seeds for each in (seed, 2 * len(seeds) - 1 - seed)]
-        left: list[int | None]
-        left = [self.engines[seed] if seed < len(self.engines) else NOBODY for seed in seeds]
+        draw = [self.engines[seed] if seed < len(self.engines) else NOBODY for seed in seeds]
+        left: list[int | None] = [*draw]
         levels = {}
         while len(left) > 1:
             level = _LEVELS.get(len(left) // 2, f"Round of {len(left)}")
+            size = len(draw) // len(left)
             levels[level] = [
-                self._tie(*left[n : n + 2], level=level) for n in range(0, len(left), 2)
+                self._tie(left[n], left[n + 1], level, draw[size * n : size * (n + 2)])
+                for n in range(0, len(left), 2)
             ]
             left = [tie.winner for tie in levels[level]]
         return levels
 
-    def _tie(self, a: int | None, b: int | None, *, level: str) -> Tie:
+    def _tie(self, a: int | None, b: int | None, level: str, branch: Sequence[int]) -> Tie:
+        """`branch` has all the engines that could have come to this tie."""
         if a is None or b is None:
             return Tie((a, b))
         if NOBODY in (a, b):
-            return Tie((a, b), winner=max(a, b), decided_by="bye")
+            # One that has left goes on only if the record shows that it did.
+            lone, beyond = max(a, b), set(self.engines).difference(branch)
+            has_met = (self.tally.score(lone, other, self.counted)[0] for other in beyond)
+            goes_on = self.tally.is_playing(lone) or any(has_met)
+            return Tie((a, b), winner=lone if goes_on else NOBODY, decided_by="bye")
         games, points = self.tally.score(a, b, self.counted)
         tie = Tie((a, b), (points, games - points))
         for extra in range(self.extra_rounds + 1):

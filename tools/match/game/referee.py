@@ -8,6 +8,7 @@ from time import perf_counter
 from notation import Board, Outcome, Score, Side
 
 from ...engines.connect import open_engine
+from ...engines.usi import UNKNOWN_MATE_PLIES
 from ...errors import ForfeitError, MatchError
 from ...players.player import GameView, Player, play_reply
 from ...players.replies import Reply
@@ -53,6 +54,15 @@ def play_game(
         for player in sorted(players, key=id):  # In one order, or two games could block.
             stack.enter_context(player.exclusive_use)
         return Referee(players, limit, board, rules or GameRules()).play()
+
+
+def _plies_to_agreed_mate(replies: Sequence[Reply]) -> int:
+    """How many are left by the winner's count, if the last two moves announce the same end."""
+    mates = [reply.score.mate for reply in replies[-2:] if reply.score and reply.score.mate]
+    if len(mates) < 2 or mates[0] * mates[1] > 0 or max(mates) >= UNKNOWN_MATE_PLIES:
+        return 0
+    # Each counts from before its own move.
+    return max(mates[0] - 2, mates[1] - 1, 0)
 
 
 def _detail(fault: str) -> str:
@@ -105,6 +115,7 @@ class Referee:
         self.times: list[float] = []
         self.scores: list[Score | None] = [None] * self.opening_plies
         """Kept only for a rule that needs them."""
+        self.cap = rules.max_plies
         self.side = Side.FIRST
         """Who is being talked to, and so whose fault a forfeit is."""
 
@@ -183,7 +194,9 @@ class Referee:
             return Outcome(board.turn, "adjudication")
         if rules.draw and rules.draw.applies(self.scores, board.ply()):
             return Outcome(None, "adjudication")
-        return Outcome(None, "max_plies") if len(board.move_stack) >= rules.max_plies else None
+        if len(board.move_stack) == rules.max_plies:
+            self.cap += _plies_to_agreed_mate(self.replies)
+        return Outcome(None, "max_plies") if len(board.move_stack) >= self.cap else None
 
     def _record(self, outcome: Outcome, cause: str) -> GameRecord:
         unplayed = (None,) * self.opening_plies

@@ -14,6 +14,7 @@ from ...players.spec import EngineSpec, spec_from_settings
 from ...players.time_control import LIMIT_KEYS
 from ...values import option_text, parse_integer
 from ..formats import Stage
+from .slips import parse_toml
 
 _VERSION = 1
 _PATHS = ("out", "openings", "log")
@@ -34,7 +35,7 @@ class Config(NamedTuple):
 def read_config(path: Path, known: Collection[str], encoding: str | None = None) -> Config:
     """Relative paths start from the file's folder, so that the file works from anywhere."""
     try:
-        data = tomllib.loads(read_text(path, encoding=encoding))
+        data = parse_toml(read_text(path, encoding=encoding), path)
     except OSError as error:
         raise MatchError(f"cannot read {path}: {error.strerror}") from None
     except NotationError as error:

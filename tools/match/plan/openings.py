@@ -8,6 +8,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import count
 
 from notation import Board, NotationError, Variant, read_games
+from notation.files import name_of, read_lines
 from notation.variants import DEFAULT_VARIANT
 
 from ...engines.client import EngineClient
@@ -16,6 +17,7 @@ from ...engines.quirks import koropokkuru_capture
 from ...errors import MatchError
 from ...players.spec import EngineSpec
 from ...players.time_control import AnyLimit, TimeControl
+from .labels import without_labels
 
 DEFAULT_PLIES = 4
 DEFAULT_MARGIN = 150
@@ -57,7 +59,8 @@ def read_openings(
     """The main line of each game in a PGN or KIF file, or each line of SFEN, FEN or moves."""
     found = False
     try:
-        for game in read_games(path, variant, format=format, encoding=encoding, on_error=on_error):
+        text = without_labels(read_lines(path, encoding=encoding), name_of(path), variant, format)
+        for game in read_games(text, variant, format=format, on_error=on_error):
             found = True
             for warning in game.warnings:
                 logging.getLogger(__name__).warning("warning: %s", warning)

@@ -33,6 +33,8 @@ class Tournament:
     each of the others. With an SPRT, `rounds` is the cap. Without `openings`, a list or a file,
     random ones are made from the seed. `opening_plies` is their length, or cuts the given ones.
 
+    `sprt` may also be its two bounds, or the words of `--sprt`.
+
     `stages` stand in for `format`. `start` is the SFEN or FEN that the made openings start from,
     such as a handicap. Without `swap` a round has one game, in which the engine that was entered
     earlier is the first player.
@@ -44,7 +46,7 @@ class Tournament:
     limit: AnyLimit = DEFAULT_LIMIT
     rounds: int | None = None
     format: str = Stage.format
-    sprt: Sprt | None = None
+    sprt: Sprt | Sequence[float] | str | None = None
     openings: Sequence[Board] | str | os.PathLike[str] | None = None
     opening_plies: int | None = None
     shuffle: bool = False
@@ -60,6 +62,9 @@ class Tournament:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "limit", as_time_control(self.limit))
+        if self.sprt and not isinstance(self.sprt, Sprt):
+            words = self.sprt if isinstance(self.sprt, list | tuple) else [self.sprt]
+            object.__setattr__(self, "sprt", Sprt.parse(" ".join(map(str, words))))
         try:
             start = self.start_board()
         except NotationError as error:
@@ -135,6 +140,6 @@ class Tournament:
             "start": None if self.start is None else self.start_board().sfen(),
             "fixed_sides": not self.swap or None,
             "seed": self.seed,
-            "sprt": self.sprt and asdict(self.sprt),
+            "sprt": asdict(self.sprt) if isinstance(self.sprt, Sprt) else None,
             **asdict(self.rules),
         }

@@ -13,7 +13,8 @@ from ..field.entrants import Decision
 from ..game.record import GameRecord
 from ..results.results import Recorded, Results
 from ..results.scorebook import Scorebook
-from .folder import Setup, read_setup
+from .folder import GAMES, Setup, read_setup
+from .journal import Journal
 from .ledger import Ledger
 from .playing import PlayingReader
 
@@ -31,9 +32,10 @@ class Follower:
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self._folder = Path(folder)
         self._ledger = Ledger(self._folder)
+        self._journal = Journal(self._folder / GAMES)
         self._playing = PlayingReader(self._folder)
         self.generation = 0
-        """Goes up whenever the event has changed, so that all games are counted anew."""
+        """Goes up whenever the event or the record is changed, and all games are counted anew."""
         self._start_over(read_setup(self._folder))
 
     def poll(self, keep: Callable[[GameRecord], Any] = lambda game: game) -> list[Any]:
@@ -72,7 +74,7 @@ class Follower:
 
     def _start_over(self, setup: Setup) -> None:
         ledger, names = self._ledger, [entrant.name for entrant in setup.event.entrants]
-        self._setup, self._decisions = setup, ledger.decisions()
+        self._setup, self._mark, self._decisions = setup, self._journal.mark(), ledger.decisions()
         self._offsets, self._recorded_offsets, self._read = array("q"), array("q"), 0
         decisions = {at: entry for at, entry in self._decisions.items() if entry.engine in names}
         event = replace(setup.event, decisions=list(decisions.values()))
@@ -99,7 +101,9 @@ class Follower:
             self._start_over(read_setup(self._folder))
 
     def _read_on(self, on_game: Callable[[Recorded], object]) -> bool:
-        """False on meeting a change in the event."""
+        """False on meeting a change in the event, or in what has been read."""
+        if self._journal.was_edited(self._mark):
+            return False
         for span, entry in self._ledger.entries(self._read):
             try:
                 if isinstance(entry, Decision):
@@ -119,4 +123,5 @@ class Follower:
                     return False  # The game is a new entrant's.
                 raise self._ledger.damaged(span.start, error) from None
             self._read = span.stop
+        self._mark = self._journal.mark()
         return True

@@ -4,8 +4,19 @@ import os
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 _BLOCK = 1 << 16
+_TAIL = 4096
+
+
+class Mark(NamedTuple):
+    """The state of a journal, by which to tell later whether somebody has edited it."""
+
+    inode: int = 0
+    modified: int = 0
+    size: int = 0
+    tail: bytes = b""
 
 
 class Journal:
@@ -27,6 +38,24 @@ class Journal:
                 if line.strip():
                     yield offset, line
                 offset += len(line)
+
+    def mark(self, end: int | None = None) -> Mark:
+        """With the bytes before that offset, or else the last ones."""
+        try:
+            with self.path.open("rb") as stream:
+                status = os.fstat(stream.fileno())
+                end = status.st_size if end is None else end
+                tail = stream.read(end - stream.seek(max(0, end - _TAIL)))
+        except FileNotFoundError:
+            return Mark()
+        return Mark(status.st_ino, status.st_mtime_ns, status.st_size, tail)
+
+    def was_edited(self, since: Mark) -> bool:
+        """Whether anything but an append has changed it."""
+        now = self.mark(since.size)
+        is_touched = now.size == since.size and now.modified != since.modified
+        is_other = now.inode != since.inode or now.tail != since.tail
+        return since.size > 0 and (is_other or is_touched)
 
     def line_number(self, offset: int) -> int:
         with self.path.open("rb") as stream:
