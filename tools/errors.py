@@ -19,6 +19,10 @@ class MissingVariantError(EngineError):
     """An engine works, but does not play the game."""
 
 
+class FaultError(EngineError):
+    """An SPRT has stopped at a crash, a stall or an illegal move. Its games are stored."""
+
+
 class ForfeitError(EngineError):
     """An engine did something that loses a game; `reason` is how the record names it."""
 

@@ -10,19 +10,19 @@ from click.core import ParameterSource
 
 from notation import READABLE_FORMATS, NotationError
 
+from ...errors import FaultError
 from ...values import parse_seconds
 from ..shared.errors import usage_errors
 from ..shared.limits import given, limit_options, read_limit, read_rules, rule_options
 from ..shared.records import SKIP_HELP, encoding_option, skip_game, start_position
 from ..shared.signals import orderly_exit
-from ..shared.summary import summarise
+from ..shared.summary import EXIT_FOR_DECISION, summarise
 from ..shared.variant import variant_option
 from .watch import announce, serving_options
 
 if TYPE_CHECKING:
     from ...match import EngineSpec, Results, Stage, Tournament
 
-_EXIT_FOR_DECISION = {"H1": 0, "H0": 3, None: 4}
 _TOURNAMENT_OPTIONS = ["variant", "rounds", "format", "opening_plies", "shuffle", "seed", "ponder"]
 _TOURNAMENT_OPTIONS += ["swap", "event", "site"]
 _RUN_OPTIONS = ("log", "withdraw", "disqualify", "replay", "allow_changed", "keep_going")
@@ -35,7 +35,7 @@ Examples:
 
 \b
 Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
-4 SPRT undecided at the cap, 130 or 143 stopped by a signal.
+4 SPRT undecided, 130 or 143 stopped by a signal.
 """
 
 
@@ -112,7 +112,9 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
     "--allow-changed", is_flag=True, help="Count a changed program as one with its predecessor."
 )
 @click.option(
-    "--keep-going", is_flag=True, help="An engine that cannot start forfeits, and the rest play on."
+    "--keep-going",
+    is_flag=True,
+    help="An engine that cannot start forfeits, and an SPRT counts faults as losses.",
 )
 @click.option(
     "--concurrency",
@@ -159,7 +161,7 @@ def command(context: click.Context, /, engines: tuple[str, ...], **options: Any)
             raise click.UsageError(f"--{name} needs --live")
     results = _run(tournament, options)
     if results.sprt:
-        context.exit(_EXIT_FOR_DECISION[results.decision])
+        context.exit(EXIT_FOR_DECISION[results.decision])
 
 
 def _apply_config(
@@ -241,6 +243,9 @@ def _run(tournament: "Tournament", options: dict[str, Any]) -> "Results":
                 on_game=display.game,
                 **{key: options[key] for key in _RUN_OPTIONS},
             )
+    except FaultError:
+        summarise(load_results(folder), folder / REPORT, options["json"])
+        raise
     except KeyboardInterrupt:
         # After a hang-up there is no terminal to write to.
         with contextlib.suppress(OSError):

@@ -1,13 +1,18 @@
 """`yokai results`: standings, ratings and a report from games played anywhere."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..shared.errors import usage_errors
 from ..shared.records import reading_arguments, reading_options
 from ..shared.signals import orderly_exit
-from ..shared.summary import summarise
+from ..shared.summary import EXIT_FOR_DECISION, summarise
 from ..shared.variant import record_variant_option
+
+if TYPE_CHECKING:
+    from ...match import Results
 
 
 @click.command()
@@ -19,20 +24,58 @@ from ..shared.variant import record_variant_option
     type=click.Path(dir_okay=False, path_type=Path),
     default="yokai-results.html",
     show_default=True,
-    help="Where to write the report.",
+    help="Where to write the report, or with .csv a row for each engine.",
 )
+@click.option(
+    "--sprt",
+    metavar="ELO0,ELO1",
+    help="Judge two engines' games, with the words and exit codes of `match`.",
+)
+@click.option(
+    "--first",
+    metavar="NAME",
+    help="The engine that --sprt tests.  [default: the match's first; else the first named]",
+)
+@click.option("--keep-going", is_flag=True, help="Let --sprt count faults as losses.")
+@click.option("--allow-changed", is_flag=True, help="Count engines of one name as one.")
 @click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON, as `match` does.")
 @orderly_exit()
-def command(sources: tuple[Path, ...], variant: str | None, out: Path, as_json: bool) -> None:
+def command(
+    sources: tuple[Path, ...], out: Path, sprt: str | None, as_json: bool, **options: Any
+) -> None:
     """Give the standings, ratings and report of match folders and PGN files together.
 
-    Engines of one name are one engine. No SOURCE is changed.
+    A copy of a game counts once, and namesakes that differ are told apart. No SOURCE is changed,
+    and - is standard input.
     """
-    from ...match import read_results
+    from ...match import Sprt, read_results
     from ...match.report import write_page
+    from ...match.running.runner import check_faults
 
-    if out.suffix.lower() not in (".html", ".htm"):
-        raise click.UsageError(f"the report is a page, so --out must end in .html, unlike {out}")
-    results = read_results(sources, variant, **reading_arguments())
-    write_page(out, results)
+    writers = {".html": write_page, ".htm": write_page, ".csv": _write_marks}
+    if not (write := writers.get(out.suffix.lower())):
+        raise click.UsageError(f"--out must end in .html or .csv, unlike {out}")
+    with usage_errors():
+        test = None if sprt is None else Sprt.parse(sprt)
+    results = read_results(sources, sprt=test, **options, **reading_arguments())
+    write(out, results)
     summarise(results, out, as_json)
+    if test:
+        check_faults(results, "Count")
+        click.get_current_context().exit(EXIT_FOR_DECISION[results.decision])
+
+
+def _write_marks(path: Path, results: "Results") -> None:
+    from notation.files import write_bytes
+
+    from ...spreadsheet import Cell, csv_lines
+
+    header = ["rank", "name", "points", "games", "rating", "error", "faults"]
+    rows: list[list[Cell]] = []
+    standings, has_groups = results.standings(), len(results.groups()) > 1
+    for row in standings:
+        faults = row.time_losses + row.illegal_moves + row.crashes
+        points = int(row.points) if row.points.is_integer() else row.points
+        figures = points, row.games, round(row.elo), round(row.error), faults
+        rows.append([row.rank, row.name, *figures, *[row.group] * has_groups])
+    write_bytes(path, "".join(csv_lines(header + ["group"] * has_groups, rows)).encode())

@@ -188,7 +188,7 @@ def _games_in_file(name: str, variant: str | None) -> Iterator[notation.Game]:
     from ...match.store import load_results
 
     results = load_results(folder)
-    return (record.game(event=results.event, site=results.site) for record in results.records())
+    return map(results.game, results.records())
 
 
 def chosen(games: Iterable[notation.Game], game_number: int | None) -> Iterator[notation.Game]:

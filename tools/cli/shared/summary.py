@@ -10,6 +10,8 @@ import click
 if TYPE_CHECKING:
     from ...match import Results
 
+EXIT_FOR_DECISION = {"H1": 0, "H0": 3, None: 4}
+
 
 def summarise(results: "Results", report: os.PathLike[str], as_json: bool) -> None:
     from ...match.console.display import print_summary, say

@@ -36,6 +36,12 @@ class Entrant:
     identity: Identity = field(default_factory=Identity)
     files: Mapping[str, str] = field(default_factory=dict)
     """The digests of its program and of the files that it is given, by their roles."""
+    written: Sequence[str] = ()
+    """The roles of files that it writes itself."""
+    unseen: Sequence[str] = ()
+    """Why it could change with none of its files."""
+    is_surveyed: bool = False
+    """Whether `files` has those that its code leads to, as since version 3 of a folder."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,8 @@ class Event:
     name: str = ""
     site: str = ""
     decisions: Sequence[Decision] = ()
+    keep_going: bool = False
+    """Whether an SPRT counts games that end in a fault."""
 
     def status(self, engine: str) -> str:
         """`playing`, `withdrawn` or `disqualified`."""

@@ -15,8 +15,6 @@ class Meetings:
     """A pair's games, in half points for its first engine."""
 
     games: list[int] = field(default_factory=lambda: [0] * 3)
-    pairs: list[int] = field(default_factory=lambda: [0] * 5)
-    unpaired: list[int] = field(default_factory=lambda: [0] * 3)
     slots: bytearray = field(default_factory=bytearray)
     """Two a round: 0 while unplayed, then 1 more than the half points, or `_ANNULLED`."""
 
@@ -58,28 +56,21 @@ class Tally:
                         found[number].append(pair)
         return dict(found)
 
-    def add(self, number: int, first: int, second: int, half: int) -> list[int] | None:
-        """Takes the first player's half points. Returns the counts of pairs if it completes one."""
+    def add(self, number: int, first: int, second: int, half: int) -> None:
+        """Takes the first player's half points."""
         half = half if first < second else 2 - half
-        meetings, slot = self._mark(number, first, second, half + 1)
-        meetings.games[half] += 1
-        if partner := meetings.slots[slot ^ 1] % _ANNULLED:
-            meetings.unpaired[partner - 1] -= 1
-            meetings.pairs[half + partner - 1] += 1
-            return meetings.pairs
-        meetings.unpaired[half] += 1
-        return None
+        self._mark(number, first, second, half + 1).games[half] += 1
 
     def add_annulled(self, number: int, first: int, second: int) -> None:
         self._mark(number, first, second, _ANNULLED)
 
-    def _mark(self, number: int, first: int, second: int, mark: int) -> tuple[Meetings, int]:
+    def _mark(self, number: int, first: int, second: int, mark: int) -> Meetings:
         pair, slot = pair_of(first, second), 2 * (number - 1) + (first > second)
         meetings = self.meetings.get(pair) or self.meetings.setdefault(pair, Meetings())
         meetings.slots.extend(bytes(max(0, 2 * number - len(meetings.slots))))
         meetings.slots[slot] = mark
         self.last_round = max(self.last_round, number)
-        return meetings, slot
+        return meetings
 
 
 def pair_of(one: int, other: int) -> Pair:

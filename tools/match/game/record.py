@@ -51,6 +51,15 @@ class GameRecord:
         first = RESULTS.index(self.result) / 2
         return {self.second: 1 - first, self.first: first}[name]
 
+    @property
+    def is_fault(self) -> bool:
+        """Whether the loser crashed, stalled, made an illegal move or could not start."""
+        if self.reason == "time":
+            # Without a clock, that is a stall.
+            limit = "".join(self.limits[self.result == "1-0" :][:1]).split()
+            return bool(limit) and all(word.startswith(("nodes=", "depth=")) for word in limit)
+        return self.reason in ("crash", "illegal_move", FORFEIT, "memory", "output", "processes")
+
     def board(self) -> Board:
         """The final position, with the whole game as its history."""
         board = Board(self.variant, self.sfen)
@@ -59,7 +68,10 @@ class GameRecord:
         return board
 
     def game(self, *, event: str = "", site: str = "") -> Game:
-        """The game with its headers, scores and times, ready to write in any record format."""
+        """The game with its headers, scores and times, ready to write in any record format.
+
+        It leaves out `detail`, which may quote the engine.
+        """
         return self.game_of(self.board().move_stack, event, site)
 
     def game_of(self, moves: Iterable[Move], event: str, site: str) -> Game:
@@ -74,7 +86,11 @@ class GameRecord:
             "Termination": self.reason,
         }
         known = {"Site": site, "Stage": self.stage}
-        for tag, values in (("Author", self.authors), ("Version", self.versions)):
+        known["GameEndTime"] = self.finished if "T" in self.finished else ""
+        # Fingerprints without parts are of version 2 of a folder, and leave out the settings.
+        fingerprints = tuple(each if "." in each else "" for each in self.fingerprints)
+        sides = {"Author": self.authors, "Version": self.versions, "Limit": self.limits}
+        for tag, values in (sides | {"Fingerprint": fingerprints}).items():
             known |= zip((f"White{tag}", f"Black{tag}"), values, strict=False)
         headers |= {tag: value for tag, value in known.items() if value}
         game = Game(self.variant, self.sfen, headers=headers)
@@ -87,7 +103,6 @@ class GameRecord:
             node.seconds = seconds
         for node in islice(game.mainline(), self.opening_plies):
             node.comment = "book"
-        end.comment = ", ".join(filter(None, (end.comment, self.detail)))
         return game
 
 

@@ -1,18 +1,25 @@
 """The standings and statistics of a tournament."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
+from notation import Game, Move
+
 from ..field.entrants import Entrant
+from ..field.identity import fingerprint
 from ..formats import TIEBREAKS, Place
 from ..formats.description import describe_stages
 from ..formats.tally import Meetings, pair_of
 from ..game.record import RESULTS, GameRecord
 from ..statistics import Elo, estimate_elo, fit_ratings
+from ..statistics.ratings import Rating
+from .evidence import Evidence
 from .scorebook import Scorebook
 
 SUMMARY_VERSION = 1
+FEWEST_REPEATS = 10
+"""After so many repeated pairs in a row, and a pass through all openings, an SPRT gives up."""
 _OUTCOMES = ("lost", "drawn", "won")
 _RANKING = ("rank", "byes", *TIEBREAKS)
 
@@ -31,7 +38,11 @@ class Pairing(NamedTuple):
     draws: int
     losses: int
     pairs: tuple[int, ...]
-    """Finished pairs of games, by the points scored in them: 0, 0.5, 1, 1.5 and 2."""
+    """Distinct finished pairs of games, by the points scored in them: 0, 0.5, 1, 1.5 and 2."""
+    repeated_pairs: int = 0
+    """Those that repeat an earlier one move for move, and so tell nothing new."""
+    distinct_games: tuple[int, ...] = ()
+    """Lost, drawn and won."""
 
     @property
     def games(self) -> int:
@@ -44,16 +55,18 @@ class Pairing(NamedTuple):
     @property
     def elo(self) -> Elo:
         """From the finished pairs, or from single games if many have no partner."""
-        return estimate_elo(self.pairs if self.is_paired else (self.losses, self.draws, self.wins))
+        singles = self.distinct_games or (self.losses, self.draws, self.wins)
+        return estimate_elo(self.pairs if self.is_paired else singles)
 
     @property
     def is_paired(self) -> bool:
-        return self.games - 2 * sum(self.pairs) <= max(1, self.games // 10)
+        unpaired = self.games - 2 * (sum(self.pairs) + self.repeated_pairs)
+        return unpaired <= max(1, self.games // 10)
 
 
 @dataclass(frozen=True)
 class Standing:
-    """One engine's total. `elo` is its rating above the field's average, and `error` 95 %.
+    """One engine's total. `elo` is its rating above its group's average, and `error` 95 %.
 
     The rank is over the whole tournament; byes and tie-breaks are of the last stage it reached.
     """
@@ -76,6 +89,8 @@ class Standing:
     head_to_head: float
     sonneborn_berger: float
     buchholz: float
+    group: int = 1
+    """Engines of different groups are linked by no games, so their ratings cannot be compared."""
 
 
 class Results:
@@ -93,8 +108,11 @@ class Results:
         self.entrants = tuple(event.entrants)
         self.decisions = list(event.decisions)
         self.names = tuple(name for name in scorebook.index if self.status(name) != "disqualified")
+        self._printed: tuple[object, dict[str, str]] = None, {}
         self.course = scorebook.course
-        """The LLR after each pair."""
+        """The LLR after each distinct pair."""
+        self.left_out: list[str] = []
+        """The games of record files that do not count, each with the cause."""
 
     @property
     def games(self) -> int:
@@ -119,6 +137,42 @@ class Results:
         """`H0` or `H1`, from the first time that the SPRT reached a bound."""
         return self.scorebook.decision
 
+    @property
+    def undecided_reason(self) -> str | None:
+        """`fault` or `repeats`, if that is why an SPRT gets no further."""
+        if not self.sprt or self.decision:
+            return None
+        is_stuck = self.scorebook.evidence[0, 1].streak >= FEWEST_REPEATS
+        return "fault" if self.scorebook.fault else "repeats" if is_stuck else None
+
+    @property
+    def fingerprints(self) -> dict[str, str]:
+        if self._printed[0] is not self.entrants:
+            self._printed = self.entrants, {each.name: fingerprint(each) for each in self.entrants}
+        return self._printed[1]
+
+    def game(self, record: GameRecord, moves: Iterable[Move] | None = None) -> Game:
+        """One of `records` with the event's headers. Given `moves` must be its own."""
+        prints = tuple(self.fingerprints.get(name, "") for name in (record.first, record.second))
+        moves = record.board().move_stack if moves is None else moves
+        game = replace(record, fingerprints=prints).game_of(moves, self.event, self.site)
+        if len(self.entrants) == 2:
+            game.headers["FirstEngine"] = self.entrants[0].name
+        return game
+
+    def groups(self) -> list[list[str]]:
+        """The engines that games link. Those without a game go with the first."""
+        leaders = {self.scorebook.index[name]: self.scorebook.index[name] for name in self.names}
+        met = self._met()
+        for a, b in met:
+            if (low := min(leaders[a], leaders[b])) != (high := max(leaders[a], leaders[b])):
+                leaders = {each: low if led == high else led for each, led in leaders.items()}
+        groups: dict[int, list[str]] = {}
+        for engine, leader in leaders.items():
+            key = leader if self.scorebook.endings[engine] else min(met, default=(0, 0))[0]
+            groups.setdefault(key, []).append(self.entrants[engine].name)
+        return list(groups.values())
+
     def status(self, engine: str) -> str:
         """`playing`, `withdrawn` or `disqualified`."""
         return self.scorebook.event.status(engine)
@@ -136,7 +190,9 @@ class Results:
         meetings = self.scorebook.tally.meetings.get(pair_of(a, b)) or Meetings()
         order = 1 if a < b else -1
         losses, draws, wins = meetings.games[::order]
-        return Pairing(engine, opponent, wins, draws, losses, tuple(meetings.pairs[::order]))
+        told = self.scorebook.evidence.get(pair_of(a, b)) or Evidence()
+        pairs, games = tuple(told.pairs[::order]), tuple(told.games[::order])
+        return Pairing(engine, opponent, wins, draws, losses, pairs, told.repeated_pairs, games)
 
     def pairings(self) -> list[Pairing]:
         """Every two engines that have met."""
@@ -144,14 +200,9 @@ class Results:
         return [self.pairing(names[a], names[b]) for a, b in self._met()]
 
     def standings(self) -> list[Standing]:
-        """By rank. The ratings are one joint fit of all the games."""
-        counted = {self.scorebook.index[name]: number for number, name in enumerate(self.names)}
-        samples = {
-            (counted[a], counted[b]): [(2, half / 2, n) for half, n in enumerate(meetings.pairs)]
-            + [(1, half / 2, n) for half, n in enumerate(meetings.unpaired)]
-            for (a, b), meetings in self._met().items()
-        }
-        ratings = dict(zip(counted, fit_ratings(len(counted), samples), strict=True))
+        """By rank. The ratings are one joint fit of all the games of a group."""
+        groups = self.groups()
+        ratings = {engine: each for g in groups for engine, each in self._ratings(g).items()}
         table = []
         for place in self._places({engine: rating.elo for engine, rating in ratings.items()}):
             counts = self.scorebook.endings[place.engine]
@@ -166,19 +217,46 @@ class Results:
             table.append(
                 Standing(name, *totals, *ratings[place.engine], endings, *faults, **ranking)
             )
-        return table
+        return table if len(groups) == 1 else self._in_groups(table, groups)
+
+    def _ratings(self, group: list[str]) -> dict[int, Rating]:
+        counted = {self.scorebook.index[name]: number for number, name in enumerate(group)}
+        samples = {
+            (counted[a], counted[b]): [(2, half / 2, n) for half, n in enumerate(told.pairs)]
+            + [(1, half / 2, n) for half, n in enumerate(told.unpaired)]
+            for (a, b), told in self.scorebook.evidence.items()
+            if a in counted and b in counted
+        }
+        return dict(zip(counted, fit_ratings(len(counted), samples), strict=True))
+
+    def _in_groups(self, table: list[Standing], groups: list[list[str]]) -> list[Standing]:
+        numbers = {name: number for number, group in enumerate(groups, 1) for name in group}
+        table = [replace(row, group=numbers[row.name]) for row in table]
+        if self._ranks_across_groups():
+            return table
+        ranks = (
+            1 + sum(o.group == row.group and o.rank < row.rank for o in table) for row in table
+        )
+        table = [replace(row, rank=rank) for row, rank in zip(table, ranks, strict=True)]
+        return sorted(table, key=lambda row: row.group)
+
+    def _ranks_across_groups(self) -> bool:
+        """A stage of one group ranks by its own rules, whoever has met so far."""
+        return len(list(self.scorebook.schedule.drawn())[-1]) == 1
 
     def summary(self) -> dict[str, Any]:
         """All of it as plain data: what `yokai match --json` prints."""
         pairings = []
         for pairing in self.pairings():
             elo = dict(zip(("elo", "error", "los"), pairing.elo, strict=True))
-            pairings.append(pairing._asdict() | {"pairs": list(pairing.pairs)} | elo)
+            counts = {key: list(getattr(pairing, key)) for key in ("pairs", "distinct_games")}
+            pairings.append(pairing._asdict() | counts | elo)
         sprt = None
         if self.sprt:
             lower, upper = self.sprt.bounds
             state = {"llr": self.llr, "lower": lower, "upper": upper, "decision": self.decision}
-            sprt = asdict(self.sprt) | state
+            about = {"engine": self.entrants[0].name, "reason": self.undecided_reason}
+            sprt = asdict(self.sprt) | state | about
         return {
             "version": SUMMARY_VERSION,
             "event": self.event,
@@ -196,6 +274,7 @@ class Results:
             "stages": self.stages(),
             "decisions": [decision._asdict() for decision in self.decisions],
             "sprt": sprt,
+            "left_out": self.left_out,
         }
 
     def _places(self, ratings: dict[int, float]) -> list[Place]:
@@ -216,6 +295,8 @@ class Results:
             "limit": entrant.settings.get("limit", ""),
             "ponder": bool(entrant.settings.get("ponder")),
             "status": self.status(entrant.name),
+            "fingerprint": self.fingerprints[entrant.name],
+            "unseen": list(entrant.unseen),
         }
 
     def _met(self) -> dict[tuple[int, int], Meetings]:

@@ -2,13 +2,15 @@
 
 import hashlib
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from ..field.entrants import Decision, Event
 from ..formats import FORMATS, MAX_ROUNDS, Schedule, Tally
+from ..formats.tally import Pair, pair_of
 from ..game.record import FORFEIT, RESULTS, GameRecord
 from ..statistics import Sprt
+from .evidence import Evidence
 
 
 class Scorebook:
@@ -30,6 +32,9 @@ class Scorebook:
         """The games that the first player lost, drew and won."""
         self.llr, self.course = 0.0, array("f")
         self.decision: str | None = None
+        self.evidence: dict[Pair, Evidence] = defaultdict(Evidence)
+        self.fault: GameRecord | None = None
+        """The game that has ended the SPRT without a verdict."""
         self._total: int | None = None
         self._seen: set[bytes] = set()
 
@@ -52,6 +57,8 @@ class Scorebook:
         if self.tally.has_game(round_number, first, second):
             raise ValueError("the game is recorded twice")
         half = RESULTS.index(game.result)
+        evidence, is_first = self.evidence[pair_of(first, second)], first < second
+        is_new_pair = evidence.add(round_number, game, is_first, half if is_first else 2 - half)
         self.games += 1
         self.first_player[half] += 1
         self.reasons[game.reason] += 1
@@ -62,8 +69,11 @@ class Scorebook:
             digest = hashlib.blake2b(text.encode(), digest_size=8).digest()
             self.duplicates += digest in self._seen
             self._seen.add(digest)
-        if pairs := self.tally.add(round_number, first, second, half):
-            self._test(pairs)
+        self.tally.add(round_number, first, second, half)
+        if self.sprt and game.is_fault and not (self.event.keep_going or self.decision):
+            self.fault = self.fault or game
+        if is_new_pair:
+            self._test(evidence.pairs)
         if not all(FORMATS[stage.format].is_open for stage in self.event.stages):
             self._total = None
 
@@ -72,6 +82,8 @@ class Scorebook:
 
     def reach(self, decision: Decision) -> None:
         """Notes how far the event had come when an engine left it."""
+        for evidence in self.evidence.values():
+            evidence.streak = 0  # A changed engine may play new games.
         if decision.decision == "withdraw" and self.event.status(decision.engine) == "withdrawn":
             self.tally.withdrawn[self.index[decision.engine]] = self.tally.last_round
 
@@ -80,5 +92,5 @@ class Scorebook:
             self.llr = self.sprt.llr(pairs)
             self.course.append(self.llr)
             lower, upper = self.sprt.bounds
-            if self.decision is None and not lower < self.llr < upper:
+            if not (self.decision or self.fault) and not lower < self.llr < upper:
                 self.decision = "H1" if self.llr > 0 else "H0"

@@ -21,6 +21,12 @@ _DECIDED_BY = {
     "seed": " as the higher seed",
     "walkover": " by walkover",
 }
+_FAULTS = {
+    "crash": "crashed",
+    "time": "stalled",
+    "illegal_move": "made an illegal move",
+    "forfeit": "could not start",
+}
 _RANKING_HEADINGS = dict(zip(("byes", *TIEBREAKS), ("Byes", "H2H", "SB", "Buchholz"), strict=True))
 
 
@@ -35,6 +41,8 @@ def standings_table(standings: list[Standing]) -> Table:
     """Two engines get no ratings here: their pairing's Elo says it better."""
     rated = len(standings) > 2
     extras = _ranking_columns(standings) if rated else {}
+    if any(row.group > 1 for row in standings):
+        extras["group"] = "Group"
     rows = []
     for row in standings:
         rating = [_signed(row.elo, 0), f"{row.error:.0f}"] if rated else []
@@ -96,7 +104,8 @@ def pairing_line(pairing: Pairing) -> str:
     else:
         elo = f"Elo {_signed(difference, 1)} ± {error:.1f}"
     basis = f"pairs {list(pairing.pairs)}" if pairing.is_paired else "by single games"
-    return f"{head}, {elo}, LOS {100 * los:.1f} %, {basis}"
+    repeats = f" and {pairing.repeated_pairs} repeated" if pairing.repeated_pairs else ""
+    return f"{head}, {elo}, LOS {100 * los:.1f} %, {basis}{repeats}"
 
 
 def sprt_line(results: Results) -> str:
@@ -104,8 +113,22 @@ def sprt_line(results: Results) -> str:
     assert sprt
     lower, upper = sprt.bounds
     verdict = f"{results.decision} accepted" if results.decision else "undecided"
+    if fault := results.scorebook.fault:
+        verdict += f": {fault_words(fault)}"
+    elif not results.decision and (repeats := results.scorebook.evidence[0, 1].repeated_pairs):
+        verdict += f": {repeats} pairs repeat earlier ones move for move, so give more openings"
     bounds = f"[{sprt.elo0:g}, {sprt.elo1:g}] {sprt.model} Elo"
     return f"SPRT {bounds}: LLR {results.llr:z.2f} ({lower:.2f}, {upper:.2f}), {verdict}"
+
+
+def fault_words(game: GameRecord) -> str:
+    loser = min(game.first, game.second, key=game.points)
+    return f"{loser} {_FAULTS.get(game.reason, 'broke a limit')} in round {game.round}"
+
+
+def groups_line(standings: list[Standing]) -> str:
+    groups = max((row.group for row in standings), default=1)
+    return f"No games link these {groups} groups, so each has its own ratings" * (groups > 1)
 
 
 def totals_line(results: Results) -> str:

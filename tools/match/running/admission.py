@@ -1,7 +1,6 @@
 """Squares the engines of a run with those that its folder knows, and decides who plays."""
 
 import logging
-import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -10,18 +9,19 @@ from typing import NamedTuple
 
 from ...errors import EngineError, MatchError
 from ...players.spec import EngineSpec
-from ...values import option_text, printable
+from ...values import printable
 from ..field.entrants import STATUS_AFTER, Decision, Entrant
+from ..field.identity import TERMS, carried_over, changes_of_program
+from ..field.survey import Survey
 from ..formats import FORMATS
+from ..game.publicity import NAMELESS, public_options
 from ..game.record import FORFEIT
 from ..plan.tournament import Tournament
 from ..results.results import Results
-from .changes import changed_message, changed_settings, changes_of_program, settings_of
+from .changes import beyond_paths, changed_message, changed_settings
 from .tasks import Examination
 
 _log = logging.getLogger(__name__)
-# Games under another of these are never pooled.
-_TERMS = ("limit", "ponder", "variant")
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,7 @@ class Field(NamedTuple):
     """Why each of them cannot start, if so."""
     decisions: list[Decision]
     """Those that are new."""
+    surveys: dict[str, Survey]
 
 
 class Admission:
@@ -67,7 +68,7 @@ class Admission:
     ) -> None:
         self._tournament, self._folder, self._before = tournament, folder, before
         self._orders, self._ordered, self._examine = orders, orders.by_name(), examine
-        self._field = Field(list(before.entrants if before else ()), {}, {}, [])
+        self._field = Field(list(before.entrants if before else ()), {}, {}, [], {})
 
     def admit(self) -> Field:
         given, field = self._tournament.specs(), self._field
@@ -140,7 +141,13 @@ class Admission:
         assert before
         name, is_replayed = old.name, self._ordered.get(old.name) == "replay"
         differences = changed_settings(old, spec, self._folder)
-        has_other_terms = any(key in _TERMS for key in differences)
+        found = self._start(replace(spec, name=name))
+        new = found.entrant(name, spec)
+        if not is_replayed and self._has_games(name):
+            new = carried_over(old, new, found.survey)
+        differences = beyond_paths(differences, old, new)
+        # Games under other terms are never pooled.
+        has_other_terms = any(key in TERMS for key in differences)
         is_guarded = self._has_games(name) and not self._orders.allow_changed
         if differences and not is_replayed and (has_other_terms or is_guarded):
             other = "" if has_other_terms else ", add --allow-changed"
@@ -149,8 +156,12 @@ class Admission:
                 f"{self._folder} holds a match with other settings for {name} ({changes}). Repeat "
                 f"them to resume it, --replay that engine's games{other}, or use another folder"
             )
-        found = self._start(replace(spec, name=name))
-        changes = "; ".join([*differences.values(), *changes_of_program(old, found)])
+        if found.error:
+            # What is missing from an engine that cannot start is no change, as it will not play.
+            files = {**old.files, **new.files}
+            new = replace(old, settings=new.settings, files=files)
+            found = found._replace(survey=replace(found.survey, files=files))
+        changes = "; ".join([*differences.values(), *changes_of_program(old, new, found.survey)])
         if is_replayed:
             self._replay(name, changes)
         elif changes and self._has_games(name):
@@ -159,14 +170,7 @@ class Admission:
             self._field.decisions.append(Decision.now("allow_changed", name, changes))
         elif not found.error and before.scorebook.endings[index][0, FORFEIT]:
             _log.info("%s can start now; --replay would play the games that it forfeited", name)
-        elif not found.error and not old.files and self._has_games(name):
-            _log.info("%s has games without a fingerprint, and is taken to be unchanged", name)
-        # A file that has appeared since the entry is one that the engine writes.
-        is_new = differences or is_replayed or not (old.files and old.identity.name)
-        files = {role: found.files[role] for role in found.files if is_new or role in old.files}
-        identity = old.identity if found.error else found.identity
-        files = {**old.files, **files} if found.error else files
-        self._field.entrants[index] = Entrant(name, settings_of(spec), identity, files)
+        self._field.entrants[index] = new
         self._seat(name, found)
 
     def _replay(self, name: str, changes: str) -> None:
@@ -186,15 +190,20 @@ class Admission:
             self._start(spec) if self._status(spec.name or "") == "playing" else Examination(spec)
             for spec in newcomers
         ]
-        everyone = [(found.spec.label, found.spec) for found in examined]
+        everyone = [
+            (spec.name or _own_name(found), found.spec)
+            for spec, found in zip(newcomers, examined, strict=True)
+        ]
         for old in field.entrants:
             if old.name in field.specs:
-                everyone.append((old.settings["name"] or old.identity.name, field.specs[old.name]))
+                everyone.append(
+                    (old.settings["name"] or old.identity.name or NAMELESS, field.specs[old.name])
+                )
         for spec, found in zip(newcomers, examined, strict=True):
             taken = {entrant.name for entrant in field.entrants} | {each.name for each in given}
-            namesakes = [other for own, other in everyone if own == found.spec.label]
+            namesakes = [other for own, other in everyone if own == _own_name(found)]
             name = spec.name or _free_name(found, namesakes, taken)
-            field.entrants.append(Entrant(name, settings_of(spec), found.identity, found.files))
+            field.entrants.append(found.entrant(name, spec))
             self._seat(name, found)
             if self._before:
                 field.decisions.append(Decision.now("join", name))
@@ -207,6 +216,7 @@ class Admission:
 
     def _seat(self, name: str, found: Examination) -> None:
         self._field.specs[name] = replace(found.spec, name=name)
+        self._field.surveys[name] = found.survey
         if found.error:
             self._field.broken[name] = found.error
 
@@ -223,18 +233,16 @@ def _free_name(
     found: Examination, namesakes: Sequence[EngineSpec], taken: Collection[str | None]
 ) -> str:
     """The engine's own, with what sets it apart from others that give the same."""
-    spec = found.spec
-    if found.error:
-        label = printable(os.path.basename(spec.command[0]) if spec.command else spec.label)
-    else:
-        own = [t for t in _traits(spec) if not all(t in _traits(each) for each in namesakes)]
-        label = printable(f"{spec.label} ({' '.join(own)})") if own else spec.label
+    label, traits = _own_name(found), _traits(found.spec)
+    if own := [trait for trait in traits if not all(trait in _traits(each) for each in namesakes)]:
+        label = printable(f"{label} ({' '.join(own)})")
     choices = (label if n == 1 else f"{label} #{n}" for n in count(1))
     return next(name for name in choices if name not in taken)
 
 
+def _own_name(found: Examination) -> str:
+    return found.identity.name or NAMELESS
+
+
 def _traits(spec: EngineSpec) -> list[str]:
-    """No arguments or paths, since spectators see the names."""
-    options = (f"{name}={option_text(value)}" for name, value in spec.options.items())
-    plain = (option for option in options if os.path.basename(option) == option)
-    return [*map(os.path.basename, spec.command[:1]), *str(spec.limit).split(), *plain]
+    return [*str(spec.limit).split(), *public_options(spec.options)]

@@ -3,28 +3,16 @@
 import json
 import os
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ...players.spec import EngineSpec
-from ...values import option_text
 from ..field.entrants import Entrant
+from ..field.identity import settings_of, traits
 from ..store.folder import SETTINGS
-from .tasks import Examination
 
-
-def settings_of(spec: EngineSpec) -> dict[str, Any]:
-    return {
-        "command": list(spec.command),
-        "name": spec.name,
-        "protocol": spec.protocol,
-        "directory": spec.directory,
-        "options": {name: option_text(value) for name, value in spec.options.items()},
-        "environment": dict(spec.environment),
-        "limit": str(spec.limit),
-        "variant": spec.variant,
-        "ponder": spec.ponder,
-    }
+_WITH_PATHS = {"command", "options", "environment"}
 
 
 def changed_settings(old: Entrant, spec: EngineSpec, folder: Path) -> dict[str, str]:
@@ -35,18 +23,19 @@ def changed_settings(old: Entrant, spec: EngineSpec, folder: Path) -> dict[str, 
     return {key: text for key, text in found.items() if text and key not in same}
 
 
+def beyond_paths(changes: dict[str, str], old: Entrant, new: Entrant) -> dict[str, str]:
+    """Without the settings in which only paths differ, as the files themselves are compared."""
+    terms = {key: old.settings.get(key) for key in old.settings if key not in _WITH_PATHS}
+    if traits(old) != traits(replace(new, settings={**new.settings, **terms})):
+        return changes
+    return {key: text for key, text in changes.items() if key not in _WITH_PATHS}
+
+
 def changed_message(name: str, changes: str) -> str:
     return (
         f"{name} has changed since its earlier games ({changes}). --replay that engine's games, "
         "or count old and new as one with --allow-changed, or enter it under another name"
     )
-
-
-def changed_files(old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[str]:
-    for role in old:
-        if old[role] != new.get(role):
-            subject = f"its {role}" if " " not in role else f"the file of its {role}"
-            yield f"{subject} {'differs' if role in new else 'is gone'}"
 
 
 def differences(old: Any, new: Any, name: str = "") -> Iterator[str]:
@@ -57,16 +46,6 @@ def differences(old: Any, new: Any, name: str = "") -> Iterator[str]:
     elif old != new:
         was, now = ("unset" if value is None else json.dumps(value) for value in (old, new))
         yield f"{name.strip()} was {was}, now {now}"
-
-
-def changes_of_program(old: Entrant, found: Examination) -> Iterator[str]:
-    """What is missing from an engine that cannot start is no change, since it will not play."""
-    yield from changed_files(
-        old.files, {**old.files, **found.files} if found.error else found.files
-    )
-    # A launcher stays the same when the engine behind it is upgraded.
-    if old.identity.name and not found.error and old.identity.name != found.identity.name:
-        yield f"it called itself {old.identity.name!r}, now {found.identity.name!r}"
 
 
 def _has_moved(was: Mapping[str, Any], now: Mapping[str, Any], folder: Path) -> bool:

@@ -4,7 +4,7 @@ import contextlib
 import logging
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from itertools import count, islice
@@ -18,20 +18,23 @@ from ...players.spec import EngineSpec
 from ...pool import EnginePool
 from ...workers.executors import Channel, open_channel
 from ..field.entrants import Decision
-from ..field.fingerprints import fingerprint
+from ..field.identity import Watch, fingerprint
+from ..field.survey import Survey, survey
 from ..formats import Fixture
 from ..game.adjudication import GameRules
 from ..game.record import FORFEIT, GameRecord
 from ..game.referee import forfeited_game
 from ..results.results import Results
 from ..store import PGN
+from ..store.folder import read_setup, write_setup
 from ..store.ledger import Ledger
 from ..store.pgn import append_pgn
 from . import tasks
 from .admission import Field, Orders
 from .broadcast import INTERVAL, Broadcast
-from .changes import changed_files, changed_message
+from .changes import changed_message
 from .notes import Reporter
+from .round_openings import Book
 from .tasks import GameTask, Played
 
 _log = logging.getLogger(__name__)
@@ -80,27 +83,33 @@ class Dispatcher:
         self._folder, self._results, self._orders = folder, results, orders
         self._venue, self._broadcast, self._ledger = venue, broadcast, Ledger(folder)
         self._specs, self._broken = field.specs, dict(field.broken)
-        self._files = {entrant.name: entrant.files for entrant in field.entrants}
-        self._allowed = {fingerprint(files) for files in self._files.values()}
+        self._watches = {
+            each.name: Watch(each, found, venue.concurrency, is_local=bool(venue.pool))
+            for each in results.entrants
+            if (found := field.surveys.get(each.name))
+        }
+        self._allowed: set[tuple[str, str]] = set()
+        self._book: Book | None = None
         self._running: dict[Future[Played], tuple[int, Fixture]] = {}
         self._upcoming: deque[Fixture] = deque()
         self._numbers = count(results.games + 1)
         self._run = {"began": time.time(), "resumed": results.games}
 
-    def play(self, opening: Callable[[int], Board], rules: GameRules) -> Iterator[GameRecord]:
+    def play(self, book: Book, rules: GameRules) -> Iterator[GameRecord]:
+        self._book = book
         for name, cause in self._broken.items():
             _warn_of_forfeits(name, cause)
         for wave in self._results.scorebook.schedule.waves():
             self._upcoming.extend(islice(wave, _UPCOMING))
             while self._upcoming:
                 yield from self._collect(until=self._venue.concurrency - 1)
-                if self._results.decision:
+                if self._is_over():
                     return
                 fixture = self._upcoming.popleft()
                 self._upcoming.extend(islice(wave, 1))
-                self._submit(fixture, opening(fixture.round), rules)
+                self._submit(fixture, book.opening(fixture.round), rules)
             yield from self._collect(until=0)
-            if self._results.decision:
+            if self._is_over():
                 return
 
     def finish(self) -> None:
@@ -109,7 +118,9 @@ class Dispatcher:
         for future in self._running:
             future.cancel()
         if self._venue.pool:
+            before = self._surveys()
             self._venue.pool.close()
+            after = self._surveys()
         with writing_to(self._folder):
             self._ledger.mend()
         for future in ended:
@@ -117,6 +128,20 @@ class Dispatcher:
             if not future.exception() and future.result().record.reason not in ("crash", FORFEIT):
                 with contextlib.suppress(_ChangedError):
                     self._store(future.result(), self._running[future][1])
+        if self._venue.pool:
+            for name, watch in self._watches.items():
+                watch.see_exit(before[name], after[name])
+            self._store_entrants()
+
+    def _is_over(self) -> bool:
+        """Whether an SPRT has its verdict, or can get none."""
+        results, reason = self._results, self._results.undecided_reason
+        if reason == "repeats" and self._book:
+            return self._book.is_spent_after(results.scorebook.evidence[0, 1].streak)
+        return bool(results.decision or reason)
+
+    def _surveys(self) -> dict[str, Survey]:
+        return {name: survey(self._specs[name], with_ours=False) for name in self._watches}
 
     def _names(self, fixture: Fixture) -> list[str]:
         return [self._results.entrants[engine].name for engine in (fixture.first, fixture.second)]
@@ -132,7 +157,7 @@ class Dispatcher:
         if absent := [side for side in Side if names[side] in self._broken]:
             record = forfeited_game(names, opening, absent[0], self._broken[names[absent[0]]])
             future = Future()
-            future.set_result(Played(replace(record, round=fixture.round), ({}, {}), ()))
+            future.set_result(Played(replace(record, round=fixture.round), (), ()))
         else:
             reporter = Reporter(number, venue.channel, self._broadcast.has_listener)
             arguments = task, reporter, self._orders.keep_going, venue.pool
@@ -140,7 +165,7 @@ class Dispatcher:
         self._running[future] = number, fixture
 
     def _collect(self, until: int) -> Iterator[GameRecord]:
-        while len(self._running) > until and not self._results.decision:
+        while len(self._running) > until and not self._is_over():
             self._broadcast.deliver()
             self._broadcast.publish(self._progress)
             done = wait(self._running, INTERVAL, FIRST_COMPLETED).done
@@ -153,7 +178,8 @@ class Dispatcher:
     def _store(self, played: Played, fixture: Fixture) -> GameRecord:
         names = self._names(fixture)
         with writing_to(self._folder):
-            prints = tuple(map(self._fingerprint, names, played.programs))
+            self._look(names, played.surveys)
+            prints = tuple(fingerprint(self._watches[name].entrant) for name in names)
             game = replace(played.record, stage=fixture.stage, fingerprints=prints)
             self._ledger.append(game)
             self._results.scorebook.add(game)
@@ -163,19 +189,27 @@ class Dispatcher:
             _warn_of_forfeits(loser, game.detail)
         return game
 
-    def _fingerprint(self, name: str, program: Mapping[str, str]) -> str:
+    def _look(self, names: Sequence[str], surveys: Sequence[Survey]) -> None:
         """A program may be replaced while the match runs, too."""
-        entered = self._files[name]
-        files = {role: program.get(role, entered[role]) for role in entered}
-        if (found := fingerprint(files)) != fingerprint(entered):
-            changes = "; ".join(changed_files(entered, files))
-            if not self._orders.allow_changed:
+        found = zip(names, surveys, strict=False)
+        changed = {name: self._watches[name].changes(each) for name, each in found}
+        self._store_entrants()
+        for name, changes in changed.items():
+            if changes and not self._orders.allow_changed:
                 raise _ChangedError(changed_message(name, changes))
-            if found not in self._allowed:
-                self._allowed.add(found)
+            if changes and (name, changes) not in self._allowed:
+                self._allowed.add((name, changes))
                 self._results.decisions.append(Decision.now("allow_changed", name, changes))
                 self._ledger.append(self._results.decisions[-1])
-        return found
+
+    def _store_entrants(self) -> None:
+        """If it has shown which files they write."""
+        watches, known = self._watches, self._results.entrants
+        now = tuple(watches[each.name].entrant if each.name in watches else each for each in known)
+        if now != known:
+            self._results.entrants, setup = now, read_setup(self._folder)
+            with writing_to(self._folder):
+                write_setup(self._folder, setup._replace(event=replace(setup.event, entrants=now)))
 
     def _progress(self) -> dict[str, Any]:
         keys = ("round", "first", "second", "stage")

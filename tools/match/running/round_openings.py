@@ -63,6 +63,10 @@ class FixedBook:
     def opening(self, round_number: int) -> Board:
         return parse_opening(self._lines[(round_number - 1) % len(self._lines)], self._variant)
 
+    def is_spent_after(self, rounds: int) -> bool:
+        """Whether so many rounds in a row have had every opening."""
+        return rounds >= len(self._lines)
+
     def close(self) -> None:
         """There is nothing to release."""
 
@@ -96,6 +100,9 @@ class GeneratedBook:
             self._lines += lines
         return self._stored(round_number - 1)
 
+    def is_spent_after(self, rounds: int) -> bool:
+        return True
+
     def close(self) -> None:
         self._source.close()
 
@@ -106,8 +113,11 @@ class GeneratedBook:
             raise MatchError(f"{self._journal.path}, line {index + 1}: {error}") from None
 
 
+Book = FixedBook | GeneratedBook
+
+
 def _warn_of_repeats(openings: int, positions: int, tournament: Tournament) -> None:
-    """Games that repeat each other make the statistics look surer than they are."""
+    """Games that repeat each other take time and tell nothing."""
     if repeats := openings - positions:
         _log.warning("warning: %d of the %d openings repeat an earlier position", repeats, openings)
     rounds = sum(stage.rounds or 0 for stage in tournament.planned_stages())

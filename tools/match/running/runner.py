@@ -6,19 +6,21 @@ import logging
 import os
 from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from notation import get_variant
 
-from ...errors import MatchError, writing_to
+from ...errors import FaultError, MatchError, writing_to
 from ..field.entrants import Event
+from ..field.identity import unseen_notice
 from ..game.record import GameRecord
 from ..plan.tournament import MAX_ENGINES, Tournament
 from ..report import write_report
 from ..results.results import Results
-from ..results.wording import decision_line
+from ..results.wording import decision_line, fault_words
 from ..store import OPENINGS, PGN, load_results
 from ..store.folder import Setup, claim_folder, holds_match, read_setup, write_setup
 from ..store.journal import Journal
@@ -74,11 +76,11 @@ def run_tournament(
             book = fixed or GeneratedBook(Journal(folder / OPENINGS), tournament)
         stack.callback(book.close)
         dispatcher = Dispatcher(folder, results, field, orders, venue, broadcast)
-        stored = None
+        stored, resumed = None, results.games
         try:
             if on_start:
                 on_start(results)
-            for game in dispatcher.play(book.opening, tournament.rules):
+            for game in dispatcher.play(book, tournament.rules):
                 if on_game:
                     on_game(game, results)
             stored = results
@@ -89,7 +91,20 @@ def run_tournament(
                 stored = stored or load_results(folder)
                 mend_pgn(folder / PGN, stored)
                 write_report(folder, stored)
+    for entrant in results.entrants if results.games == resumed else ():
+        if entrant.unseen:
+            _log.warning("warning: %s", unseen_notice(entrant))
+    check_faults(results, "--replay that engine once it is mended, or count")
     return results
+
+
+def check_faults(results: Results, advice: str) -> None:
+    if game := results.scorebook.fault:
+        detail = f" ({game.detail})" if game.detail else ""
+        raise FaultError(
+            f"the SPRT has no verdict, as {fault_words(game)}{detail}. "
+            f"{advice} such games as losses with --keep-going"
+        )
 
 
 def _open_folder(
@@ -115,6 +130,7 @@ def _open_folder(
     name = tournament.event or (before.event if before else "")
     site = tournament.site or (before.site if before else "")
     event = Event(field.entrants, tournament.planned_stages(), tournament.swap, name, site)
+    event = replace(event, keep_going=orders.keep_going)
     setup, ledger = Setup(conditions, event), Ledger(folder)
     with writing_to(folder):
         if not before:

@@ -1,7 +1,7 @@
 """A game as a self-contained task, and all else that runs where the engines are."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -12,9 +12,11 @@ from ...players.replies import Identity, Reply
 from ...players.spec import EngineSpec
 from ...players.time_control import AnyLimit, Clock
 from ...pool import EnginePool, process_pool
-from ..field.fingerprints import all_digests, program_digests
+from ..field.entrants import Entrant
+from ..field.identity import entered, rewritten
+from ..field.survey import Survey, survey
 from ..game.adjudication import GameRules
-from ..game.record import GameRecord
+from ..game.record import FORFEIT, GameRecord
 from ..game.referee import Referee, forfeited_game
 from .notes import Note, Reporter
 from .suspension import Vigil, keep_vigil
@@ -57,8 +59,8 @@ def run_game_in(
 
 class Played(NamedTuple):
     record: GameRecord
-    programs: Sequence[Mapping[str, str]]
-    """The digests of both, as they were at the end."""
+    surveys: Sequence[Survey]
+    """Of both, as they were at the end. There are none if no game was played."""
     notes: Sequence[Note]
     """Those that may not have reached the runner yet."""
 
@@ -67,27 +69,36 @@ def play_for_runner(
     task: GameTask, reporter: Reporter, forfeits: bool, pool: EnginePool | None = None
 ) -> Played:
     record = run_game_in(pool or process_pool(), task, reporter, forfeits=forfeits)
-    programs = [program_digests(spec) for spec in (task.first, task.second)]
-    return Played(record, programs, reporter.finish())
+    specs = () if record.reason == FORFEIT else (task.first, task.second)
+    return Played(record, [survey(spec, with_ours=False) for spec in specs], reporter.finish())
 
 
 class Examination(NamedTuple):
     spec: EngineSpec
     """With its name and protocol filled in, if it started."""
     identity: Identity = Identity()
-    files: Mapping[str, str] = {}
+    survey: Survey = Survey()
+    written: Sequence[str] = ()
     error: str = ""
+
+    def entrant(self, name: str, given: EngineSpec) -> Entrant:
+        return entered(name, given, self.identity, self.survey, list(self.written))
 
 
 def examine(
     spec: EngineSpec, variant: Variant, log: str | None, pool: EnginePool | None = None
 ) -> Examination:
-    """Starts the engine to see that it can play."""
-    files = all_digests(spec)  # First, so that it leaves out what the engine writes.
+    """Starts the engine to see that it can play, and which of its files it writes."""
+    before, pool = survey(spec), pool or process_pool()
     try:
-        return Examination(*(pool or process_pool()).identify(spec, variant, log), files)
+        started, identity = pool.identify(spec, variant, log)
     except EngineError as error:
-        return Examination(spec, files=files, error=str(error))
+        return Examination(spec, survey=before, error=str(error))
+    if before.data:
+        pool.close_idle()  # It may write as it ends.
+    after = survey(spec, with_ours=False)
+    found = replace(after, files=before.files | after.files)
+    return Examination(started, identity, found, rewritten(before, after))
 
 
 class _SuspendedError(Exception):

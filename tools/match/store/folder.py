@@ -17,7 +17,7 @@ from ..field.entrants import Entrant, Event
 from ..formats import Stage
 from ..statistics import Sprt
 
-FOLDER_VERSION = 2
+FOLDER_VERSION = 3
 SETTINGS, GAMES, OPENINGS, PGN, REPORT, PLAYING = FILES = (
     "match.json",
     "games.jsonl",
@@ -27,6 +27,7 @@ SETTINGS, GAMES, OPENINGS, PGN, REPORT, PLAYING = FILES = (
     "playing.json",
 )
 _LOCK = ".lock"
+_SURVEYED: dict[str, Any] = {"files": dict, "written": list, "unseen": list, "is_surveyed": bool}
 
 
 class Setup(NamedTuple):
@@ -59,16 +60,26 @@ def write_setup(folder: Path, setup: Setup) -> None:
             **setup.conditions,
             "engine": {str(n): entrant.settings for n, entrant in enumerate(event.entrants, 1)},
         },
-        "programs": [
-            {**entrant.identity._asdict(), "files": entrant.files} for entrant in event.entrants
-        ],
+        "programs": list(map(encode_program, event.entrants)),
         "stages": list(map(asdict, event.stages)),
         "event": event.name,
         "site": event.site,
+        "keep_going": event.keep_going,
     }
     with atomic_writer(folder / SETTINGS) as stream:
         stream.write(json.dumps(stored, indent=2) + "\n")
     _sync_folder(folder)
+
+
+def encode_program(entrant: Entrant) -> dict[str, Any]:
+    known = {key: getattr(entrant, key) for key in _SURVEYED}
+    return entrant.identity._asdict() | known
+
+
+def decode_entrant(name: str, settings: Any, program: Any) -> Entrant:
+    identity = Identity(*(program.get(key, "") for key in Identity._fields))
+    known = {key: kind(program.get(key, ())) for key, kind in _SURVEYED.items()}
+    return Entrant(name, dict(settings), identity, **known)
 
 
 def holds_match(folder: Path) -> bool:
@@ -96,16 +107,15 @@ def claim_folder(folder: Path) -> Iterator[None]:
 def _decode(stored: dict[str, Any]) -> Setup:
     conditions = dict(stored["settings"])
     engines = conditions.pop("engine").values()
-    entrants = []
-    for name, settings, program in zip(stored["names"], engines, stored["programs"], strict=True):
-        files = dict(program.pop("files"))
-        entrants.append(Entrant(name, dict(settings), Identity(**program), files))
+    entries = zip(stored["names"], engines, stored["programs"], strict=True)
+    entrants = [decode_entrant(*entry) for entry in entries]
     stages = [Stage(**stage) for stage in stored["stages"]]
     if len(entrants) < 2 or not stages or not conditions["variant"]:
         raise ValueError
     swap = not conditions.get("fixed_sides")
     sprt = Sprt(**conditions["sprt"]) if conditions.get("sprt") else None
-    return Setup(conditions, Event(entrants, stages, swap, stored["event"], stored["site"]), sprt)
+    titles, keep_going = (stored["event"], stored["site"]), bool(stored.get("keep_going"))
+    return Setup(conditions, Event(entrants, stages, swap, *titles, keep_going=keep_going), sprt)
 
 
 def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:

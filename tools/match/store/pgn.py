@@ -17,26 +17,32 @@ def append_pgn(path: Path, record: GameRecord, results: Results) -> None:
     variant = get_variant(record.variant)
     moves = [read_coordinates(move, variant, "USI") for move in record.moves]
     with path.open("a", encoding="utf-8", newline="\n") as stream:
-        stream.write(format_game(record.game_of(moves, results.event, results.site), "pgn"))
+        stream.write(format_game(results.game(record, moves), "pgn"))
 
 
 def mend_pgn(path: Path, results: Results) -> None:
-    """Writes the file again unless it holds every game that counts, the last one whole."""
-    games, last = 0, b""
+    """Writes the file again unless it holds every game that counts, the last one whole.
+
+    So too if it has other fingerprints than the engines' present ones, or none.
+    """
+    games, prints, last = 0, 0, b""
+    known = {each.encode() for each in results.fingerprints.values()}
     if path.exists():
         with path.open("rb") as stream:
             for line in stream:
                 games += line.startswith(b"[Event ")
+                if line.startswith((b'[WhiteFingerprint "', b'[BlackFingerprint "')):
+                    prints += line.split(b'"')[1] in known
                 last = line if line.strip() else last
     whole = not last or last.decode(errors="replace").endswith(tuple(f"{r}\n" for r in RESULTS))
-    if games != results.games or not whole:
+    if games != results.games or prints != 2 * games or not whole:
         with atomic_writer(path) as output:
             output.writelines(_format(record, results) for record in results.records())
 
 
 def _format(record: GameRecord, results: Results) -> str:
     try:
-        return format_game(record.game(event=results.event, site=results.site), "pgn")
+        return format_game(results.game(record), "pgn")
     except NotationError as error:
         game = f"{record.first} vs {record.second} in round {record.round}"
         raise MatchError(f"{GAMES}: the game {game} is damaged: {error}") from None

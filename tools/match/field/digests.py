@@ -1,0 +1,34 @@
+"""Short digests of files and texts."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache
+
+_BLOCK = 1 << 18
+
+
+def combined(parts: Iterable[str]) -> str:
+    text = " ".join(parts)
+    return text and hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def file_digest(path: str, *, samples: int | None = None) -> str:
+    """Empty unless it is a file. With `samples`, only so many evenly spaced blocks are read."""
+    with suppress(OSError, ValueError):
+        if os.path.isfile(path):
+            status = os.stat(path)
+            step = max(_BLOCK, status.st_size // samples if samples else 0)
+            return _read_digest(path, status.st_size, step, status.st_mtime_ns, status.st_ctime_ns)
+    return ""
+
+
+@lru_cache(8192)
+def _read_digest(path: str, size: int, step: int, *times: int) -> str:
+    digest = hashlib.sha256(str(size).encode())
+    with open(path, "rb") as stream:
+        for start in range(0, size, step):
+            stream.seek(start)
+            digest.update(stream.read(_BLOCK))
+    return digest.hexdigest()[:16]
