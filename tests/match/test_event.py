@@ -199,9 +199,9 @@ def test_unnamed_engines_are_known_in_any_order_and_ours_never_joins_unasked(yok
         summary = json.loads(yokai("match", *words, *usual).stdout)
         return [(row["name"], row["points"]) for row in summary["standings"]]
 
-    assert standings(one, two) == [("Shell 1.0 (e2)", 2), ("Shell 1.0 (e1)", 0)]
-    assert standings(one, "--withdraw", "Shell 1.0 (e2)") == standings(two, one)
-    assert standings(three, one)[:2] == [("Shell 1.0 (e2)", 2), ("Shell 1.0 (e3)", 2)]
+    assert standings(one, two) == [("Shell 1.0 #2", 2), ("Shell 1.0", 0)]
+    assert standings(one, "--withdraw", "Shell 1.0 #2") == standings(two, one)
+    assert standings(three, one)[:2] == [("Shell 1.0 #2", 2), ("Shell 1.0 #3", 2)]
 
 
 @pytest.mark.parametrize(("pause", "tc"), [(4, "3"), (2.5, "600")])

@@ -34,10 +34,10 @@ class Entrant:
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Its command, options, limit and so on."""
     identity: Identity = field(default_factory=Identity)
-    files: Mapping[str, str] = field(default_factory=dict)
+    files: Mapping[str, str] = field(default_factory=dict, compare=False)
     """The digests of its program and of the files that it is given, by their roles."""
-    written: Sequence[str] = ()
-    """The roles of files that it writes itself."""
+    written: Sequence[str] = field(default=(), compare=False)
+    """The roles of files that it writes itself. Learning of one makes it no other entrant."""
     unseen: Sequence[str] = ()
     """Why it could change with none of its files."""
     is_surveyed: bool = False

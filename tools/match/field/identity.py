@@ -88,10 +88,8 @@ def entered(
 
 def carried_over(old: Entrant, new: Entrant, found: Survey) -> Entrant:
     """`new` with what earlier runs have learnt. Data that has appeared is the engine's writing."""
-    appeared = [role for role in found.data if old.is_surveyed and role not in old.files]
-    own = [role for role in (*new.written, *old.written, *appeared) if role not in old.files]
-    # What it had left alone before may have been edited since, so that is still compared.
-    written = sorted({*own, *new.written})
+    appeared = [role for role in found.data if _is_known(old) and role not in old.files]
+    written = sorted({*new.written, *old.written, *appeared})
     files = {role: digest for role, digest in new.files.items() if role not in written}
     is_partial = not old.is_surveyed and files.keys() - old.files.keys()
     unseen = [*new.unseen, *[_UNRECORDED] * bool(is_partial or _UNRECORDED in old.unseen)]
@@ -101,7 +99,7 @@ def carried_over(old: Entrant, new: Entrant, found: Survey) -> Entrant:
 def changes_of_program(old: Entrant, new: Entrant, found: Survey) -> Iterator[str]:
     now = found.files if old.is_surveyed else found.files | found.former
     was = {role: digest for role, digest in old.files.items() if role not in new.written}
-    if old.is_surveyed:
+    if _is_known(old):
         was = {role: "" for role in new.files if role not in (*found.data, *old.written)} | was
     yield from changed_files(was, now)
     # A launcher stays the same when the engine behind it is upgraded.
@@ -166,6 +164,11 @@ class Watch:
 def rewritten(before: Survey, after: Survey) -> list[str]:
     """The data that an engine wrote between two surveys."""
     return sorted(role for role, time in after.data.items() if before.data.get(role) != time)
+
+
+def _is_known(entrant: Entrant) -> bool:
+    """One that has never started may have lacked some of its files."""
+    return entrant.is_surveyed and bool(entrant.identity.name)
 
 
 def _is_reached(role: str) -> bool:

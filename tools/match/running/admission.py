@@ -141,7 +141,7 @@ class Admission:
         assert before
         name, is_replayed = old.name, self._ordered.get(old.name) == "replay"
         differences = changed_settings(old, spec, self._folder)
-        found = self._start(replace(spec, name=name))
+        found = self._examine(replace(spec, name=name))
         new = found.entrant(name, spec)
         if not is_replayed and self._has_games(name):
             new = carried_over(old, new, found.survey)
@@ -156,7 +156,7 @@ class Admission:
                 f"{self._folder} holds a match with other settings for {name} ({changes}). Repeat "
                 f"them to resume it, --replay that engine's games{other}, or use another folder"
             )
-        if found.error:
+        if self._checked(found).error:
             # What is missing from an engine that cannot start is no change, as it will not play.
             files = {**old.files, **new.files}
             new = replace(old, settings=new.settings, files=files)
@@ -187,7 +187,7 @@ class Admission:
     def _enter(self, newcomers: Sequence[EngineSpec], given: Sequence[EngineSpec]) -> None:
         field = self._field
         examined = [
-            self._start(spec) if self._status(spec.name or "") == "playing" else Examination(spec)
+            self._checked(self._examine(spec)) if self._status(spec.name or "") == "playing" else Examination(spec)
             for spec in newcomers
         ]
         everyone = [
@@ -208,8 +208,7 @@ class Admission:
             if self._before:
                 field.decisions.append(Decision.now("join", name))
 
-    def _start(self, spec: EngineSpec) -> Examination:
-        found = self._examine(spec)
+    def _checked(self, found: Examination) -> Examination:
         if found.error and not self._orders.keep_going:
             raise EngineError(found.error)
         return found

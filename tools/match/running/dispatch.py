@@ -4,7 +4,7 @@ import contextlib
 import logging
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from itertools import count, islice
@@ -206,7 +206,7 @@ class Dispatcher:
         """If it has shown which files they write."""
         watches, known = self._watches, self._results.entrants
         now = tuple(watches[each.name].entrant if each.name in watches else each for each in known)
-        if now != known:
+        if any(new.written != old.written for new, old in zip(now, known, strict=True)):
             self._results.entrants, setup = now, read_setup(self._folder)
             with writing_to(self._folder):
                 write_setup(self._folder, setup._replace(event=replace(setup.event, entrants=now)))
