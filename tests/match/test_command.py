@@ -220,7 +220,7 @@ def test_a_damaged_move_in_the_record_is_placed(yokai, usual, out):
     record.write_bytes(record.read_bytes().replace(b'"moves":["', b'"moves":["9', 1))
     (out / "games.pgn").unlink()
     result = yokai("match", A, B, *usual, "--rounds", 1)
-    assert result.exit_code == 1 and "the game a vs b in round 1 is damaged" in result.stderr
+    assert result.exit_code == 1 and "games.jsonl, line 1: " in result.stderr
 
 
 def test_a_folder_of_version_1_resumes_after_a_move_with_its_tournament_file(yokai, tmp_path, out):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from support import scripted
-from support.scripted_match import assert_each_game_once, stored_games
+from support.scripted_match import assert_each_game_once, first_moves, stored_games
 
 from notation import Board, read_games
 from yokai_tools.match import (
@@ -63,7 +63,7 @@ def test_an_interrupt_in_mid_pair_resumes_and_more_rounds_extend(out):
     assert (out / "games.jsonl").read_bytes().startswith(before)
     assert list(results.records())[3:] == seen
     assert results.summary() == load_results(out).summary()
-    assert (results.games, sum(results.pairing("a", "b").pairs)) == (6, 3)
+    assert (results.games, results.pairing("a", "b").repeated_pairs) == (6, 2)
     from_pgn = [[move.usi() for move in g.mainline_moves()] for g in read_games(out / "games.pgn")]
     assert from_pgn == [game["moves"] for game in stored_games(out)]
 
@@ -132,13 +132,14 @@ def test_games_are_stored_while_an_earlier_one_stalls(out, tmp_path):
 
 def test_every_pair_split(out):
     results = run_tournament(quick(resigning("a"), resigning("b"), rounds=5, sprt=Sprt()), out)
-    assert results.pairing("a", "b").pairs == (0, 0, 5, 0, 0)
+    assert results.pairing("a", "b")[5:7] == ((0, 0, 1, 0, 0), 4)
     assert (results.duplicates, results.decision) == (9, None)
     json.dumps(results.summary(), allow_nan=False)
 
 
 def test_a_decided_sprt_stops_and_stays_decided(out):
-    tournament = quick(scripted.spec("a"), resigning("b"), rounds=500, sprt=Sprt(0, 100))
+    engines, openings = (scripted.spec("a"), resigning("b")), first_moves()
+    tournament = quick(*engines, rounds=500, sprt=Sprt(0, 100), openings=openings)
     results = run_tournament(tournament, out)
     assert (results.decision, results.pairing("b", "a").pairs) == ("H1", (10, 0, 0, 0, 0))
     json.dumps(results.summary(), allow_nan=False)
@@ -186,7 +187,7 @@ def test_games_run_in_other_processes(out):
 
 def test_a_folder_of_version_1_loads():
     results = load_results(SAMPLE)
-    assert results.pairing("a", "b") == ("a", "b", 3, 1, 0, (0, 0, 0, 1, 1))
+    assert results.pairing("a", "b")[:6] == ("a", "b", 3, 1, 0, (0, 0, 0, 1, 1))
     assert next(results.records()).scores[-1] == Score(mate=1)
     for game in results.records():
         assert game.board().result() == game.result

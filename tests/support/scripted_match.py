@@ -4,12 +4,22 @@ import json
 import subprocess
 import sys
 
+from notation import Board
+
 YOKAI = [sys.executable, "-c", "from yokai_tools.cli import main; main(prog_name='yokai')"]
 
 
 def start_match(*arguments, **options):
     options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True} | options
     return subprocess.Popen([*YOKAI, "match", *map(str, arguments)], **options)
+
+
+def first_moves():
+    """An opening for each."""
+    boards = [Board() for _ in Board().legal_moves]
+    for board, move in zip(boards, Board().legal_moves, strict=True):
+        board.push(move)
+    return boards
 
 
 def stored_games(folder):

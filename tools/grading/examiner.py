@@ -1,7 +1,5 @@
 """Plays each entrant against the levels until its grade is settled."""
 
-import hashlib
-import json
 import logging
 import os
 from collections import deque
@@ -19,14 +17,15 @@ from notation.variants import DEFAULT_VARIANT
 from ..engines.connect import as_spec
 from ..errors import EngineError, MatchError, writing_to
 from ..locks import holding
+from ..match.field.identity import fingerprint
 from ..match.game.adjudication import GameRules
+from ..match.game.publicity import public_options
 from ..match.game.record import GameRecord
-from ..match.running.changes import settings_of
 from ..match.running.tasks import Examination, GameTask, examine, run_game_in
 from ..players.spec import AnyEngine, EngineSpec, find_script
 from ..players.time_control import AnyLimit, TimeControl, as_time_control
 from ..pool import EnginePool
-from ..values import option_text, printable
+from ..values import printable
 from .estimate import TOP_LEVEL, Grade
 from .folder import Entry, GradeFolder, level_name
 
@@ -76,7 +75,7 @@ def _admit(
     entries: dict[str, Entry] = {}
     chosen = {spec.name for spec in specs}
     for spec, found in zip(specs, examined, strict=True):
-        entry = Entry(_origin(spec, stored.path), _fingerprint(spec, found))
+        entry = Entry(_origin(spec, stored.path), fingerprint(found.entrant("", spec)))
         if spec.name in entries or spec.name in _LEVEL_NAMES:
             raise MatchError(f"two players are named {spec.name!r}")
         name = spec.name or next(
@@ -111,18 +110,11 @@ def _origin(spec: EngineSpec, folder: Path) -> str:
         return script
 
 
-def _fingerprint(spec: EngineSpec, found: Examination) -> str:
-    settings = settings_of(spec) | {"name": None, "directory": None, "command": spec.command[1:]}
-    return hashlib.sha256(json.dumps([settings, sorted(found.files.items())]).encode()).hexdigest()[
-        :16
-    ]
-
-
 def _possible_names(found: Examination) -> Iterator[str]:
     spec = found.spec
     name = Path(find_script(spec)).stem if found.error and spec.command else spec.label
-    options = (f"{key}={os.path.basename(option_text(spec.options[key]))}" for key in spec.options)
-    name = printable(f"{name} ({' '.join(options)})" if spec.options else name)
+    options = public_options(spec.options)
+    name = printable(f"{name} ({' '.join(options)})" if options else name)
     return (name if number == 1 else f"{name} #{number}" for number in count(1))
 
 

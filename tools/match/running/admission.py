@@ -170,6 +170,8 @@ class Admission:
             self._field.decisions.append(Decision.now("allow_changed", name, changes))
         elif not found.error and before.scorebook.endings[index][0, FORFEIT]:
             _log.info("%s can start now; --replay would play the games that it forfeited", name)
+        elif not found.error and not old.files and new.files and self._has_games(name):
+            _log.info("%s has games without a fingerprint, and is taken to be unchanged", name)
         self._field.entrants[index] = new
         self._seat(name, found)
 
@@ -187,7 +189,9 @@ class Admission:
     def _enter(self, newcomers: Sequence[EngineSpec], given: Sequence[EngineSpec]) -> None:
         field = self._field
         examined = [
-            self._checked(self._examine(spec)) if self._status(spec.name or "") == "playing" else Examination(spec)
+            self._checked(self._examine(spec))
+            if self._status(spec.name or "") == "playing"
+            else Examination(spec)
             for spec in newcomers
         ]
         everyone = [
