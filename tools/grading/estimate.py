@@ -38,8 +38,9 @@ class Grade(NamedTuple):
         return f"about level {self.level} ({self.low} to {self.high})"
 
     def to_dict(self) -> dict[str, Any]:
-        span = None if self.level is None else [self.low, self.high]
-        return {**self._asdict(), "range": span, "error": self.error or None}
+        fields = self._asdict()
+        span = [fields.pop("low"), fields.pop("high")]
+        return fields | {"range": span if self.games else None, "error": self.error or None}
 
 
 class Estimate:
