@@ -20,11 +20,6 @@ SHORT = GameRules(max_plies=6)
 FIRST = "def choose(board):\n    return board.legal_moves[0]\n"
 
 
-@pytest.fixture(autouse=True)
-def empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def write(name, text):
     Path(name).parent.mkdir(exist_ok=True)
     Path(name).write_text(text, encoding="utf-8")

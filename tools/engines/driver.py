@@ -11,10 +11,12 @@ from notation import Board, Side, Variant
 
 from ..connections.log import logged_exchange
 from ..connections.pipes import Pipes
+from ..errors import MatchError
 from ..players.player import GameView, play_reply
 from ..players.replies import Reply
 from ..players.spec import EngineSpec
 from ..players.time_control import Clock, TimeControl
+from .bots import BotClient
 from .connect import leave_book, new_client
 from .quirks import Quirks
 from .usi import UsiClient
@@ -28,6 +30,8 @@ class EngineDriver:
 
     def __init__(self, spec: EngineSpec, variant: Variant, log: Path) -> None:
         self._client = new_client(replace(spec, name=_NAME, ponder=False), variant, log)
+        if isinstance(self._client, BotClient):
+            raise MatchError(f"{spec.label} is a bot, with no protocol to check: see yokai bot")
         self.protocol = self._client.spec.protocol or ""
         self.variant = variant
         self._log, self._read = log, 0
