@@ -28,6 +28,7 @@ _LEVEL_BOT = """
 from usi_engine import Engine, Limit
 
 engine = Engine({variant!r}, {{"Skill_Level": {level}, "Use_Table": False}})
+engine.prepare()
 
 def choose(board, seconds):
     return engine.play(board, Limit(time=seconds)).move

@@ -80,6 +80,13 @@ def test_a_fault_is_explained(body, reason, told):
     assert f"Position: {Board().sfen()}" in private and "yokai bot call bad.py" in private
 
 
+def test_a_bot_that_loops_loses_on_time_under_its_name():
+    with open_engine(write("private/loop.py", "def choose(board):\n    while 1: pass")) as engine:
+        game = play_game(engine, first_move, TimeControl(movetime=0.01))
+    assert game.reason == "time" and game.detail.startswith("loop made no move")
+    assert "yokai bot call private/loop.py" in game.diagnosis
+
+
 @pytest.mark.parametrize(
     ("text", "told"),
     [

@@ -9,15 +9,16 @@ import sys
 from abc import abstractmethod
 from contextlib import suppress
 from functools import cache, lru_cache
+from pathlib import Path
 
-from notation import Board, Move, NotationError, Side
+from notation import Board, Move, NotationError, Side, Variant
 
 from ..bots.calling import RESIGN
 from ..bots.host import FAULT, READY
 from ..errors import EngineError, ForfeitError
 from ..players.player import GameView
 from ..players.replies import Identity, Reply
-from ..players.spec import PYTHON, find_script
+from ..players.spec import PYTHON, EngineSpec, find_script
 from ..players.time_control import Clock, TimeControl
 from ..values import printable
 from . import client
@@ -46,6 +47,13 @@ class BotClient(EngineClient):
     """The first line of a fault is for anyone. The others are for the bot's author."""
 
     _notation = "USI"
+
+    def __init__(
+        self, spec: EngineSpec, variant: Variant, log: str | os.PathLike[str] | None = None
+    ) -> None:
+        super().__init__(spec, variant, log)
+        file = spec.command[0] if spec.protocol == PYTHON else find_script(spec)
+        self.identity = Identity(printable(Path(file).stem))
 
     @abstractmethod
     def _ask(self, game: GameView, seconds: float) -> None: ...
@@ -129,11 +137,9 @@ class PythonClient(BotClient):
     """Talks to `bots.host`, which checks the move and explains a fault."""
 
     def _handshake(self) -> None:
-        function = self.spec.function
-        self.identity = Identity(function.name if function else _stem(self.spec.command[0]))
         try:
-            if function:
-                self._pipes.send(function.line)
+            if self.spec.function:
+                self._pipes.send(self.spec.function.line)
             if (line := next(self._lines_until_ready())) != READY:
                 raise self._reported_fault(line)
         except ForfeitError as error:
@@ -162,7 +168,6 @@ class JsonClient(BotClient):
     _is_new = True
 
     def _handshake(self) -> None:
-        self.identity = Identity(_stem(find_script(self.spec)))
         self._is_new = True
 
     def _ask(self, game: GameView, seconds: float) -> None:
@@ -209,7 +214,3 @@ def _squares_of(rank: str) -> list[str]:
     """An SFEN's rank as one text for each square, which is empty if the square is."""
     found = re.findall(r"\+?\D|\d", rank)
     return [square for each in found for square in ([""] * int(each) if each.isdigit() else [each])]
-
-
-def _stem(path: str) -> str:
-    return printable(os.path.splitext(os.path.basename(path))[0])
