@@ -55,9 +55,11 @@ def cost(games: int) -> None:
         }
         pairs = {k: [stack.enter_context(open_engine(kinds[k])) for _ in "ab"] for k in kinds}
         for _ in range(games):
-            for kind, pair in pairs.items():
+            for kind, (first, second) in pairs.items():
                 began = time.process_time()
-                game = play_game(*pair, TimeControl(movetime=5), rules=GameRules(max_plies=100))
+                game = play_game(
+                    first, second, TimeControl(movetime=5), rules=GameRules(max_plies=100)
+                )
                 seconds[kind] = seconds.get(kind, 0) + time.process_time() - began
                 moves[kind] += len(game.moves)
     each = {kind: 1000 * seconds[kind] / moves[kind] for kind in kinds}

@@ -27,6 +27,8 @@ def test_every_command_shown_is_accepted(tmp_path, monkeypatch):
     assert commands
     for name, *arguments in map(shlex.split, commands):
         command = main.get_command(click.Context(main), name)
+        if isinstance(command, click.Group):
+            command = command.commands[arguments.pop(0)]
         assert command.make_context(name, arguments).args == []
 
 
