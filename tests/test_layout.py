@@ -30,7 +30,7 @@ LAYERS = {
     **{
         f"tools.{name}": ["notation", "tools.errors", "tools.values", *more]
         for name, more in {
-            "connections": [],
+            "connections": ["psutil"],
             "players": ["tools.connections", "cloudpickle"],
             "engines": ["tools.bots", "tools.connections", "tools.players"],
         }.items()

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import accumulate
 
 from notation import Board, Side, Variant
 
@@ -22,6 +23,9 @@ from .players.time_control import Clock
 _START_ATTEMPTS = 3
 _SPARE_ENGINES = 6
 _IDLE_SECONDS = 10
+# A sandbox is slow to start and costs nothing while it is paused, so a whole class is kept.
+_SPARE_SANDBOXES = 100
+_SPARE_MEMORY = 2 << 30
 
 
 class EnginePool:
@@ -81,10 +85,19 @@ class EnginePool:
             engine.abandon_game()
             raise
         finally:
+            if engine.connection:
+                engine.connection.pause(between_games=True)
             with self._lock:
                 self._busy.remove(engine)
                 self._idle.append((time.monotonic(), engine))
-            self.close_idle(keep=0 if self._closed else self._most_busy + _SPARE_ENGINES)
+                room = 0 if self._closed else self._most_busy + _SPARE_ENGINES + self._sandboxes()
+            self.close_idle(keep=room)
+
+    def _sandboxes(self) -> int:
+        """How many of the idle ones are worth their memory."""
+        pipes = (engine.connection for _, engine in reversed(self._idle) if engine.spec.sandbox)
+        totals = accumulate(each.warden().memory if each else 0 for each in pipes)
+        return min(_SPARE_SANDBOXES, sum(total <= _SPARE_MEMORY for total in totals))
 
     def _take_idle(
         self, spec: EngineSpec, variant: Variant, log: str | None

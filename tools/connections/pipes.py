@@ -9,7 +9,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from time import perf_counter, sleep
-from typing import IO, cast
+from typing import IO, TYPE_CHECKING, cast
 
 from ..errors import EngineError, ForfeitError
 from ..values import printable
@@ -17,6 +17,9 @@ from .log import TrafficLog
 from .process import ChildProcess, Program
 from .reading import CHUNK, Backlog, Reader
 from .writing import WatchedWriter, Writer
+
+if TYPE_CHECKING:
+    from .warden import Warden
 
 _LONGEST_LINE = 1 << 20
 _KEPT_ERRORS = 4000
@@ -45,6 +48,10 @@ class Pipes:
             if self._log:
                 self._log.close()
             raise EngineError(f"cannot start {self.label}: {error}") from None
+        self._program = program
+        self._warden: Warden | None = None
+        if program.guards:
+            self.warden()
         popen = self._popen = self._process.popen
         assert popen.stdin and popen.stdout and popen.stderr
         self._output = cast(io.RawIOBase, popen.stdout)
@@ -103,11 +110,28 @@ class Pipes:
             sleep(0.002)
         self.asked = self._direct.last_look = perf_counter()
 
+    def warden(self) -> "Warden":
+        """A program without guards gets one only if somebody asks what it uses."""
+        from .warden import Warden
+
+        self._warden = self._warden or Warden(self._program, self._process)
+        return self._warden
+
+    def pause(self, *, between_games: bool = False) -> None:
+        """If it is guarded, and until it is next spoken to. Raises if it has broken a limit."""
+        if self._warden and (guards := self._program.guards):
+            if between_games or not guards.may_ponder:
+                self._warden.pause(rests=between_games)
+            if self._warden.breach and not between_games:
+                raise self._warden.breach
+
     def send(self, text: str, *, is_question: bool = False) -> None:
         """A question starts the time that `seconds` gives."""
         if self._log:
             self._write_log("<", text)
         data = f"{text}\n".encode(errors="replace")
+        if self._warden:
+            self._warden.resume(is_asked=is_question)
         if is_question:
             self.asked = self._direct.last_look = perf_counter()
         try:
@@ -124,6 +148,7 @@ class Pipes:
                 return None
             chunk = self._reader.take(max(0, min(deadline - perf_counter(), _LOOK_SECONDS)))
             if chunk:
+                self._count(chunk)
                 whole, _, rest = (self._unfinished + chunk).rpartition(b"\n")
                 self._unfinished = rest[:_LONGEST_LINE]
                 if whole:
@@ -136,6 +161,8 @@ class Pipes:
         return self._lines.popleft().strip()
 
     def close_input(self) -> None:
+        if self._warden:
+            self._warden.resume()
         self._input.close()
 
     def exits_within(self, seconds: float) -> bool:
@@ -144,6 +171,8 @@ class Pipes:
         return not self.alive
 
     def kill(self) -> None:
+        if self._warden:
+            self._warden.end()
         self._process.kill()
 
     def close(self, farewell: str = "") -> None:
@@ -165,7 +194,13 @@ class Pipes:
                 if stream:
                     stream.close()
 
+    def _count(self, output: bytes) -> None:
+        if self._warden:
+            self._warden.note_output(len(output))
+
     def _crash(self) -> ForfeitError:
+        if self._warden and self._warden.breach:
+            return self._warden.breach
         try:
             status = self._popen.wait(_LOOK_SECONDS)
             cause = f"exited with status {status}" if status >= 0 else f"died of signal {-status}"
@@ -181,6 +216,7 @@ class Pipes:
         unfinished = b""
         with stream, contextlib.suppress(OSError, ValueError):
             while chunk := stream.read(CHUNK):
+                self._count(chunk)
                 self._last_errors = (self._last_errors + chunk)[-_KEPT_ERRORS:]
                 if self._log:
                     whole, _, rest = (unfinished + chunk).rpartition(b"\n")

@@ -10,6 +10,19 @@ from collections.abc import Callable, Mapping, Sequence
 from subprocess import DEVNULL, PIPE
 from typing import Any, NamedTuple
 
+from .sandbox import Sandbox
+
+MEGABYTE = 1 << 20
+
+
+class Guards(NamedTuple):
+    """Any guarded program is also paused between its turns, and bounded in processes and output."""
+
+    memory: int | None = None
+    """In megabytes, with its children's."""
+    sandbox: Sandbox | None = None
+    may_ponder: bool = False
+
 
 class Program(NamedTuple):
     """All that decides how a process is started."""
@@ -19,7 +32,8 @@ class Program(NamedTuple):
     command: Sequence[str]
     folder: str | None
     variables: Mapping[str, str]
-    """Added to our environment."""
+    """Added to our environment, or to the sandbox's."""
+    guards: Guards | None = None
 
 
 _Launch = Callable[..., "subprocess.Popen[bytes]"]
@@ -36,6 +50,8 @@ if sys.platform == "win32":
 
     class _Group:
         """A job object, which Windows ends when its last handle closes."""
+
+        number = None
 
         def __init__(self) -> None:
             self._job = ctypes.c_void_p(_kernel.CreateJobObjectW(None, None))
@@ -73,6 +89,7 @@ else:
                 stderr=DEVNULL,
                 process_group=0,
             )
+            self.number = self._leader.pid
 
         def start(self, launch: _Launch) -> subprocess.Popen[bytes]:
             return launch(process_group=self._leader.pid)
@@ -87,16 +104,19 @@ class ChildProcess:
     """A child with three pipes, in a group of its own, so Ctrl-C reaches only us."""
 
     def __init__(self, program: Program) -> None:
+        command, folder = program.command, program.folder
         environment = {**os.environ, **program.variables} if program.variables else None
+        if sandbox := program.guards and program.guards.sandbox:
+            command, folder, environment = sandbox.wrap(command, folder, program.variables), "/", {}
 
         def launch(**grouping: Any) -> subprocess.Popen[bytes]:
             return subprocess.Popen(
-                program.command,
+                command,
                 0,
                 stdin=PIPE,
                 stdout=PIPE,
                 stderr=PIPE,
-                cwd=program.folder,
+                cwd=folder,
                 env=environment,
                 **grouping,
             )
@@ -104,6 +124,7 @@ class ChildProcess:
         self._lock = threading.Lock()
         self._killed = False
         self._group = _Group()
+        self.group: int | None = self._group.number
         try:
             self.popen = self._group.start(launch)
         except BaseException:

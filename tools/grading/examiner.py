@@ -21,6 +21,7 @@ from ..match.field.identity import fingerprint
 from ..match.game.adjudication import GameRules
 from ..match.game.publicity import public_options
 from ..match.game.record import GameRecord
+from ..match.plan.submissions import check_sandboxes
 from ..match.running.tasks import Examination, GameTask, examine, run_game_in
 from ..players.spec import AnyEngine, EngineSpec, find_script
 from ..players.time_control import AnyLimit, TimeControl, as_time_control
@@ -50,6 +51,7 @@ def grade_entrants(
     """Plays the games that the folder lacks. An entrant that cannot play gets an `error`."""
     path, variant, limit = Path(folder), get_variant(variant), as_time_control(limit)
     specs = [replace(spec, limit=spec.limit or limit) for spec in map(as_spec, entrants)]
+    check_sandboxes(specs, path)
     with ExitStack() as stack:
         with writing_to(path):
             path.mkdir(parents=True, exist_ok=True)

@@ -12,7 +12,7 @@ from notation import Variant, format_game, get_variant
 from notation.files import atomic_writer
 
 from ..errors import MatchError
-from ..match.game.record import GameRecord
+from ..match.game.record import FAULTS, GameRecord
 from ..match.store import GAMES, PGN
 from ..match.store.ledger import Ledger
 from ..spreadsheet import csv_lines
@@ -21,7 +21,6 @@ from .estimate import Estimate, Grade
 SETTINGS, MARKS = "grading.json", "marks.csv"
 _VERSION = 1
 _LEVEL = "level "
-_FAULTS = ("crash", "illegal_move", "time", "memory")
 
 
 class Entry(NamedTuple):
@@ -107,7 +106,7 @@ class GradeFolder:
         name, level = (game.first, game.second)[side], game.fingerprints[1 - side]
         points = game.points(name)
         self._estimates[name, game.fingerprints[side]].add(
-            int(level.removeprefix(_LEVEL)), points, is_fault=not points and game.reason in _FAULTS
+            int(level.removeprefix(_LEVEL)), points, is_fault=not points and game.reason in FAULTS
         )
 
 

@@ -15,6 +15,7 @@ from .game.adjudication import DrawRule, GameRules, ResignRule
 from .game.record import GameRecord
 from .game.referee import play_game
 from .plan.openings import generate_openings, read_openings
+from .plan.submissions import read_entrants
 from .plan.tournament import Tournament
 from .report import write_report
 from .results.results import Pairing, Results, Standing
@@ -58,6 +59,7 @@ __all__ = [
     "load_results",
     "open_engine",
     "play_game",
+    "read_entrants",
     "read_openings",
     "read_results",
     "run_game",

@@ -10,9 +10,17 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from ..connections.process import Program
+from ..connections.process import Guards, Program
+from ..connections.sandbox import Sandbox, package_folder, search_path, try_sandbox
 from ..errors import EngineError, MatchError
-from ..values import check_seconds, option_text, parse_seconds, parse_switch, printable
+from ..values import (
+    check_seconds,
+    option_text,
+    parse_integer,
+    parse_seconds,
+    parse_switch,
+    printable,
+)
 from .python_bots import PackedFunction, is_bot_file, pack_function
 from .time_control import LIMIT_KEYS, TimeControl, as_time_control, parse_limit
 
@@ -21,7 +29,9 @@ PROTOCOLS = ("usi", "uci", "xboard", *BOT_PROTOCOLS)
 UNKNOWN_NAME = "?"
 """What PGN calls a player whose name it lacks."""
 _OWN_COMMAND = "yokai-engine"
+_KEYS: tuple[str, ...]
 _KEYS = ("cmd", "args", "name", "proto", "dir", "variant", "ponder", "timeout", *LIMIT_KEYS)
+_KEYS += ("memory", "sandbox")
 _OPTION, _VARIABLE = _PREFIXES = ("option.", "env.")
 # Debian installs engines here, and leaves the folder off the PATH of root and of services.
 _GAMES_FOLDER = "/usr/games"
@@ -35,6 +45,9 @@ class EngineSpec:
     `variant` is the engine's name for the game, where it differs from ours. `timeout` is how many
     seconds it may stay silent in a search that has no clock. `environment` has variables to add
     to those that it inherits. `function` is set by `of_function`.
+
+    `memory` is a limit in megabytes. One that is `handed_in` forfeits if it cannot start, and its
+    author gets a page; `defect` is why it could not even be entered.
     """
 
     command: Sequence[str] = ()
@@ -48,6 +61,10 @@ class EngineSpec:
     timeout: float | None = field(default=None, kw_only=True)
     environment: Mapping[str, str] = field(default_factory=dict, kw_only=True)
     function: PackedFunction | None = field(default=None, kw_only=True, repr=False)
+    memory: int | None = field(default=None, kw_only=True)
+    sandbox: bool = field(default=False, kw_only=True)
+    handed_in: bool = field(default=False, kw_only=True)
+    defect: str = field(default="", kw_only=True)
 
     def __post_init__(self) -> None:
         words = _split_command(self.command) if isinstance(self.command, str) else self.command
@@ -71,6 +88,8 @@ class EngineSpec:
             raise MatchError("an engine cannot be named '?', which in PGN is an unknown player")
         if self.timeout is not None:
             check_seconds("timeout", self.timeout)
+        if self.memory is not None and self.memory < 1:
+            raise MatchError("memory is a number of megabytes, 1 or more")
 
     @classmethod
     def parse(cls, text: str) -> "EngineSpec":
@@ -100,7 +119,14 @@ class EngineSpec:
         """How to start it on this machine."""
         # A bot finds its data beside it, wherever the match was started.
         folder = self.directory or os.path.dirname(find_bot_file(self)) or None
-        return Program(self.label, find_command(self), folder, self.environment)
+        command, sandbox = find_command(self), find_sandbox(self)
+        if sandbox:
+            try_sandbox()
+            if not (command[0] == sys.executable or sandbox.shows(command[0])):
+                cause = f"{self.command[0]} is neither its own file nor one of the system's"
+                raise EngineError(f"cannot start {self.label}: {cause}")
+        guards = Guards(self.memory, sandbox, bool(self.ponder)) if sandbox or self.memory else None
+        return Program(self.label, command, folder, self.environment, guards)
 
 
 AnyEngine = EngineSpec | str | Callable[..., object]
@@ -146,11 +172,17 @@ def spec_from_settings(settings: Mapping[str, Sequence[str]]) -> EngineSpec:
         variant=text.get("variant"),
         ponder=parse_switch(text["ponder"]) if "ponder" in text else None,
         timeout=parse_seconds(text["timeout"]) if "timeout" in text else None,
+        memory=parse_integer(text["memory"].upper().removesuffix("MB"))
+        if "memory" in text
+        else None,
+        sandbox=parse_switch(text.get("sandbox", "false")),
     )
 
 
 def find_command(spec: EngineSpec) -> list[str]:
     """The command line that starts the engine on this machine."""
+    if spec.defect:
+        raise EngineError(f"cannot enter {spec.label}: {spec.defect}")
     if spec.directory and not os.path.isdir(spec.directory):
         raise EngineError(f"cannot start {spec.label}: there is no folder {spec.directory}")
     program, *arguments = spec.command or (_OWN_COMMAND,)
@@ -163,6 +195,8 @@ def find_command(spec: EngineSpec) -> list[str]:
     if (script := _python_file(spec)) and not _runs_by_itself(script):
         return [sys.executable, "-u", script, *arguments]
     places = [beside, program] if os.path.dirname(program) or spec.directory else [program, beside]
+    if spec.sandbox:  # Our own PATH may lead through the home folder, as with pyenv.
+        places.insert(places.index(program), shutil.which(program, path=search_path()) or program)
     for place in (*places, os.path.join(_GAMES_FOLDER, program)):
         if spec.command and (found := _which(place)):
             return [os.path.abspath(found), *arguments]
@@ -171,6 +205,21 @@ def find_command(spec: EngineSpec) -> list[str]:
         return [sys.executable, "-P", "-m", "usi_engine", *arguments]
     cause = "is not executable" if os.path.exists(beside) else "was not found"
     raise EngineError(f"cannot start {spec.label}: {program} {cause}")
+
+
+def find_sandbox(spec: EngineSpec) -> Sandbox | None:
+    """It shows the folder, and the files that the organiser's words name. An author's name none."""
+    if not spec.sandbox:
+        return None
+    own = [os.path.abspath(spec.directory)] if spec.directory else []
+    if spec.handed_in:
+        return Sandbox(tuple(own or spec.command[:1]))
+    command = find_command(spec)
+    named = (*command, *map(option_text, spec.options.values()))
+    own += filter(os.path.isfile, (_path_of(spec, word) for word in named))
+    if not spec.command or spec.command[0] == _OWN_COMMAND:
+        own.append(os.path.realpath(package_folder("usi_engine")))
+    return Sandbox(tuple(own))
 
 
 def find_bot_file(spec: EngineSpec) -> str:

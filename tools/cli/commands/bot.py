@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..shared.entrants import entrant_options, with_entrants
 from ..shared.errors import usage_errors
 from ..shared.limits import limit_options, limited_engine, read_limit
 from ..shared.signals import orderly_exit
@@ -83,7 +84,8 @@ def serve(words: tuple[str, ...]) -> None:
 
 
 @command.command()
-@click.argument("bots", metavar="BOT...", nargs=-1, required=True)
+@click.argument("bots", metavar="[BOT]...", nargs=-1)
+@entrant_options
 @variant_option
 @limit_options
 @click.option(
@@ -108,7 +110,10 @@ def grade(bots: tuple[str, ...], variant: str, out: Path | None, **options: Any)
 
     with usage_errors():
         limit = read_limit(options) or DEFAULT_LIMIT
-        specs = [limited_engine(spec, options, limit) for spec in parse_engines(bots)]
+        entered = with_entrants(parse_engines(bots), options)
+        specs = [limited_engine(spec, options, limit) for spec in entered]
+    if not specs:
+        raise click.UsageError("name a bot, or a folder of them with --entrants")
     try:
         with contextlib.ExitStack() as stack:
             grades = grade_entrants(

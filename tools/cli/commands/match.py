@@ -12,6 +12,7 @@ from notation import READABLE_FORMATS, NotationError
 
 from ...errors import FaultError
 from ...values import parse_seconds
+from ..shared.entrants import entrant_options, with_entrants
 from ..shared.errors import usage_errors
 from ..shared.limits import given, limit_options, read_limit, read_rules, rule_options
 from ..shared.records import SKIP_HELP, encoding_option, skip_game, start_position
@@ -41,6 +42,7 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
 
 @click.command(epilog=_EPILOG)
 @click.argument("engines", nargs=-1, metavar="[ENGINE]...")
+@entrant_options
 @variant_option
 @click.option(
     "--rounds",
@@ -143,8 +145,8 @@ def command(context: click.Context, /, engines: tuple[str, ...], **options: Any)
     """Play a match or a tournament between engines.
 
     An ENGINE is a command line, or words in one argument: cmd= args= name= dir= variant=
-    proto=usi|uci|xboard|json tc= byoyomi= movetime= nodes= depth= ponder= timeout= option.NAME=
-    env.NAME=. It may also be a bot's Python file: see yokai bot.
+    proto=usi|uci|xboard|json tc= byoyomi= movetime= nodes= depth= ponder= timeout= memory=
+    sandbox= option.NAME= env.NAME=. It may also be a bot's Python file: see yokai bot.
     Without cmd= it is our engine. With no ENGINE ours plays itself, and a single one plays ours.
     Without a limit the clock is 10+0.1.
 
@@ -155,7 +157,7 @@ def command(context: click.Context, /, engines: tuple[str, ...], **options: Any)
     with usage_errors():
         specs = parse_engines(engines)
         from_file, stages = _apply_config(context, options) if options["config"] else ([], [])
-        tournament = _tournament(specs or from_file, stages, options)
+        tournament = _tournament(with_entrants(specs or from_file, options), stages, options)
     for name in () if options["live"] else ("host", "port", "open"):
         if context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
             raise click.UsageError(f"--{name} needs --live")

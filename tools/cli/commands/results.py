@@ -71,11 +71,13 @@ def _write_marks(path: Path, results: "Results") -> None:
     from ...spreadsheet import Cell, csv_lines
 
     header = ["rank", "name", "points", "games", "rating", "error", "faults"]
+    header += ["cpu_seconds", "peak_memory_mb"]
     rows: list[list[Cell]] = []
     standings, has_groups = results.standings(), len(results.groups()) > 1
     for row in standings:
-        faults = row.time_losses + row.illegal_moves + row.crashes
+        faults = row.time_losses + row.illegal_moves + row.crashes + row.breaches
         points = int(row.points) if row.points.is_integer() else row.points
         figures = points, row.games, round(row.elo), round(row.error), faults
-        rows.append([row.rank, row.name, *figures, *[row.group] * has_groups])
+        used = row.cpu_seconds, row.peak_memory_mb
+        rows.append([row.rank, row.name, *figures, *used, *[row.group] * has_groups])
     write_bytes(path, "".join(csv_lines(header + ["group"] * has_groups, rows)).encode())

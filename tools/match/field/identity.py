@@ -33,6 +33,8 @@ def settings_of(spec: EngineSpec) -> dict[str, Any]:
         "limit": str(spec.limit),
         "variant": spec.variant,
         "ponder": spec.ponder,
+        "memory": spec.memory,
+        "sandbox": spec.sandbox or None,
     }
 
 

@@ -13,6 +13,7 @@ import sysconfig
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from ...errors import EngineError
@@ -62,6 +63,8 @@ class Survey:
 
 def survey(spec: EngineSpec, *, with_ours: bool = True) -> Survey:
     """Quick, unless a file has changed. Our own package is not, so it can be left out."""
+    if spec.handed_in and spec.sandbox:
+        return _survey_in_sandbox(spec)
     surveyor = _Surveyor(spec)
     with suppress(EngineError):
         if spec.function:
@@ -261,6 +264,17 @@ class _Surveyor:
                 return
         if not module_files(name, site_folders(self._interpreter)):
             self._doubt(f"its module {top} was not found")
+
+
+def _survey_in_sandbox(spec: EngineSpec) -> Survey:
+    """It can read only its own files, and write none. What they name is not ours to open."""
+    if spec.defect:
+        return Survey()
+    tree = (Path(top, name) for top, _, names in os.walk(spec.directory or "") for name in names)
+    paths = sorted(islice(tree, _MOST_FILES)) if spec.directory else [Path(spec.command[0])]
+    with suppress(OSError):
+        return Survey({PROGRAM: _folder_digest([path for path in paths if not path.is_symlink()])})
+    return Survey()
 
 
 def _is_ours(command: list[str]) -> bool:

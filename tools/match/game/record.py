@@ -14,6 +14,9 @@ RESULTS = ("0-1", "1/2-1/2", "1-0")
 """By the first player's half points."""
 FORFEIT = "forfeit"
 """The reason of a game that was not played, because an engine could not start."""
+BREACHES = ("memory", "output", "processes")
+"""The reasons of a loss by passing one of the guards' limits."""
+FAULTS = ("time", "crash", "illegal_move", FORFEIT, *BREACHES)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +24,7 @@ class GameRecord:
     """`scores`, `depths` and `times` run beside `moves`, with None for the opening's moves.
 
     A score is from the view of the side that made the move, and a time is in seconds.
-    `limits`, `authors`, `versions` and `fingerprints` are the first player's and the second's.
+    `limits` and the other tuples after it are the first player's and the second's.
     `diagnosis` explains a bot's fault to its author, and is for no page.
     """
 
@@ -45,11 +48,19 @@ class GameRecord:
     authors: tuple[str, ...] = ()
     versions: tuple[str, ...] = ()
     fingerprints: tuple[str, ...] = ()
+    cpu_seconds: tuple[float | None, ...] = ()
+    peak_memory_mb: tuple[float | None, ...] = ()
 
     def points(self, name: str) -> float:
         """What the engine of this name scored: 0, 0.5 or 1."""
         first = RESULTS.index(self.result) / 2
         return {self.second: 1 - first, self.first: first}[name]
+
+    def usage(self, name: str) -> tuple[float, float] | None:
+        """That engine's processor seconds and peak megabytes, if they were measured."""
+        side = int(name == self.second)
+        both = (*self.cpu_seconds[side:][:1], *self.peak_memory_mb[side:][:1])
+        return (both[0] or 0, both[1]) if len(both) == 2 and both[1] is not None else None
 
     @property
     def is_fault(self) -> bool:
@@ -58,7 +69,7 @@ class GameRecord:
             # Without a clock, that is a stall.
             limit = "".join(self.limits[self.result == "1-0" :][:1]).split()
             return bool(limit) and all(word.startswith(("nodes=", "depth=")) for word in limit)
-        return self.reason in ("crash", "illegal_move", FORFEIT, "memory", "output", "processes")
+        return self.reason in FAULTS
 
     def board(self) -> Board:
         """The final position, with the whole game as its history."""
@@ -107,6 +118,7 @@ class GameRecord:
 
 
 _FIELDS = tuple(field.name for field in fields(GameRecord))
+_LISTS = ("moves", *(field.name for field in fields(GameRecord) if field.default == ()))
 
 
 def encode_record(record: GameRecord) -> bytes:
@@ -134,7 +146,7 @@ def decode_record(data: Any) -> GameRecord:
         raise ValueError(f"it has version {data['version']}, which needs a newer release")
     try:
         values = {name: data[name] for name in _FIELDS if name in data}
-        for name in ("moves", "depths", "times", "limits", "authors", "versions", "fingerprints"):
+        for name in _LISTS:
             values[name] = tuple(values.get(name, ()))
         values["scores"] = tuple(map(_decode_score, data.get("scores", ())))
         record = GameRecord(**values)

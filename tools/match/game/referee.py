@@ -7,6 +7,8 @@ from time import perf_counter
 
 from notation import Board, Outcome, Score, Side
 
+from ...connections.pipes import Pipes
+from ...connections.process import MEGABYTE
 from ...engines.connect import open_engine
 from ...engines.usi import UNKNOWN_MATE_PLIES
 from ...errors import ForfeitError, MatchError
@@ -116,6 +118,8 @@ class Referee:
         self.scores: list[Score | None] = [None] * self.opening_plies
         """Kept only for a rule that needs them."""
         self.cap = rules.max_plies
+        self.connections: list[Pipes | None] = [None, None]
+        """Those that the game began with, since a player drops its own after a fault."""
         self.side = Side.FIRST
         """Who is being talked to, and so whose fault a forfeit is."""
 
@@ -140,6 +144,8 @@ class Referee:
                 player.end_game(view, outcome.result())
             except ForfeitError:
                 player.abandon_game()  # The game is over, so this costs it only a restart.
+            if player.connection:
+                player.connection.pause(between_games=True)
         return self._record(outcome, cause)
 
     def _play_out(self, observer: Observer | None) -> Outcome:
@@ -147,6 +153,10 @@ class Referee:
         adjudicates = self.rules.resign or self.rules.draw
         for self.side in Side:
             self.players[self.side].new_game(views[self.side])
+            if pipes := self.players[self.side].connection:
+                self.connections[self.side] = pipes
+                pipes.warden()
+                pipes.pause()
         if observer:
             observer(None, self.clocks)
         outcome = self._verdict()
@@ -176,6 +186,8 @@ class Referee:
         # A connection knows when the answer came, which may be well before we could read it.
         pipes = player.connection
         seconds = pipes.seconds if pipes and pipes.asked >= began else perf_counter() - began
+        if pipes:
+            pipes.pause()
         if (allowance := self.clocks[side].allowance) is not None:
             if seconds > allowance:
                 raise ForfeitError(
@@ -200,6 +212,7 @@ class Referee:
 
     def _record(self, outcome: Outcome, cause: str) -> GameRecord:
         unplayed = (None,) * self.opening_plies
+        usages = [pipes and pipes.warden().take_usage() for pipes in self.connections]
         return GameRecord(
             variant=self.board.variant.name,
             first=self.players[0].name,
@@ -215,6 +228,8 @@ class Referee:
             depths=(*unplayed, *(reply.depth for reply in self.replies)),
             times=(*unplayed, *(round(seconds, 4) for seconds in self.times)),
             limits=tuple(str(clock.limit) for clock in self.clocks),
+            cpu_seconds=tuple(usage and round(usage.cpu_seconds, 2) for usage in usages),
+            peak_memory_mb=tuple(usage and round(usage.memory / MEGABYTE, 1) for usage in usages),
             finished=timestamp(),
             authors=tuple(player.identity.author for player in self.players),
             versions=tuple(player.identity.version for player in self.players),

@@ -3,6 +3,7 @@
 import os
 import tomllib
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from ..formats import Stage
 from .slips import parse_toml
 
 _VERSION = 1
-_PATHS = ("out", "openings", "log")
+_PATHS = ("out", "openings", "log", "entrants")
 _WORD_LISTS = ("sprt", "resign", "draw")
 _NAME_LISTS = ("withdraw", "disqualify", "replay")
 _TABLES = {"option": "option", "options": "option", "env": "env", "environment": "env"}
@@ -34,19 +35,23 @@ class Config(NamedTuple):
 
 def read_config(path: Path, known: Collection[str], encoding: str | None = None) -> Config:
     """Relative paths start from the file's folder, so that the file works from anywhere."""
+    data = read_toml(path, encoding)
     try:
-        data = parse_toml(read_text(path, encoding=encoding), path)
+        take_version(data)
+        return _config(data, path.parent, known)
+    except MatchError as error:
+        raise MatchError(f"{path}: {error}") from None
+
+
+def read_toml(path: Path, encoding: str | None = None) -> dict[str, Any]:
+    try:
+        return parse_toml(read_text(path, encoding=encoding), path)
     except OSError as error:
         raise MatchError(f"cannot read {path}: {error.strerror}") from None
     except NotationError as error:
         raise MatchError(str(error)) from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise MatchError(f"{path} is not valid TOML: {error}") from None
-    try:
-        _take_version(data)
-        return _config(data, path.parent, known)
-    except MatchError as error:
-        raise MatchError(f"{path}: {error}") from None
 
 
 def _config(data: dict[str, Any], folder: Path, known: Collection[str]) -> Config:
@@ -56,9 +61,9 @@ def _config(data: dict[str, Any], folder: Path, known: Collection[str]) -> Confi
     for spelling, value in data.items():
         key, entries = spelling.lower().replace("-", "_"), _as_list(value)
         if key in ("engine", "engines"):
-            engines += [_words(entry, "each engine", "[[engine]]") for entry in entries]
+            engines += [engine_words(entry, "each engine", "[[engine]]") for entry in entries]
         elif key == "defaults":
-            defaults = _words(value, "defaults", "[defaults]")
+            defaults = engine_words(value, "defaults", "[defaults]")
         elif key in ("stage", "stages"):
             stages += map(_stage, entries)
         elif key not in known:
@@ -82,7 +87,7 @@ def _config(data: dict[str, Any], folder: Path, known: Collection[str]) -> Confi
     return Config(settings, [_engine(defaults | own, folder) for own in engines], stages)
 
 
-def _take_version(data: dict[str, Any]) -> None:
+def take_version(data: dict[str, Any]) -> None:
     """Remove and check the version first: a later format's settings would only look unknown."""
     for spelling in [key for key in data if key.lower() == "version"]:
         version = _text("version", data.pop(spelling))
@@ -90,7 +95,7 @@ def _take_version(data: dict[str, Any]) -> None:
             raise MatchError(f"this release reads version {_VERSION}, not {version!r}")
 
 
-def _words(entry: Any, subject: str, heading: str) -> dict[str, list[str]]:
+def engine_words(entry: Any, subject: str, heading: str) -> dict[str, list[str]]:
     if not isinstance(entry, dict):
         raise MatchError(f"{subject} is a table that starts with {heading}")
     words: dict[str, list[str]] = {}
@@ -104,12 +109,22 @@ def _words(entry: Any, subject: str, heading: str) -> dict[str, list[str]]:
 
 def _engine(words: dict[str, list[str]], folder: Path) -> EngineSpec:
     own = os.path.expanduser(" ".join(words.get("dir", ".")))
-    return spec_from_settings(words | {"dir": [os.path.abspath(folder / own)]})
+    spec = spec_from_settings(words | {"dir": [os.path.abspath(folder / own)]})
+    if not spec.sandbox or "dir" in words:
+        return spec
+
+    def placed(word: object) -> str:
+        text = option_text(word)
+        return os.path.abspath(folder / text) if os.path.isfile(folder / text) else text
+
+    # A sandbox would show the whole of the file's folder, where the other engines are.
+    options = {name: placed(value) for name, value in spec.options.items()}
+    return replace(spec, command=list(map(placed, spec.command)), options=options, directory=None)
 
 
 def _stage(entry: Any) -> Stage:
     values: dict[str, Any] = {}
-    for key, words in _words(entry, "each stage", "[[stage]]").items():
+    for key, words in engine_words(entry, "each stage", "[[stage]]").items():
         if key not in _STAGE_KEYS:
             raise MatchError(f"unknown stage setting {key!r}: choose from {', '.join(_STAGE_KEYS)}")
         values[key] = _STAGE_KEYS[key](" ".join(words))

@@ -11,7 +11,7 @@ from ..field.identity import fingerprint
 from ..formats import TIEBREAKS, Place
 from ..formats.description import describe_stages
 from ..formats.tally import Meetings, pair_of
-from ..game.record import RESULTS, GameRecord
+from ..game.record import BREACHES, RESULTS, GameRecord
 from ..statistics import Elo, estimate_elo, fit_ratings
 from ..statistics.ratings import Rating
 from .evidence import Evidence
@@ -22,6 +22,7 @@ FEWEST_REPEATS = 10
 """After so many repeated pairs in a row, and a pass through all openings, an SPRT gives up."""
 _OUTCOMES = ("lost", "drawn", "won")
 _RANKING = ("rank", "byes", *TIEBREAKS)
+_USAGE = ("cpu_seconds", "peak_memory_mb")
 
 
 class Recorded(NamedTuple):
@@ -91,6 +92,10 @@ class Standing:
     buchholz: float
     group: int = 1
     """Engines of different groups are linked by no games, so their ratings cannot be compared."""
+    breaches: int = 0
+    """Games lost by passing a limit of memory, output or processes."""
+    cpu_seconds: float | None = None
+    peak_memory_mb: float | None = None
 
 
 class Results:
@@ -213,9 +218,11 @@ class Results:
             totals = (wins + draws + losses, wins + draws / 2, wins, draws, losses)
             faults = (counts[0, "time"], counts[0, "illegal_move"], counts[0, "crash"])
             name = self.entrants[place.engine].name
-            ranking = {key: getattr(place, key) for key in _RANKING}
+            others = {key: getattr(place, key) for key in _RANKING}
+            others |= zip(_USAGE, self.scorebook.usage.get(name, ()), strict=False)
+            others["breaches"] = sum(counts[0, reason] for reason in BREACHES)
             table.append(
-                Standing(name, *totals, *ratings[place.engine], endings, *faults, **ranking)
+                Standing(name, *totals, *ratings[place.engine], endings, *faults, **others)
             )
         return table if len(groups) == 1 else self._in_groups(table, groups)
 

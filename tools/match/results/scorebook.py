@@ -27,6 +27,8 @@ class Scorebook:
         self.games = self.duplicates = 0
         self.endings: list[Counter[tuple[int, str]]] = [Counter() for _ in self.index]
         """Each engine's games, by its half points in them and their reason."""
+        self.usage: dict[str, tuple[float, float]] = {}
+        """The processor seconds and peak megabytes of each engine that was measured."""
         self.reasons: Counter[str] = Counter()
         self.first_player = [0] * 3
         """The games that the first player lost, drew and won."""
@@ -64,6 +66,10 @@ class Scorebook:
         self.reasons[game.reason] += 1
         self.endings[first][half, game.reason] += 1
         self.endings[second][2 - half, game.reason] += 1
+        for name in (game.first, game.second):
+            if used := game.usage(name):
+                seconds, peak = self.usage.get(name, (0, 0))
+                self.usage[name] = round(seconds + used[0], 2), max(peak, used[1])
         if game.reason != FORFEIT:
             text = " ".join((game.sfen, *game.moves))
             digest = hashlib.blake2b(text.encode(), digest_size=8).digest()

@@ -80,7 +80,11 @@ def faults_table(standings: list[Standing]) -> Table:
         [row.name, *map(str, (row.time_losses, row.illegal_moves, row.crashes))]
         for row in standings
     ]
-    return Table(["Engine", "Time losses", "Illegal moves", "Crashes"], rows)
+    headings = ["Engine", "Time losses", "Illegal moves", "Crashes"]
+    if any(row.breaches for row in standings):
+        headings.append("Over a limit")
+        rows = [[*cells, str(row.breaches)] for cells, row in zip(rows, standings, strict=True)]
+    return Table(headings, rows)
 
 
 def endings_line(standing: Standing) -> str:

@@ -213,7 +213,7 @@ class Admission:
                 field.decisions.append(Decision.now("join", name))
 
     def _checked(self, found: Examination) -> Examination:
-        if found.error and not self._orders.keep_going:
+        if found.error and not (self._orders.keep_going or found.spec.handed_in):
             raise EngineError(found.error)
         return found
 

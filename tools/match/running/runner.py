@@ -17,6 +17,7 @@ from ...errors import FaultError, MatchError, writing_to
 from ..field.entrants import Event
 from ..field.identity import unseen_notice
 from ..game.record import GameRecord
+from ..plan.submissions import check_sandboxes
 from ..plan.tournament import MAX_ENGINES, Tournament
 from ..report import write_report
 from ..results.results import Results
@@ -61,6 +62,7 @@ def run_tournament(
     if concurrency < 1:
         raise MatchError("concurrency must be 1 or more")
     folder = Path(folder)
+    check_sandboxes(tournament.specs(), folder)
     orders = Orders(withdraw, disqualify, replay, allow_changed, keep_going)
     is_fixed = tournament.openings is not None or tournament.opening_plies == 0
     fixed = FixedBook(tournament) if is_fixed else None

@@ -124,7 +124,7 @@ def _attempt(
             referee = Referee(engines, task.limit, task.opening.copy(), task.rules)
             return referee.play(observe)
     except EngineError as error:
-        if not forfeits:
-            raise
         absent = referee.side if referee else Side(len(engines))
+        if not (forfeits or specs[absent].handed_in):
+            raise
         return forfeited_game([spec.label for spec in specs], task.opening, absent, str(error))

@@ -1,0 +1,50 @@
+"""`--entrants`, and the options of its guards."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from ...players.spec import EngineSpec
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+_OPTIONS = (
+    click.option(
+        "--entrants",
+        type=click.Path(file_okay=False, path_type=Path),
+        metavar="FOLDER",
+        help="Enter each NAME.py, and each subfolder with a bot.py or a bot.toml, in a sandbox.",
+    ),
+    click.option(
+        "--memory",
+        type=click.IntRange(1),
+        metavar="MB",
+        help="The limit for each of the folder's entrants.  [default: 256]",
+    ),
+    click.option(
+        "--sandbox/--no-sandbox",
+        default=True,
+        help="Without it every entrant can read your files and use the network.",
+    ),
+)
+
+
+def entrant_options(command: Command) -> Command:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def with_entrants(specs: "Sequence[EngineSpec]", options: Mapping[str, Any]) -> "list[EngineSpec]":
+    """The given engines, and then the folder's."""
+    from ...match.plan.submissions import DEFAULT_MEMORY, read_entrants
+
+    if options["entrants"]:
+        memory = options["memory"] or DEFAULT_MEMORY
+        specs = [*specs, *read_entrants(options["entrants"], memory=memory)]
+    elif options["memory"]:
+        raise click.UsageError("--memory needs --entrants; any other engine takes the word memory=")
+    return [spec if options["sandbox"] else replace(spec, sandbox=False) for spec in specs]
