@@ -24,7 +24,7 @@ LAYERS = {
     "usi_engine.core": COMPILER,
     "usi_engine.core.board": BOARD,
     "usi_engine.core.network": BOARD,
-    "usi_engine.search": ["notation", "usi_engine.core"],
+    "usi_engine.search": ["notation", "usi_engine.core", "usi_engine.translation"],
     "tools.bots": ["notation"],
     "tools.viewer": ["notation", "markupsafe"],
     **{
