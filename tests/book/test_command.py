@@ -157,7 +157,7 @@ def test_a_page_and_what_is_not_exported(built, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "twins"),
-    [("a.pgn", "Pxd4 Pxb4"), ("a.kifu", "２三歩 ４三歩"), ("a.html", "2d2c 4d4c")],
+    [("a.pgn", "Pxd4 Pxb4"), ("a.kifu", "２三歩 ４三歩")],
 )
 def test_a_comment_names_a_twin_as_its_file_names_moves(built, tmp_path, name, twins):
     book("export", "--book", built, "--plies", 1, "--out", tmp_path / name)

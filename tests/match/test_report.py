@@ -48,6 +48,6 @@ def test_a_knockout_has_a_bracket_with_its_bye_and_its_winner(tmp_path):
     )
     champion = run_tournament(tournament, tmp_path).standings()[0].name
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    winners = re.findall(r'<p class="winner">.*?title="(\w)"', page)
+    winners = re.findall(r'<p class="winner">.*?"name">(\w)<', page)
     assert (len(winners), winners[0], winners[-1]) == (3, "a", champion)
     assert "<small>bye</small>" in page and "<h3>Final</h3>" in page

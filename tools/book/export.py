@@ -4,37 +4,51 @@ import heapq
 from collections.abc import Iterator
 from itertools import count
 
-from notation import Board, Game, Node, format_move
+from notation import Board, Game, Move, Node, format_move
 from usi_engine.book import Book
 from usi_engine.book_file import BookMove, key_of
 
 from .listing import distinct_moves
 
 
-def as_game(book: Book, start: Board, plies: int | None, margin: int | None, notation: str) -> Game:
-    """The lines from `start` that give away at most `margin` in all, with scores as comments.
+def walk(
+    book: Book, start: Board, plies: int | None, margin: int | None
+) -> Iterator[tuple[Board, BookMove, Move | None]]:
+    """Each position, move and mirror twin on the lines that give away at most `margin` in all.
 
-    A position is continued once, on the best line that reaches it. Comments name
-    mirror twins in `notation`.
+    A position is continued once, on the best line that reaches it.
     """
-    game = Game.from_board(start, headers={"Event": "Opening book"})
-    game.comment = "Scores are in centipawns, for the side that has just moved."
     order, continued = count(), set[str]()
-    queue: list[tuple[int, int, Node, Board]] = [(0, next(order), game.end(), start)]
+    queue = [(0, next(order), start)]
     while queue:
-        lost, _, node, board = heapq.heappop(queue)
-        key, moves = key_of(board)[0], distinct_moves(book, board)
-        if key in continued:
-            node.comment += ", a transposition"
-        if not moves or key in continued or len(board.move_stack) - len(start.move_stack) == plies:
+        lost, _, board = heapq.heappop(queue)
+        key = key_of(board)[0]
+        if key in continued or len(board.move_stack) - len(start.move_stack) == plies:
             continue
         continued.add(key)
+        moves = distinct_moves(book, board)
         for known, twin in moves:
             total = lost + moves[0][0].value - known.value
             if margin is None or total <= margin:
-                also = f", as is {format_move(board, twin, notation)}" if twin else ""
-                child = node.add_variation(known.move, comment=f"{known.score}{also}")
-                heapq.heappush(queue, (total, next(order), child, _after(board, known)))
+                yield board, known, twin
+                heapq.heappush(queue, (total, next(order), _after(board, known)))
+
+
+def as_game(book: Book, start: Board, plies: int | None, margin: int | None, notation: str) -> Game:
+    """The lines of `walk`, with scores as comments. These name mirror twins in `notation`."""
+    game = Game.from_board(start, headers={"Event": "Opening book"})
+    game.comment = "Scores are in centipawns, for the side that has just moved."
+    nodes = {tuple(start.move_stack): game.end()}
+    reached, continued = dict[Node, str](), set[str]()
+    for board, known, twin in walk(book, start, plies, margin):
+        line = tuple(board.move_stack)
+        also = f", as is {format_move(board, twin, notation)}" if twin else ""
+        child = nodes[line].add_variation(known.move, comment=f"{known.score}{also}")
+        nodes[*line, known.move], reached[child] = child, key_of(_after(board, known))[0]
+        continued.add(key_of(board)[0])
+    for node, key in reached.items():
+        if key in continued and not node.variations:
+            node.comment += ", a transposition"
     return game
 
 

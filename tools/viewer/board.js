@@ -1,6 +1,6 @@
 // The board between its two players, each with a name and a reserve.
 
-const SQUARE = 100, RIM = 22;
+const SQUARE = 100, RIM = 22, LONGEST_SHORT_NAME = 16;
 const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** A tile centred on (0, 0). Its shadow falls the same way whichever way it points. */
@@ -36,7 +36,8 @@ class BoardView {
   }
 
   setPlayers(names) {
-    this.seats.forEach(({ name }, side) => (name.textContent = name.title = names[side]));
+    this.seats.forEach(({ name }, side) => (name.textContent = names[side]));
+    this.element.classList.toggle("long-names", names.some((name) => name.length > LONGEST_SHORT_NAME));
   }
 
   flip() {

@@ -41,12 +41,17 @@ class Position {
       .map((piece) => [piece, this.reserves[piece]]).filter(([, number]) => number);
   }
 
+  /** Whether the piece on a square has a step to the target. */
+  reaches(square, target) {
+    const { files } = this.variant, piece = this.cells[square], sign = sideOf(piece) ? -1 : 1;
+    return this.kind(piece).steps.some(([right, down]) =>
+      (square % files) + sign * right === target % files && square + sign * (down * files + right) === target);
+  }
+
   /** The square of the koropokkuru that is to move, if it is attacked. */
   check() {
-    const { files, koropokkuru } = this.variant, target = this.cells.indexOf(owned(koropokkuru, this.turn));
-    const sign = this.turn ? 1 : -1;
-    const attacks = (piece, square) => piece && sideOf(piece) !== this.turn && this.kind(piece).steps.some(([right, down]) =>
-      (square % files) + sign * right === target % files && square + sign * (down * files + right) === target);
+    const target = this.cells.indexOf(owned(this.variant.koropokkuru, this.turn));
+    const attacks = (piece, square) => piece && sideOf(piece) !== this.turn && this.reaches(square, target);
     return target >= 0 && this.cells.some(attacks) ? target : null;
   }
 
@@ -71,7 +76,7 @@ class MoveNode {
   }
 
   static root(variant, sfen, notes = {}) {
-    return new MoveNode(null, { ...notes, position: Position.fromSfen(VARIANTS[variant], sfen), onMainLine: true });
+    return new this(null, { ...notes, position: Position.fromSfen(VARIANTS[variant], sfen), onMainLine: true });
   }
 
   /** This node and those after it, along the first move of each. */
@@ -136,3 +141,9 @@ function scoreText(node) {
 const secondsText = (seconds) => (seconds < 1 ? `${Math.round(1000 * seconds) || "<1"} ms` : `${+seconds.toFixed(1)} s`);
 const resultText = (result) => result.replaceAll("1/2", "½").replace("-", "–");
 const reasonText = (reason) => reason.replaceAll("_", " ");
+
+/** A game's result, winner and ending, for a heading. */
+function verdictOf({ players, result, reason }) {
+  const winner = players[["1-0", "0-1"].indexOf(result)];
+  return [html("span", { class: "result" }, resultText(result)), known(winner) ? `${winner} won` : "Drawn", reason && ` · ${reasonText(reason)}`];
+}

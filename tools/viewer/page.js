@@ -48,9 +48,27 @@ const address = () => new URLSearchParams(location.hash.slice(1));
 /** Calls `act` with the key, unless the key belongs to a field or the browser. It returns whether it used it. */
 function onKey(act) {
   document.addEventListener("keydown", (event) => {
-    if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input, select")) return;
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input:focus, select:focus")) return;
     if (act(event.key.length === 1 ? event.key.toLowerCase() : event.key)) event.preventDefault();
   });
+}
+
+/** A list to choose from that leaves the replay its keys. It keeps the focus only while the keyboard is choosing. */
+function dropdown(attributes, onChoice, ...options) {
+  let isTyping = false;
+  const list = html("select", {
+    ...attributes,
+    onpointerdown: () => void (isTyping = false),
+    onkeydown: (event) => {
+      isTyping = !["ArrowLeft", "ArrowRight", "Home", "End", "[", "]"].includes(event.key);
+      if (!isTyping) list.blur();
+    },
+    onchange: () => {
+      if (!isTyping) list.blur();
+      onChoice();
+    },
+  }, options);
+  return list;
 }
 
 function addThemeButton() {

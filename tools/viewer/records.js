@@ -1,8 +1,9 @@
-// The page of a review or a book: one game at a time, out of those that the file holds.
+// The page of a review: one game at a time, out of those that the file holds.
 
 const games = pageData("games");
-const replay = new Replay(byId("replay"), (step) => openGame(replay.game.number + step));
-const chooser = html("select", { class: "chooser", "aria-label": "Game", onchange: () => openGame(+chooser.value) },
+const replay = new Replay(byId("replay"), (step) => openGame(askedGame() + step));
+const askedGame = () => +(address().get("game") ?? 1), missing = html("p", { class: "card empty" });
+const chooser = dropdown({ class: "chooser", "aria-label": "Game" }, () => openGame(+chooser.value),
   games.map(({ players, result }, index) => html("option", { value: index + 1 }, `${index + 1}. ${players.join(" vs ")}, ${resultText(result)}`)));
 
 function openGame(number) {
@@ -31,12 +32,17 @@ function turningPoints(game, index) {
 }
 
 function followAddress() {
-  const asked = address(), number = games[asked.get("game") - 1] ? +asked.get("game") : 1, game = games[number - 1], nodes = nodesOf(game);
+  const asked = address(), number = askedGame(), game = games[number - 1];
   chooser.value = number;
+  missing.hidden = !!game;
+  byId("replay").hidden = !game;
+  if (!game) return fill(missing, `This page has no game ${asked.get("game")}. `, html("a", { href: "#game=1" }, "Open the first."));
+  const nodes = nodesOf(game);
   replay.open({ ...game, number, root: nodes[0], reviewed: true, others: games.length > 1 }, Replay.find(nodes[0], asked));
 }
 
 if (games.length > 1) byId("replay").before(chooser);
+byId("replay").before(missing);
 const turns = games.flatMap(turningPoints);
 if (turns.length) byId("replay").after(html("section", { class: "card summary" }, html("h2", {}, "Summary"), turns));
 window.onhashchange = followAddress;

@@ -1,4 +1,4 @@
-"""A page for recorded games with their side lines and notes: a review, or an opening book."""
+"""A page for recorded games with their side lines and notes: a review, above all."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -39,10 +39,9 @@ def write_games_page(
     games = list(games)
     if not games:
         raise ValueError("a page needs at least one game")
-    paragraphs = "".join(f"<p>{escape(line)}</p>" for line in summary)
     body = [
         '<div id="replay"></div>\n',
-        f'<section class="card summary"><h2>Summary</h2>{paragraphs}</section>\n' * bool(summary),
+        summary_card(summary) if summary else "",
         data_element("games", [_game_data(game, faults or {}) for game in games]),
     ]
     variants = dict.fromkeys(game.variant for game in games)
@@ -55,6 +54,15 @@ def write_games_page(
     )
     with atomic_writer(path) as stream:
         stream.writelines(parts)
+
+
+def summary_card(lines: Iterable[str]) -> str:
+    paragraphs = "".join(f"<p>{escape(line)}</p>" for line in lines)
+    return f'<section class="card summary"><h2>Summary</h2>{paragraphs}</section>\n'
+
+
+def score_data(centipawns: int | None, mate: int | None) -> int | dict[str, int] | None:
+    return centipawns if mate is None else {"mate": mate}
 
 
 def _header(game: Game, name: str) -> str:
@@ -108,7 +116,6 @@ def _node_data(node: Node, parent: int) -> dict[str, Any]:
         "seconds": node.seconds,
     }
     if evaluation := node.evaluation:
-        mate = evaluation.mate
-        score = evaluation.centipawns if mate is None else {"mate": mate}
+        score = score_data(evaluation.centipawns, evaluation.mate)
         data |= {"score": score, "depth": evaluation.depth}
     return {name: value for name, value in data.items() if value is not None}

@@ -46,27 +46,26 @@ class Replay {
       html("footer", {}, html("p", {}, sfen, links), keys));
   }
 
-  /** A game has `number`, `root`, `players`, `result`, `reason`, `about` (texts), and perhaps `downloads`, `reviewed` and `others`. */
+  /** A game has `number`, `root`, `players`, `result`, `reason`, `about` (texts), and perhaps `remark`, `downloads` (each a link's attributes, by its text),
+   * `reviewed`, `explored` and `others`. */
   open(game, node) {
     this.game = game;
-    const { root, players, result, reason, about } = game, { heading, legend, view, links, keys } = this.parts;
+    const { root, players, result, about, remark } = game, { heading, legend, view, links, keys } = this.parts;
     this.mainLine = root.line();
     this.faults = this.mainLine.filter((each) => each.fault);
     this.board.setPlayers(players);
     const points = result === "*" ? [] : resultText(result).split("–");
     this.board.seats.forEach(({ badge }, side) => fill(badge, points[side]));
-    const winner = players[["1-0", "0-1"].indexOf(result)];
-    const verdict = result === "*" ? "" : (known(winner) ? `${winner} won` : "Drawn") + (reason && ` · ${reasonText(reason)}`);
-    fill(heading, verdict && html("h2", {}, html("span", { class: "result" }, resultText(result)), verdict), about.length > 0 && html("p", {}, about.join(" · ")));
+    fill(heading, result !== "*" && html("h2", {}, verdictOf(game)), about.length > 0 && html("p", {}, about.join(" · ")), remark && html("p", { class: "remark" }, remark));
     const scored = this.mainLine.filter((each) => known(each.score));
-    this.scores.hidden = scored.length < 2 && !this.faults.length;
+    this.scores.hidden = !!game.explored || (scored.length < 2 && !this.faults.length);
     fill(view, scored.length > 0 && "Scores are from the first player's view: + is good for the first player, − for the second.");
     fill(legend, game.reviewed ? this.faults.length > 0 && this.tally() : graphLegend(players));
     this.link = html("a", {}, "Link to this position");
-    fill(links, this.link, Object.entries(game.downloads ?? {}).map(([name, href]) => html("a", { href, download: href.split("/").at(-1) }, name)));
+    fill(links, this.link, Object.entries(game.downloads ?? {}).map(([name, attributes]) => html("a", attributes, name)));
     const forked = this.mainLine.some((each) => each.children.length > 1);
     // A tree without a graph, such as a book or a position's lines, is explored by each position's choices.
-    this.explored = forked && this.scores.hidden;
+    this.explored = game.explored || (forked && this.scores.hidden);
     const used = [...KEYS, forked && ["↑ ↓", "other line"], this.faults.length && ["M", "next mistake"], game.others && ["[ ]", "other game"]];
     fill(keys, used.filter(Boolean).map(([names, act]) => html("span", {}, names.split(" ").map((name) => html("kbd", {}, name)), act)));
     if (!this.layout.isConnected) this.element.append(this.layout);
@@ -88,10 +87,14 @@ class Replay {
     this.remember();
   }
 
-  /** Browsers refuse to rewrite the address as often as a held key repeats. */
+  /** Browsers refuse to rewrite the address as often as a held key repeats. By then it may name another game. */
   remember() {
     clearTimeout(this.remembering);
-    this.remembering = setTimeout(() => this.element.offsetParent && history.replaceState(null, "", this.link.hash), 250);
+    const before = location.hash;
+    this.remembering = setTimeout(() => {
+      const isOurs = location.hash === before && +(address().get("game") ?? this.game.number) === this.game.number;
+      if (isOurs && this.element.offsetParent) history.replaceState(null, "", this.link.hash);
+    }, 250);
   }
 
   switchLine(step) {

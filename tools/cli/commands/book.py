@@ -32,7 +32,7 @@ _FORMATS_BY_SUFFIX = {
     ".txt": "openings",
 }
 # A comment names a move as the format itself does.
-_NOTATIONS = {"pgn": "san", "kif": "japanese", "html": "usi"}
+_NOTATIONS = {"pgn": "san", "kif": "japanese"}
 
 moves_argument = click.argument("words", metavar="[MOVES | POSITION]", nargs=-1)
 book_option = click.option(
@@ -214,6 +214,11 @@ def export(
     book = Book(entries)
     if not book.moves(board):
         raise click.ClickException(f"the book does not have the position {board.sfen()}")
+    if kind == "html":
+        from ...book.page import write_book_page
+
+        write_book_page(out, book, board, plies, margin, summary(rules, entries))
+        return
     if kind == "openings":
         plies, margin = plies or OPENING_PLIES, OPENING_MARGIN if margin is None else margin
         games = list(map(notation.Game.from_board, level_openings(book, board, plies, margin)))
@@ -221,11 +226,6 @@ def export(
             raise click.ClickException(f"no line of {plies} plies ends within {margin} of level")
     else:
         games = [as_game(book, board, plies, margin, _NOTATIONS[kind])]
-    if kind == "html":
-        from ...viewer import write_games_page
-
-        write_games_page(out, games, title="Opening book", summary=[summary(rules, entries)])
-        return
     record_format = "usi" if kind == "openings" else kind
     if out == "-":
         click.echo("".join(notation.format_game(game, record_format) for game in games), nl=False)

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from notation import get_variant
 from notation.files import atomic_writer
+from notation.spelling.japanese import NAMES
 
 from ...viewer.assets import asset
 from ...viewer.page import data_element, page
 from .. import store
 from ..game.record import GameRecord
 from ..results.results import Results
+from .headlines import progress
 from .packing import index_row, pack, pack_block
 from .sections import sections, subtitle, title
 
@@ -36,9 +38,11 @@ def write_page(path: str | os.PathLike[str], results: Results) -> None:
         title(results),
         _body(results),
         variants=[get_variant(results.variant)],
-        script=asset("archive.js", __name__) + asset("report.js", __name__),
+        script="".join(
+            asset(f"{name}.js", __name__) for name in ("archive", "downloads", "report")
+        ),
         style=asset("match.css", __name__),
-        subtitle=subtitle(results),
+        subtitle=" · ".join(filter(None, (subtitle(results), progress(results)))),
         views=("Results", "Games"),
     )
     with atomic_writer(path) as stream:
@@ -48,20 +52,23 @@ def write_page(path: str | os.PathLike[str], results: Results) -> None:
 def _body(results: Results) -> Iterator[str]:
     yield f'<div id="results-view">{"".join(sections(results, public=False))}</div>\n'
     yield '<div id="games-view" hidden></div>\n'
-    yield data_element("report", {"variant": results.variant, "blockGames": _BLOCK_GAMES})
+    names = {kind.letter: NAMES[kind][0] for kind in get_variant(results.variant).piece_types}
+    setting = {"variant": results.variant, "blockGames": _BLOCK_GAMES, "japaneseNames": names}
+    yield data_element("report", setting)
     # A block at a time, so that the games are never all in memory, here or in the browser.
     rows: list[str] = []
 
     def indexed() -> Iterator[GameRecord]:
-        for game in results.records():
-            rows.append(index_row(game))
-            yield game
+        for entry in results.recorded():
+            rows.append(index_row(entry))
+            yield entry.game
 
     games = indexed()
     for number, first in enumerate(games):
         block = chain([first], islice(games, _BLOCK_GAMES - 1))
         with_effort = number * _BLOCK_GAMES < _GAMES_WITH_EFFORT
-        yield _packed_element(f"block-{number}", pack_block(block, with_effort=with_effort))
+        packed = pack_block(block, results.event, results.site, with_effort=with_effort)
+        yield _packed_element(f"block-{number}", packed)
         rows[number:] = [",".join(rows[number:])]  # One text takes less room than many.
     yield _packed_element("index", pack([f"[{','.join(rows)}]".encode()]))
 

@@ -18,33 +18,41 @@ function followViews(usual, onGames) {
 }
 
 /** From the form of `index_row`. */
-const readRow = ([stage, round, first, second, result, reason, plies], number) =>
-  ({ number, stage, round, players: [first, second], result, reason, plies });
+const readRow = ([stage, round, first, second, result, reason, plies, counts], number) =>
+  ({ number, stage, round, players: [first, second], result, reason, plies, counts });
+
+const pairOf = (players, winner) => html("span", { class: "pair" }, players.map((name, side) =>
+  html("span", {}, side > 0 && html("small", {}, "vs "), html(side === winner ? "b" : "span", { class: "name" }, name))));
 
 class Archive {
-  /** `load` fetches a game's record by its number. `downloads` gives a game's links by their names. */
-  constructor(load, downloads) {
-    Object.assign(this, { load, downloads, rows: [], listed: [], offset: 0 });
-    const filter = (label, ...options) => html("select", { "aria-label": label, onchange: () => this.refilter() },
+  /** `load` fetches a game's record by its number. `downloads` gives its links from its row and record.
+   * `failure` says why a game of that number did not load. */
+  constructor(load, downloads, failure = (number) => `Game ${number} could not be loaded.`) {
+    Object.assign(this, { load, downloads, failure, rows: [], listed: [], offset: 0 });
+    const filter = (label, ...options) => dropdown({ "aria-label": label }, () => this.refilter(),
       html("option", { value: "any" }, `Any ${label.toLowerCase()}`), options.map(([value, text]) => html("option", { value }, text)));
     this.filters = {
       engine: filter("Engine"),
       result: filter("Result", ["1-0", "First player won"], ["0-1", "Second player won"], ["1/2-1/2", "Drawn"], ["won", "This engine won"], ["lost", "This engine lost"]),
       reason: filter("Ending"),
     };
-    this.offered = { engine: new Set(), reason: new Set() };
+    this.offered = { engine: new Map(), reason: new Map() };
     this.list = html("ol", { class: "game-list" });
     this.range = html("span", { class: "faint", role: "status" });
     this.earlier = iconButton("back", "Earlier games", () => this.showList(this.offset - PAGE_GAMES));
     this.later = iconButton("forward", "Later games", () => this.showList(this.offset + PAGE_GAMES));
     const number = html("input", { type: "number", min: 1, placeholder: "No.", "aria-label": "Game number", onchange: () => {
-      this.open(this.rows[number.value - 1]);
+      if (number.value) this.open({ number: number.value });
+      number.value = "";
       number.blur();
     } });
     this.message = html("p", { class: "card empty", hidden: true });
     this.stage = html("div", { id: "replay" });
-    this.replay = new Replay(this.stage, (step) => this.open(step > 0
-      ? this.listed.find((row) => row.number > this.shown.number) : this.listed.findLast((row) => row.number < this.shown.number)));
+    this.replay = new Replay(this.stage, (step) => {
+      // The address runs ahead of the board while a game loads.
+      const current = address().get("game") ?? this.shown.number;
+      this.open(step > 0 ? this.listed.find((row) => row.number > current) : this.listed.findLast((row) => row.number < current));
+    });
     fill(byId("games-view"), html("div", {}, this.message, this.stage), html("section", { class: "card browser", "aria-label": "Finished games" },
       html("div", { class: "filters" }, Object.values(this.filters)), this.list, html("div", { class: "pager" }, this.earlier, this.range, this.later, number)));
   }
@@ -53,16 +61,32 @@ class Archive {
     for (const data of rows) {
       const row = readRow(data, this.rows.length + 1);
       this.rows.push(row);
-      for (const name of row.players) this.offer("engine", name, name);
+      for (const name of row.players) {
+        const option = this.offer("engine", name, `${name} (not counted)`);
+        if (row.counts && option.textContent !== name) option.textContent = name;
+      }
       this.offer("reason", row.reason, reasonText(row.reason));
     }
     this.applyFilters();
   }
 
+  /** Starts the list anew. A filter stays as it was set, if that is still to be had. */
+  replace(rows) {
+    const chosen = Object.keys(this.offered).map((filter) => [filter, this.filters[filter].selectedIndex && this.filters[filter].value]);
+    for (const [filter, options] of Object.entries(this.offered)) {
+      options.clear();
+      this.filters[filter].length = 1;
+    }
+    Object.assign(this, { rows: [], shown: null });
+    this.add(rows);
+    for (const [filter, value] of chosen) this.filters[filter].selectedIndex = this.offered[filter].get(value)?.index ?? 0;
+    this.applyFilters();
+  }
+
   offer(filter, value, text) {
-    if (this.offered[filter].has(value)) return;
-    this.offered[filter].add(value);
-    this.filters[filter].add(new Option(text, value));
+    const options = this.offered[filter];
+    if (!options.has(value)) options.set(value, this.filters[filter].appendChild(new Option(text, value)));
+    return options.get(value);
   }
 
   applyFilters() {
@@ -82,7 +106,8 @@ class Archive {
   refilter() {
     this.offset = 0;
     this.applyFilters();
-    if (!this.listed.includes(this.shown)) this.open(this.listed[0]);
+    if (!this.listed.length) this.goTo("#games");
+    else if (this.stage.hidden || !this.listed.includes(this.shown)) this.open(this.listed[0]);
   }
 
   showList(offset) {
@@ -92,7 +117,7 @@ class Archive {
     for (const item of [...this.list.children]) if (!items.includes(item)) item.remove();
     items.forEach((item, index) => {
       if (this.list.children[index] !== item) this.list.insertBefore(item, this.list.children[index] ?? null);
-      item.firstChild.ariaCurrent = item.row === this.shown ? "true" : null;
+      item.firstChild.ariaCurrent = item.row === this.shown && !this.stage.hidden ? "true" : null;
     });
     this.offset = offset;
     this.range.textContent = rows.length ? `${count(offset + 1)}–${count(offset + rows.length)} of ${count(this.listed.length)}` : "No games";
@@ -100,35 +125,43 @@ class Archive {
     this.later.disabled = offset + PAGE_GAMES >= this.listed.length;
   }
 
-  item({ number, players, result, reason, plies }) {
+  item({ number, players, result, reason, plies, counts }) {
     const winner = ["1-0", "0-1"].indexOf(result), onclick = () => this.stage.scrollIntoView({ block: "nearest" });
-    return html("li", {}, html("a", { href: `#game=${number}`, onclick }, html("small", {}, number),
-      html("span", { class: "pair" }, players.map((name, side) => [side > 0 && html("small", {}, "vs"), html(side === winner ? "b" : "span", { class: "name" }, name)])),
-      html("b", {}, resultText(result)), html("small", { class: "how" }, `${reasonText(reason)} · ${plies} plies`)));
+    return html("li", {}, html("a", { href: `#game=${number}`, class: !counts && "uncounted", onclick }, html("small", {}, number),
+      pairOf(players, winner),
+      html("b", {}, resultText(result)), html("small", { class: "how" }, `${reasonText(reason)} · ${plies} ${plies === 1 ? "ply" : "plies"}${counts ? "" : " · not counted"}`)));
   }
 
   open(row) {
-    if (row) location.hash = `game=${row.number}`;
+    if (row) this.goTo(`#game=${row.number}`);
+  }
+
+  goTo(hash) {
+    if (location.hash === hash) this.followAddress();
+    else location.hash = hash;
   }
 
   say(text) {
     this.message.textContent = text;
     this.message.hidden = !text;
     this.stage.hidden = !!text;
+    if (text) this.list.querySelector("[aria-current]")?.removeAttribute("aria-current");
   }
 
   async followAddress() {
-    const asked = (this.asked = address()), row = asked.has("game") ? this.rows[asked.get("game") - 1] : this.shown ?? this.rows[0];
-    if (!row) return this.say(asked.has("game") ? "This match has no such game." : "No game has finished yet.");
+    const asked = (this.asked = address()), usual = this.listed.includes(this.shown) ? this.shown : this.listed[0];
+    const row = asked.has("game") ? this.rows[asked.get("game") - 1] : usual, last = this.rows.length;
+    if (!last) return this.say("No game has finished yet.");
+    if (!row) return this.say(asked.has("game") ? `This match has no game ${asked.get("game")}. The last is game ${last}.` : "No game fits these filters.");
     const record = await this.load(row.number).catch(() => null);
     if (asked !== this.asked) return;
-    if (!record) return this.say(`Game ${row.number} could not be loaded.`);
+    if (!record) return this.say(this.failure(row.number));
     this.say("");
     this.shown = row;
     const root = treeOfRecord(record), place = this.listed.indexOf(row);
-    root.line().at(-1).comment = record.detail;
     const about = [`Game ${row.number}`, row.stage, `round ${row.round}`].filter(Boolean);
-    this.replay.open({ ...row, root, about, others: true, downloads: this.downloads?.(row.number) }, Replay.find(root, asked));
+    const remark = !row.counts && "This game is not counted: one of its engines was disqualified, or played its games again.";
+    this.replay.open({ ...row, root, about, remark, others: true, downloads: this.downloads(row, record) }, Replay.find(root, asked));
     this.showList(place < 0 ? this.offset : place - (place % PAGE_GAMES));
   }
 }

@@ -6,10 +6,11 @@ from typing import Any
 from markupsafe import Markup
 
 from ..results.wording import points
-from .markup import tag
+from .headlines import decider
+from .markup import fitted, tag
 
 _CHART_POINTS = 600
-_DECIDERS = {"tiebreak": "tie-break", "seed": "by seed", "walkover": "walkover"}
+_ROUND_PIXELS = 200
 
 
 def interval(elo: float, error: float, reach: float) -> Markup:
@@ -57,7 +58,7 @@ def bracket(rounds: Sequence[Mapping[str, Any]]) -> Markup:
     columns = (
         tag("div", tag("h3", each["name"]), tag("ol", *map(_tie, each["ties"]))) for each in rounds
     )
-    return tag("div", tag("div", *columns, style="bracket"), style="wide")
+    return fitted(tag("div", *columns, style="bracket"), _ROUND_PIXELS * len(rounds))
 
 
 def _tie(tie: Mapping[str, Any]) -> Markup:
@@ -69,9 +70,11 @@ def _tie(tie: Mapping[str, Any]) -> Markup:
         won = name == tie["winner"]
         cells = (
             tag("small", seed),
-            tag("span", name, style="name", title=name),
-            tag("small", _DECIDERS.get(tie["decided_by"], "") if won else ""),
+            tag("span", name, style="name"),
+            tag("small", "won" if won and not is_bye else ""),
             tag("span", "" if is_bye else points(score)),
         )
         rows.append(tag("p", *cells, style="winner" if won else ""))
+    if tie["winner"] and (why := decider(tie)):
+        rows.append(tag("p", tag("small", why)))
     return tag("li", tag("div", *rows, style="tie"))

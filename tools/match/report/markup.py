@@ -1,9 +1,15 @@
 """HTML from text. Whatever is not `Markup` is escaped."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from itertools import starmap
+from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
+
+_LONG_TEXT = 18
+"""A cell with more letters than this may wrap."""
+_LETTER_PIXELS, _CELL_PIXELS = 9, 20
+_FITTING_EMS = 20
 
 
 def tag(name: str, *children: object, style: str = "", **attributes: object) -> Markup:
@@ -27,14 +33,39 @@ def note(text: str) -> Markup:
     return tag("p", text, style="note")
 
 
-def table(headings: Sequence[object], rows: Iterable[Sequence[object]], style: str = "") -> Markup:
-    """The first of a row's cells is its heading. A cell may be a whole `td` already."""
+def fitted(content: Markup, pixels: int) -> Markup:
+    """A box that match.css lays out downwards where it is narrower than `pixels`.
 
-    def cell(content: object) -> Markup:
-        is_cell = isinstance(content, Markup) and content.startswith("<td")
-        return Markup(content) if is_cell else tag("td", content)
+    A container query takes no variable, but its `em` is the box's own.
+    """
+    box = Markup('<div class="wide" style="font-size:{:g}px">{}</div>')
+    return box.format(pixels / _FITTING_EMS, content)
+
+
+class Cell(NamedTuple):
+    content: object
+    letters: int
+    """How wide it is."""
+    style: str = ""
+
+
+def table(headings: Sequence[object], rows: Iterable[Sequence[object]], style: str = "") -> Markup:
+    """The first of a row's cells is its heading. A cell that is not text is a `Cell`.
+
+    It never scrolls sideways, which would cut a number. Each cell has its heading for that case.
+    """
+    widths = [max(map(len, str(heading).split()), default=0) * 7 // 8 for heading in headings]
+
+    def element(column: int, content: object) -> Markup:
+        cell = content if isinstance(content, Cell) else Cell(content, len(str(content)))
+        widths[column] = max(widths[column], min(cell.letters, _LONG_TEXT))
+        style = f"{cell.style} {'long' * (cell.letters > _LONG_TEXT)}".strip()
+        if not column:
+            return tag("th", cell.content, style=style, scope="row")
+        label = {"data_label": headings[column]} if cell.content != "" else {}
+        return tag("td", cell.content, style=style, **label)
 
     head = tag("tr", *(tag("th", heading, scope="col") for heading in headings))
-    body = (tag("tr", tag("th", name, scope="row"), *map(cell, rest)) for name, *rest in rows)
+    body = [tag("tr", *starmap(element, enumerate(row))) for row in rows]
     content = tag("table", tag("thead", head), tag("tbody", *body), style=style)
-    return tag("div", content, style="wide")
+    return fitted(content, sum(_LETTER_PIXELS * width + _CELL_PIXELS for width in widths))

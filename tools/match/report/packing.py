@@ -6,33 +6,44 @@ import zlib
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, repeat
+from typing import Any
 
-from notation import Board
+from notation import Board, format_game
 
 from ..game.record import GameRecord
+from ..results.results import Recorded
 
 _ONE_BYTE = 224
 """Numbers below this take one byte. Each byte from here up carries five bits of a longer one."""
+_NO_MOVES: dict[str, Any] = dict.fromkeys(("moves", "scores", "depths", "times"), ()) | {
+    "opening_plies": 0,
+    "detail": "",
+}
 
 
-def index_row(game: GameRecord) -> str:
+def index_row(entry: Recorded) -> str:
     """What the list of games shows and filters by, as JSON."""
+    game = entry.game
     row = (game.stage, game.round, game.first, game.second, game.result, game.reason)
-    return json.dumps([*row, len(game.moves)], separators=(",", ":"))
+    return json.dumps([*row, len(game.moves), int(entry.counts)], separators=(",", ":"))
 
 
-def pack_block(games: Iterable[GameRecord], *, with_effort: bool) -> str:
+def pack_block(games: Iterable[GameRecord], event: str, site: str, *, with_effort: bool) -> str:
     """A line of JSON, then all moves, all scores and, `with_effort`, all depths and times.
 
     Each game is packed as it comes, since a record takes fifty times the room.
     """
     numbers: dict[str, int] = {}
+    heads: dict[tuple[str, str], int] = {}
     starts, moves = [], array("I")
     scores, depths, times = bytearray(), bytearray(), bytearray()
     for game in games:
-        starts.append((Board(game.variant, game.sfen).sfen(), game.opening_plies, game.detail))
+        bare = replace(game, round=1, finished=game.finished[:10], **_NO_MOVES)
+        place = heads.setdefault(_heads(bare, event, site), len(heads))
+        starts.append((Board(game.variant, game.sfen).sfen(), game.opening_plies, place))
         moves.extend([numbers.setdefault(move, len(numbers)) for move in game.moves])
         scores += b"".join(map(_number, _score_codes(game)))
         if with_effort:
@@ -44,8 +55,19 @@ def pack_block(games: Iterable[GameRecord], *, with_effort: bool) -> str:
     for number in moves:
         coded += codes[number]
     head = {"moves": [names[number] for number in codes], "games": starts, "effort": with_effort}
+    head["heads"] = list(heads)
     columns = [coded, scores, depths, times] if with_effort else [coded, scores]
     return pack([json.dumps(head).encode() + b"\n", *columns])
+
+
+@lru_cache(maxsize=1024)
+def _heads(record: GameRecord, event: str, site: str) -> tuple[str, str]:
+    """What comes before the moves in PGN and in KIF. Games share it, so it has no round."""
+    game = record.game(event=event, site=site)
+    game.headers["Round"] = "?"
+    pgn = format_game(game, "pgn").partition("\n\n")[0]
+    game.headers["Result"] = "*"  # So that no closing word stands in for the Termination.
+    return pgn, format_game(game, "kif").rstrip().rpartition("\n")[0]
 
 
 def pack(parts: Iterable[bytes | bytearray]) -> str:

@@ -1,7 +1,7 @@
 // The report's games, unpacked from the file as they are asked for. packing.py has the format.
 
 const ONE_BYTE = 224;
-const { variant, blockGames } = pageData("report");
+const { variant, blockGames, japaneseNames } = pageData("report");
 
 async function unpack(element) {
   const bytes = Uint8Array.from(atob(element.textContent), (letter) => letter.charCodeAt(0));
@@ -29,14 +29,20 @@ function readBlock(bytes, rows) {
     return (expected += signed(code - 2));
   });
   const depths = optional(1), times = optional(1000);
-  return head.games.map(([sfen, opening_plies, detail], index) =>
-    ({ variant, sfen, opening_plies, detail, moves: moves[index], scores: scores[index], depths: depths[index] ?? [], times: times[index] ?? [] }));
+  return head.games.map(([sfen, opening_plies, place], index) =>
+    ({ variant, sfen, opening_plies, heads: head.heads[place], moves: moves[index], scores: scores[index], depths: depths[index] ?? [], times: times[index] ?? [] }));
+}
+
+function downloads(row, record) {
+  const [pgn, kif] = record.heads, nodes = treeOfRecord(record).line();
+  const link = (suffix, text) => ({ href: `data:text/plain;charset=utf-8,${encodeURIComponent(text)}`, download: `game-${row.number}.${suffix}` });
+  return { PGN: link("pgn", pgnText(pgn, row, nodes)), KIF: link("kif", kifText(kif, row, nodes, japaneseNames)) };
 }
 
 const archive = new Archive(async (number) => {
   const block = Math.floor((number - 1) / blockGames), start = block * blockGames;
   return readBlock(await unpack(byId(`block-${block}`)), archive.rows.slice(start, start + blockGames))[number - 1 - start];
-});
+}, downloads);
 
 unpack(byId("index")).then((bytes) => {
   archive.add(parse(bytes));

@@ -13,7 +13,8 @@ from ..results import wording
 from ..results.results import Results
 from ..results.wording import points
 from . import charts
-from .markup import card, joined, note, table, tag
+from .headlines import headlines, progress
+from .markup import Cell, card, note, table, tag
 
 _Data = Mapping[str, Any]
 _MOST_PUBLIC_CROSSED = 32
@@ -38,7 +39,8 @@ def subtitle(results: Results) -> str:
 def sections(results: Results, *, public: bool) -> Iterator[Markup]:
     """`public` leaves out how the engines are started and set up."""
     summary = results.summary()
-    yield _overview(summary)
+    yield from headlines(results, summary)
+    yield _overview(results, summary)
     if results.sprt:
         course = charts.sprt_course(results.course, *results.sprt.bounds)
         yield card("SPRT", course, note(wording.sprt_line(results)), style="broad beside")
@@ -49,7 +51,7 @@ def sections(results: Results, *, public: bool) -> Iterator[Markup]:
     yield from (_stage(stage, "beside" if stage in drawn[-1:] else "") for stage in stages)
     yield _standings(results, summary, "" if stages else "beside")
     crossed = summary["standings"][: _MOST_PUBLIC_CROSSED if public else None]
-    yield _crosstable(results, crossed, "beside" if len(crossed) > 2 and not stages else "")
+    yield _crosstable(results, crossed, "beside" if 2 < len(crossed) <= 6 and not stages else "")
     yield from _endings(summary)
     yield _engines(results, summary, public)
     if results.decisions:
@@ -60,7 +62,7 @@ def sections(results: Results, *, public: bool) -> Iterator[Markup]:
         yield card("Decisions", table(["Time (UTC)", "Decision"], rows, "words"), style="broad")
 
 
-def _overview(summary: _Data) -> Markup:
+def _overview(results: Results, summary: _Data) -> Markup:
     won, drawn, lost = (summary["results"][result] for result in ("1-0", "1/2-1/2", "0-1"))
     figures = {
         "Games": summary["games"],
@@ -70,18 +72,20 @@ def _overview(summary: _Data) -> Markup:
         "Duplicates": summary["duplicates"],
     }
     items = (tag("div", tag("dt", name), tag("dd", f"{n:,}")) for name, n in figures.items())
-    return tag("section", tag("dl", *items, style="figures"), style="card broad")
+    unfinished = tag("h2", text, style="unfinished") if (text := progress(results)) else ""
+    return tag("section", unfinished, tag("dl", *items, style="figures"), style="card broad")
 
 
-def _numbered(number: int, name: str, style: str = "") -> Markup:
-    return joined((tag("span", number, style=f"rank {style}"), tag("span", name, title=name)))
+def _numbered(number: int, name: str, style: str = "") -> Cell:
+    rank = tag("span", number, style=f"rank {style}")
+    return Cell(tag("span", rank, tag("span", name, style="name"), style="ranked"), len(name) + 3)
 
 
 def _score(place: _Data) -> tuple[object, ...]:
     style = "leader" if place["rank"] == 1 and place["games"] else ""
     return (
         _numbered(place["rank"], place["name"], style),
-        tag("b", points(place["points"])),
+        Cell(score := points(place["points"]), len(score), "points"),
         place["games"],
     )
 
@@ -102,7 +106,7 @@ def _standings(results: Results, summary: _Data, style: str) -> Markup:
             *_score(row),
             f"{row['elo']:+z.0f}".replace("-", "−"),
             f"{row['error']:.0f}",
-            charts.interval(row["elo"], row["error"], reach),
+            Cell(charts.interval(row["elo"], row["error"], reach), 14, "chart"),
             *(row[name] for name in ("wins", "draws", "losses")),
             *(points(row[name]) for name in ranking),
         ]
@@ -114,7 +118,7 @@ def _standings(results: Results, summary: _Data, style: str) -> Markup:
         "Standings",
         table([*headings, *map(_RANKING.get, ranking)], rows, "standings"),
         note("Ratings are Elo above the average of the field, with 95 % intervals."),
-        *(tag("p", wording.pairing_line(pairing), style="headline") for pairing in pairings),
+        *(tag("p", wording.pairing_line(pairing), style="pairing") for pairing in pairings),
         style=f"broad {style}",
     )
 
@@ -134,16 +138,16 @@ def _stage(stage: _Data, style: str) -> Markup:
 def _crosstable(results: Results, standings: Sequence[_Data], style: str) -> Markup:
     def cell(engine: str, opponent: str) -> object:
         if engine == opponent:
-            return tag("td", style="self")
+            return Cell("", 0, "self")
         pairing = results.pairing(engine, opponent)
         if not pairing.games:
             return ""
         lead = pairing.wins - pairing.losses
-        return tag(
-            "td",
-            f"{points(pairing.points)}/{pairing.games}",
-            tag("small", f"+{pairing.wins} ={pairing.draws} −{pairing.losses}"),
-            style="ahead" if lead > 0 else "behind" if lead else "level",
+        games = f"+{pairing.wins} ={pairing.draws} −{pairing.losses}"
+        return Cell(
+            f"{points(pairing.points)}/{pairing.games}" + tag("small", games),
+            len(games) * 3 // 4,
+            "ahead" if lead > 0 else "behind" if lead else "level",
         )
 
     # Columns go by position, as engines that are level share a rank.
@@ -159,7 +163,7 @@ def _crosstable(results: Results, standings: Sequence[_Data], style: str) -> Mar
     return card(
         "Crosstable",
         table(["Engine", *range(1, len(names) + 1)], rows, "crosstable"),
-        note(f"The row's points against the column, with its wins, draws and losses.{cut}"),
+        note(f"Points against the engine of that number, with wins, draws and losses.{cut}"),
         style=f"broad {style}",
     )
 

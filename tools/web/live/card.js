@@ -24,7 +24,7 @@ class GameCard {
     this.element.classList.toggle("flipped", this.board.flipped);
   }
 
-  /** `game` is an entry of the runner's playing.json. */
+  /** `game` is an entry of the runner's playing.json, with a `result` and a `reason` once it has ended. */
   show(game) {
     if (game === this.game) return;
     const before = this.game, players = [game.first, game.second];
@@ -32,8 +32,8 @@ class GameCard {
     this.game = game;
     this.nodes = treeOfRecord(game).line();
     const last = this.nodes.at(-1);
-    this.element.classList.remove("over");
-    fill(this.heading, game.stage && `${game.stage} · `, `Round ${game.round}`);
+    this.shownAt = Date.now();
+    fill(this.heading, game.result ? verdictOf({ ...game, players }) : [game.stage && `${game.stage} · `, `Round ${game.round}`]);
     fill(this.last, last.parent && [moveNumber(last), moveLabel(last)]);
     fill(this.legend, graphLegend(players));
     this.board.setPlayers(players);
@@ -48,7 +48,7 @@ class GameCard {
     const pv = [];
     for (const move of line.pv?.slice(0, SHOWN_PLIES) ?? []) pv.push(new MoveNode(pv.at(-1) ?? node.parent, { move }));
     fill(this.minds[side],
-      html("p", { class: "who" }, sideMark(side), html("span", { class: "name" }, name), html("small", { class: "name faint" }, this.game.limits[side]),
+      html("p", { class: "who" }, sideMark(side), html("span", { class: "name" }, name, " ", html("small", { class: "faint" }, this.game.limits[side])),
         html("b", { class: "score", title: "From the first player's view" }, scoreText(node) || "–")),
       html("dl", {}, Object.entries(figures).map(([label, value]) => html("div", {}, html("dt", {}, label), html("dd", {}, value ?? "–")))),
       html("p", { class: "pv", title: "Principal variation" }, pv.map((each) => html("span", { class: "move" }, moveLabel(each)))));
@@ -56,8 +56,9 @@ class GameCard {
 
   /** `now` is the server's time, or null to stop the clocks. */
   showClocks(now) {
-    const { clocks, since, limits } = this.game, { turn } = this.nodes.at(-1).position;
+    const { clocks, since, limits, result } = this.game, { turn } = this.nodes.at(-1).position;
     this.board.seats.forEach(({ badge }, side) => {
+      if (result) return setText(badge, resultText(result).split("–")[side]);
       if (side === turn && !known(now)) return;
       const left = clocks?.[side] - (side === turn ? Math.max(0, now - since) : 0);
       // Once the main time is gone, the clock counts down this move's byoyomi.

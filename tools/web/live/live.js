@@ -1,7 +1,7 @@
 // The live page: it keeps the server's newest events, and draws from them.
 
-const RETRY_MILLISECONDS = 1000, SILENCE_MILLISECONDS = 30000, LINGER_MILLISECONDS = 3000;
-const state = { connected: false, skew: 0, run: null, results: null, games: new Map() };
+const RESULT_MILLISECONDS = 2500, OVERDUE_MILLISECONDS = 6000;
+const state = { connected: false, closed: false, skew: 0, run: null, results: null, games: new Map() };
 const cards = [];
 const serverTime = () => Date.now() / 1000 + state.skew;
 
@@ -14,41 +14,51 @@ async function getJson(path) {
 // Finished games. Their list is fetched only while it is looked at.
 
 const gamePath = (number, suffix) => `games/game-${number}.${suffix}`;
-const archive = new Archive((number) => getJson(gamePath(number, "json")), (number) => ({ PGN: gamePath(number, "pgn"), KIF: gamePath(number, "kif") }));
+const download = (number, suffix) => ({ href: gamePath(number, suffix), download: `game-${number}.${suffix}` });
+const unanswered = (number) => (state.closed ? "This page's server stopped with the match. " : "The server does not answer. ") +
+  `In the match's folder, ${number ? `report.html#game=${number} has this game` : "report.html has the games"}${state.closed ? "" : " once the match has ended"}.`;
+const archive = new Archive((number) => getJson(gamePath(number, "json")), ({ number }) => ({ PGN: download(number, "pgn"), KIF: download(number, "kif") }), unanswered);
 let listing = Promise.resolve(), listedEdition;
 
 function updateArchive(navigated) {
   const update = async () => {
     if (!state.results || byId("games-view").hidden) return;
-    const { edition, games } = state.results, isNew = edition !== listedEdition;
-    if (isNew || games > archive.rows.length) {
+    const { edition, recorded } = state.results, isNew = edition !== listedEdition;
+    if (isNew || recorded > archive.rows.length) {
       const rows = await getJson(`games/from-${isNew ? 1 : archive.rows.length + 1}`);
-      if (isNew) Object.assign(archive, { rows: [], shown: null });
       listedEdition = edition;
-      archive.add(rows);
+      if (isNew) archive.replace(rows);
+      else archive.add(rows);
     }
     if (navigated || isNew || !archive.message.hidden) await archive.followAddress();
   };
-  listing = listing.then(update).catch(() => archive.say("The server does not answer."));
+  listing = listing.then(update).catch(() => archive.say(unanswered(address().get("game"))));
 }
 
 // Games in progress. A new game takes the place of one that has ended, so that nothing jumps.
 
 function showCards() {
-  const ids = state.run?.games ?? [], isOver = (card) => !ids.includes(card.game.id);
-  if (!byId("live-view").hidden) {
-    for (const game of ids.map((id) => state.games.get(id)).filter(Boolean)) {
-      let card = cards.find((each) => each.game.id === game.id) ?? cards.find(isOver);
-      if (!card) cards.push((card = new GameCard()));
-      if (!card.element.isConnected) byId("playing").append(card.element);
-      card.show(game);
-      card.seen = Date.now();
-    }
+  const ids = state.run?.games ?? [], now = Date.now(), isShown = !byId("live-view").hidden;
+  const isOver = (card) => !!card.game.result || !ids.includes(card.game.id);
+  // The result comes a little after the game has left the runner's list, or never if the runner was stopped.
+  const isFree = (card) => (card.game.result ? now - card.shownAt > RESULT_MILLISECONDS : isOver(card) && now - card.seen > OVERDUE_MILLISECONDS);
+  for (const card of cards) {
+    if (isShown) card.show(state.games.get(card.game.id) ?? card.game);
+    if (!isOver(card)) card.seen = now;
+  }
+  const playing = ids.map((id) => state.games.get(id)).filter((game) => game && !game.result);
+  for (const game of isShown ? playing.filter((each) => !cards.some((card) => card.game.id === each.id)) : []) {
+    let card = cards.find(isFree);
+    if (!card && cards.length >= ids.length) break;
+    if (!card) cards.push((card = new GameCard()));
+    if (!card.element.isConnected) byId("playing").append(card.element);
+    card.show(game);
+    card.seen = now;
   }
   for (const card of [...cards]) {
     card.showClocks(state.connected && !isOver(card) ? serverTime() : null);
-    card.element.classList.toggle("over", isOver(card));
-    if (!isOver(card) || Date.now() - card.seen < LINGER_MILLISECONDS) continue;
+    card.element.classList.toggle("abandoned", !card.game.result && !state.run);
+    if (!isFree(card) || (state.run && cards.length === 1)) continue;
     card.element.remove();
     cards.splice(cards.indexOf(card), 1);
   }
@@ -65,23 +75,40 @@ function durationText(seconds) {
 const STATES = {
   Live: "The next game is about to begin.",
   Waiting: "The match has not begun.",
+  Starting: "The match is starting its engines and choosing an opening.",
   Stopped: "The match is not running. This page follows it when it is resumed.",
   Finished: "The match is over. Its results and games are in the other tabs.",
   Reconnecting: "The server does not answer. This page keeps trying.",
 };
-const SERVER_ENDED = "The match is over, and the server has stopped. The games are in the match's report.html.";
+const SERVER_ENDED = {
+  Finished: "The match is over, and the server has stopped. The games are in the match's report.html.",
+  Stopped: "The match was stopped, and its server with it. The games so far are in the match's report.html.",
+};
+
+function stateName() {
+  const { connected, closed, run, results } = state;
+  if (results?.finished && !run) return "Finished";
+  if (!connected) return closed && !run ? "Stopped" : "Reconnecting";
+  return run ? (run.starting ? "Starting" : "Live") : results ? "Stopped" : "Waiting";
+}
+
+/** By the pace up to the last result, so that it does not grow while no game ends. */
+function secondsLeft(total) {
+  const { run, results } = state, played = results.games - run.resumed;
+  if (played <= 0 || results.time <= run.began) return 0;
+  const pace = (results.time - run.began) / played;
+  return pace * (total - results.games) - Math.min(serverTime() - results.time, pace / 2);
+}
 
 function showStatus() {
-  const { connected, run, results } = state, games = results?.games ?? 0, total = Math.max(games, run?.total ?? results?.total ?? 0);
-  const finished = results && !run && (results.decided || (games > 0 && games >= total));
-  const name = finished ? "Finished" : !connected ? "Reconnecting" : run ? "Live" : results ? "Stopped" : "Waiting";
+  const { connected, run, results } = state, games = results?.games ?? 0, total = Math.max(games, run?.total || (results?.total ?? 0));
+  const name = stateName(), finished = name === "Finished", capped = results?.sprt ? "at most " : "";
   byId("state").className = `state ${name.toLowerCase()}`;
   setText(byId("state"), name);
-  setText(byId("idle"), finished && !connected ? SERVER_ENDED : STATES[name]);
-  const capped = results?.sprt ? "at most " : "", played = run ? games - run.resumed : 0;
-  setText(byId("played"), !results ? "" : finished ? `${count(games)} games` : `${count(games)} of ${capped}${count(total)} games`);
+  setText(byId("idle"), (!connected && SERVER_ENDED[name]) || STATES[name]);
+  setText(byId("played"), !results ? "" : `${count(games)}${finished ? "" : ` of ${capped}${count(total)}`} games`);
   byId("progress").value = finished ? 1 : games / (total || 1);
-  const left = played > 0 && ((serverTime() - run.began) / played) * (total - games);
+  const left = name === "Live" && results ? secondsLeft(total) : 0;
   setText(byId("time-left"), left > 0 ? `${capped || "about "}${durationText(left)} left` : "");
 }
 
@@ -92,16 +119,19 @@ function showList(id, items) {
 const listeners = {
   time(now) {
     state.skew = now - Date.now() / 1000;
-    state.connected = true;
+    Object.assign(state, { connected: true, closed: false });
+  },
+  closed() {
+    Object.assign(state, { connected: false, closed: true });
   },
   game(game) {
     state.games.set(game.id, game);
   },
   run(run) {
     state.run = run;
-    for (const id of state.games.keys()) if (!run?.games.includes(id)) state.games.delete(id);
+    for (const id of state.games.keys()) if (!run?.games.includes(id) && !cards.some((card) => card.game.id === id)) state.games.delete(id);
     showList("upcoming", (run?.upcoming ?? []).map(({ stage, round, first, second }) => html("li", {}, html("div", {},
-      html("span", { class: "pair" }, html("span", { class: "name" }, first), html("small", {}, "vs"), html("span", { class: "name" }, second)),
+      pairOf([first, second]),
       html("small", {}, stage && `${stage} · `, `round ${round}`)))));
   },
   results(results) {
@@ -109,22 +139,17 @@ const listeners = {
     document.title = document.querySelector("h1").textContent = results.title;
     byId("subtitle").textContent = results.subtitle;
     // The server has escaped every name in it.
-    keepingScroll(byId("results-view"), (view) => (view.innerHTML = results.sections));
-    keepingScroll(byId("beside"), (beside) => fill(beside, [...byId("results-view").querySelectorAll(".beside")].map((card) => card.cloneNode(true))));
-    const before = results.games - results.latest.length;
+    byId("results-view").innerHTML = results.sections;
+    const copies = (selector) => [...byId("results-view").querySelectorAll(selector)].map((card) => card.cloneNode(true));
+    fill(byId("beside"), copies(".beside"));
+    fill(byId("headlines"), copies(".headline"));
+    const before = results.recorded - results.latest.length;
     showList("latest", results.latest.map((row, index) => archive.item(readRow(JSON.parse(row), before + index + 1))).reverse());
     updateArchive(false);
   },
 };
 
-/** So that a wide table does not spring back under its reader after each game. */
-function keepingScroll(element, redraw) {
-  const offsets = [...element.querySelectorAll(".wide")].map((table) => table.scrollLeft);
-  redraw(element);
-  element.querySelectorAll(".wide").forEach((table, index) => offsets[index] && (table.scrollLeft = offsets[index]));
-}
-
-let source, retry, frame;
+let frame;
 
 function draw() {
   frame ||= requestAnimationFrame(() => {
@@ -134,39 +159,12 @@ function draw() {
   });
 }
 
-// EventSource gives up after some failures and misses a dead line, so we reconnect ourselves.
-// A hidden page lets go, since a browser has only six connections for each server.
-function connect() {
-  const retryIn = (milliseconds) => {
-    clearTimeout(retry);
-    retry = setTimeout(() => {
-      state.connected = false;
-      connect();
-    }, milliseconds);
-  };
-  source?.close();
-  clearTimeout(retry);
-  if (document.hidden) return;
-  retryIn(SILENCE_MILLISECONDS);
-  source = new EventSource("events");
-  source.onerror = () => {
-    source.close();
-    state.connected = false;
-    retryIn(RETRY_MILLISECONDS);
-  };
-  for (const [name, listener] of Object.entries(listeners)) {
-    source.addEventListener(name, (event) => {
-      retryIn(SILENCE_MILLISECONDS);
-      listener(JSON.parse(event.data));
-      draw();
-    });
-  }
-}
-
 onKey((key) => {
   if (key === "f" && !byId("live-view").hidden) cards.forEach((card) => card.flip());
 });
 followViews("live", () => updateArchive(true));
-document.onvisibilitychange = connect;
 setInterval(draw, 100);
-connect();
+listen(Object.keys(listeners), (name, data) => {
+  listeners[name](data);
+  draw();
+}, () => (state.connected = false));

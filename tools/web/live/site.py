@@ -33,6 +33,7 @@ async def serving(folder: Path, host: str, port: int) -> AsyncIterator[str]:
             yield address
             await feed.publish_results()
             await feed.publish_moves()
+            channel.publish("closed", True)
         finally:
             for task in tasks:
                 task.cancel()
@@ -48,8 +49,7 @@ class _Site:
                 [asset("live.html", __package__)],
                 variants=VARIANTS.values(),
                 script=asset("archive.js", report.__name__)
-                + asset("card.js", __package__)
-                + asset("live.js", __package__),
+                + "".join(asset(name, __package__) for name in ("card.js", "line.js", "live.js")),
                 style=asset("match.css", report.__name__) + asset("live.css", __package__),
                 views=("Live", "Results", "Games"),
             )
