@@ -71,6 +71,7 @@ class Feed:
 
     async def game(self, number: int) -> GameRecord | None:
         """A finished game, from 1, without its detail, which may quote a command or a path."""
+        await self.publish_results()  # The record may have been edited since it was last read.
         async with self._reading:
             if not self._follower or not 1 <= number <= len(self.rows):
                 return None
