@@ -10,18 +10,18 @@ from ..bots.calling import RESIGN, Caller, IllegalAnswerError, load_file, own_tr
 from ..engines.bots import json_question
 from ..errors import EngineError, MatchError
 from ..players.spec import JSON, EngineSpec, find_bot_file, find_command
+from . import require_bot
 
 
 def call_bot(spec: EngineSpec, board: Board, seconds: float) -> str:
     """Its move as USI text. A Python bot runs in this process."""
-    command = find_command(spec)
+    require_bot(spec)
     if not board.legal_moves:
         raise MatchError("the game is over in that position")
     os.environ.update(spec.environment)
     if spec.protocol == JSON:
-        return _call_program(spec, command, board, seconds)
-    if not (path := find_bot_file(spec)):
-        raise MatchError(f"{spec.label} is neither a Python file with `choose` nor proto=json")
+        return _call_program(spec, board, seconds)
+    path = find_bot_file(spec)
     os.chdir(spec.directory or os.path.dirname(path))
     try:
         return Caller(load_file(path, spec.command[1:])).move(board, seconds)
@@ -31,10 +31,10 @@ def call_bot(spec: EngineSpec, board: Board, seconds: float) -> str:
         raise EngineError(f"{spec.label} crashed\n{own_traceback(error)}") from None
 
 
-def _call_program(spec: EngineSpec, command: list[str], board: Board, seconds: float) -> str:
+def _call_program(spec: EngineSpec, board: Board, seconds: float) -> str:
     question = json_question(board, board.root().sfen(), seconds)
     print(question, file=sys.stderr, flush=True)
-    pipe = subprocess.PIPE
+    command, pipe = find_command(spec), subprocess.PIPE
     with subprocess.Popen(
         command, stdin=pipe, stdout=pipe, cwd=spec.directory, encoding="utf-8", errors="replace"
     ) as process:

@@ -12,16 +12,15 @@ from usi_engine.protocols.session import PIECE_LETTERS, VARIANT, Persona
 
 from ..engines.bots import UNTIMED_SECONDS, BotClient
 from ..engines.connect import open_engine
-from ..errors import EngineError, MatchError
-from ..players.spec import JSON, EngineSpec, find_bot_file, find_command
+from ..errors import EngineError
+from ..players.spec import EngineSpec
 from ..players.time_control import TimeControl
+from . import require_bot
 
 
 def serve_bot(spec: EngineSpec) -> NoReturn:
     """Talks on standard input and output."""
-    if not (spec.protocol == JSON or find_bot_file(spec)):
-        find_command(spec)
-        raise MatchError(f"{spec.label} is neither a Python file with `choose` nor proto=json")
+    require_bot(spec)
     bot = open_engine(spec)
     assert isinstance(bot, BotClient)
     name = bot.name.replace('"', "'")  # CECP cannot quote a quote.
