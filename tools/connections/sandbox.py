@@ -32,6 +32,7 @@ _SYSTEM = [
     for name in ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "share")
 ]
 _SYSTEM += ["/etc/alternatives", "/etc/ld.so.cache", "/etc/localtime", "/etc/java*", "/etc/mono"]
+_LIBRARIES = os.path.join(sys.base_prefix, "lib")
 _SITE_FOLDERS = ("site-packages", "dist-packages")
 # What a bot may import of ours: the rules, `FastBoard`, and the process that calls `choose`.
 _OUR_PARTS = {
@@ -147,6 +148,8 @@ def _environment() -> dict[str, str]:
     variables = {"PATH": search_path(), "HOME": _SCRATCH, "TMPDIR": _SCRATCH, "LANG": "C.UTF-8"}
     # NumPy would start a thread for each core.
     variables |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    if _LIBRARIES in os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep):
+        variables["LD_LIBRARY_PATH"] = _LIBRARIES  # A Python that was moved needs it.
     if site.ENABLE_USER_SITE:
         variables["PYTHONUSERBASE"] = site.getuserbase()
     return variables
@@ -159,7 +162,7 @@ def _system() -> list[str]:
 def _python() -> list[str]:
     """The interpreter and its libraries. Its prefix, and the rest of `sys.path`, may be a clone."""
     places = [os.path.realpath(sys.executable), os.path.join(sys.prefix, "pyvenv.cfg")]
-    places += [os.path.join(sys.base_prefix, "lib"), sysconfig.get_path("stdlib")]
+    places += [_LIBRARIES, sysconfig.get_path("stdlib")]
     places += [path for path in sys.path if os.path.basename(path) in _SITE_FOLDERS]
     return [path for path in dict.fromkeys(places) if os.path.exists(path)]
 
