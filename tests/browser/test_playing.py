@@ -90,9 +90,9 @@ def test_a_hint_taking_back_and_resigning(new_page, address):
     person.awaits_turn()
     person.press("Resign")
     person.press("Resign")
-    person.reads("Yokai winsRed has resigned.")
+    person.reads("Yokai winsYou have resigned.")
     person.page.reload()
-    person.reads("Red has resigned.")
+    person.reads("You have resigned.")
 
 
 def test_a_reload_a_new_tab_and_a_link_lose_no_game(new_page, address):
@@ -109,6 +109,13 @@ def test_a_reload_a_new_tab_and_a_link_lose_no_game(new_page, address):
     other.sees(after("yokai3x4", "2c2b"))
     other.page.get_by_role("link", name="Play").tap()
     other.sees(game.sfen())
+    other.start(variant="yokai3x4", side="0", opponent="friend")
+    other.move("1d1c")
+    person.page.reload()
+    person.sees(game.sfen())
+    third = Finger(person.page.context.new_page())
+    third.page.goto(address)
+    third.sees(after("yokai3x4", "1d1c"))
 
 
 def test_a_game_stored_in_version_1_opens_and_a_damaged_one_is_passed_over(new_page, address):
@@ -141,7 +148,7 @@ def test_the_clock_runs_from_the_first_move_and_ends_the_game(new_page, address)
 def test_each_rule_is_explained_once_when_it_first_matters(new_page, address):
     person = visit(new_page, address)
     person.start(opponent="friend")
-    tips = {"2c2b": "How to win", "2a3b": "Look out!", "2d1c": "Promotion", "3b3c": "Captured"}
+    tips = {"2c2b": "How to win", "2a3b": "Look out!", "2d1c": "Captured", "3b3c": "Promotion"}
     for move, tip in tips.items():
         expect(person.page.locator(".coach h3")).to_contain_text(tip)
         person.move(move)

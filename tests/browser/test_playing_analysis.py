@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 from support.playing import Keyboard, visit
 
-from notation import Board, parse_games, read_games
+from notation import Board, format_game, parse_games
 
 MARKUP = "<img src=x onerror=alert(1)> Hélène"
 RECORD = f"""[Event "Club"]
@@ -73,7 +73,7 @@ def test_a_record_is_opened_as_text_and_saved_whole(new_page, address):
     for name in ("PGN", "KIF"):
         with page.expect_download() as download:
             person.press(f"Save as {name}")
-        assert list(read_games(download.value.path())) == [game]
+        assert download.value.path().read_text("utf-8") == format_game(game, name.lower())
 
 
 def test_the_editor_says_what_is_impossible_in_french(new_page, address):

@@ -44,7 +44,7 @@ class Person:
             )
             self.square(move[2:4])
             if (choices := self.page.locator(".promotions button")).count():
-                self.activate(choices.nth("+" not in move))
+                self.activate(choices.nth(0 if "+" in move else 1))
 
     def start(self, **choices):
         """Each choice is a field of the dialog, with the value that it is to have."""

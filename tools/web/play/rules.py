@@ -35,9 +35,9 @@ def _topics(board: Board) -> list[str]:
         "check": board.is_check(),
         "try": variant.try_rule and min(ahead, default=variant.ranks) <= 1,
         "repetition": board.is_repetition(variant.repetition_limit - 1),
+        "drop": any(any(board.reserve(side).values()) for side in Side),
         "promotion": any(move.promotion for move in moves)
         or any(piece.type is not piece.type.unpromoted for piece in pieces),
-        "drop": any(any(board.reserve(side).values()) for side in Side),
     }
     return [topic for topic in matters if matters[topic]]
 

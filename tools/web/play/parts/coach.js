@@ -13,7 +13,8 @@ class Coach {
     if (!name) return this.clear();
     this.shown = name;
     fill(this.element, svg("svg", { class: "face", viewBox: "-34 -34 68 68", "aria-hidden": "true" }, svg("use", { href: "#kodama" })),
-      html("div", {}, html("h3", {}, WORDS.tips[name][0]), html("p", {}, WORDS.tips[name][1])));
+      html("div", {}, html("h3", {}, WORDS.tips[name][0]), html("p", {}, WORDS.tips[name][1]),
+        name.startsWith("aim") && html("a", { href: "#view=learn" }, WORDS.takeLessons)));
   }
 
   dismiss() {

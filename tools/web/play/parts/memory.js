@@ -6,9 +6,11 @@ const STORES = ["sessionStorage", "localStorage"];
 // A browser may deny storage or have no room, and things then last until the page is closed.
 
 function remember(name, value) {
-  for (const store of STORES) {
-    try { window[store].setItem(`yokai-${name}`, JSON.stringify({ version: MEMORY_VERSION, value })); } catch {}
-  }
+  const text = JSON.stringify({ version: MEMORY_VERSION, value });
+  try {
+    // A forgotten tab has nothing new, and must not put its old game in place of a newer one.
+    if (sessionStorage.getItem(`yokai-${name}`) !== text) STORES.forEach((store) => window[store].setItem(`yokai-${name}`, text));
+  } catch {}
 }
 
 /** `revive` makes something of the value, and throws if it is damaged. */

@@ -1,9 +1,9 @@
 // Turns taps and drags into one of the moves that Python has listed.
 
 class MoveInput {
-  /** `onMove(move, dragged)` is given a legal move, and `say` the reason why another is not. */
-  constructor({ onMove, say }) {
-    Object.assign(this, { onMove, say, moves: [], explaining: new Errand() });
+  /** `onMove(move, dragged)` is given a legal move, and `say` the reason why another is not. `onLift(kind, isHeld)` may be left out. */
+  constructor({ onMove, say, onLift }) {
+    Object.assign(this, { onMove, say, onLift, moves: [], explaining: new Errand() });
     this.board = new TouchBoard(this);
   }
 
@@ -26,14 +26,15 @@ class MoveInput {
   }
 
   canLift(place) {
-    const { cells, turn } = this.node.position, piece = isSquare(place) ? cells[place] : place;
-    return this.moves.length > 0 && !!piece && sideOf(piece) === turn;
+    const piece = this.board.pieceAt(place);
+    return this.moves.length > 0 && !!piece && sideOf(piece) === this.node.position.turn;
   }
 
   lift(place) {
     const targets = this.moves.filter(({ from }) => from === place).map(({ to }) => to);
     this.board.select(place, targets);
     if (targets.length && this.board.element.querySelector(".reserve :focus")) this.board.focusOn(targets[0]);
+    this.onLift?.(this.node.position.kind(this.board.pieceAt(place)), !isSquare(place));
   }
 
   tap(place) {

@@ -52,6 +52,10 @@ class TouchBoard extends BoardView {
     if (this.position) this.mark();
   }
 
+  pieceAt(place) {
+    return isSquare(place) ? this.position.cells[place] : place;
+  }
+
   layOut(layout) {
     const { files, ranks, squares } = this.position.variant;
     this.layout = layout;
@@ -117,7 +121,7 @@ class TouchBoard extends BoardView {
     if (down.button || !down.isPrimary || !this.hand.canLift(place)) return;
     const pressing = new AbortController(), { position } = this;
     const listen = (name, act) => addEventListener(name, (event) => event.pointerId === down.pointerId && act(event), { signal: pressing.signal });
-    const piece = isSquare(place) ? position.cells[place] : place;
+    const piece = this.pieceAt(place);
     const ghost = svg("svg", { class: "ghost", viewBox: "-54 -54 108 108", width: this.cells[0].offsetWidth }, drawPiece(position, piece, !!sideOf(piece) !== this.flipped));
     const end = () => {
       pressing.abort();

@@ -38,9 +38,8 @@ function unpackTree({ variant, sfen, headers, nodes: [first, ...rest] }) {
   return nodes[0];
 }
 
-/** `change` may reorder or remove moves. */
-function reshape(root, change) {
-  change();
+/** After moves have been reordered or removed. */
+function markMainLine(root) {
   for (const node of allNodes(root).slice(1)) node.onMainLine = node.parent.onMainLine && node.parent.children[0] === node;
 }
 
@@ -56,6 +55,12 @@ class GrowingList extends MoveList {
   redraw(root, current) {
     this.root = null;
     this.show(root, current);
+  }
+
+  /** With every side line of its own. */
+  sideLine(first) {
+    return html("div", { class: "side-line" }, first.line().map((node) =>
+      [this.button(node, "inline"), node !== first && node.parent.children.slice(1).map((other) => this.sideLine(other))]));
   }
 
   button(node, ...rest) {

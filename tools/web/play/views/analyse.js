@@ -5,9 +5,9 @@ const MATE_SECONDS = 10;
 class AnalyseView {
   constructor() {
     this.errand = new Errand();
-    this.input = new MoveInput({ onMove: (move, dragged) => this.add([move], !dragged), say: (text) => this.say(text) });
+    this.input = new MoveInput({ onMove: (move, dragged) => this.add(move, !dragged), say: (text) => this.say(text) });
     this.board = this.input.board;
-    this.lines = new LinesPanel(this.board, (moves) => this.add(moves));
+    this.lines = new LinesPanel(this.board, (move) => this.add(move));
     this.board.frame.append(this.lines.bar);
     this.list = new GrowingList((node) => this.go(node));
     this.list.element.dataset.empty = WORDS.noMoves;
@@ -95,25 +95,28 @@ class AnalyseView {
     this.store();
   }
 
-  add(moves, slide = true) {
-    this.go(follow(this.node, moves), { slide });
+  add(move, slide = true) {
+    this.go(this.edit(() => follow(this.node, [move])), { slide });
   }
 
-  /** A result belongs to the main line's last move. */
-  edit(change, node) {
-    const { root } = this, end = root.line().at(-1);
-    reshape(root, change);
+  /** Gives what `change` gives. A result belongs to the main line's last move, and goes when another takes its place. */
+  edit(change) {
+    const { root } = this, end = root.line().at(-1), changed = change();
+    markMainLine(root);
     if (root.line().at(-1) !== end) ["Result", "Termination"].forEach((name) => delete root.headers[name]);
-    this.go(node, { hasChanged: true });
+    return changed;
   }
 
   promote() {
-    this.edit(() => this.node.path().forEach((node) => (node.parent.children = [node, ...node.parent.children.filter((other) => other !== node)])), this.node);
+    this.edit(() => this.node.path().forEach((node) => (node.parent.children = [node, ...node.parent.children.filter((other) => other !== node)])));
+    this.go(this.node, { hasChanged: true });
   }
 
   remove() {
     const { node } = this, { parent } = node;
-    if (parent) this.edit(() => (parent.children = parent.children.filter((other) => other !== node)), parent);
+    if (!parent) return;
+    this.edit(() => (parent.children = parent.children.filter((other) => other !== node)));
+    this.go(parent, { hasChanged: true });
   }
 
   async findMate() {
@@ -121,7 +124,7 @@ class AnalyseView {
     if (!this.input.moves.length) return;
     this.say(WORDS.seekingMate);
     const { status, moves } = await link.ask("mate", { ...gameAt(node), seconds: MATE_SECONDS }, { signal: this.lines.errand.begin() });
-    follow(node, moves);
+    this.edit(() => follow(node, moves));
     await this.go(node, { hasChanged: true });
     this.say(status === "mate" ? WORDS.mateFound(Math.ceil(moves.length / 2)) : WORDS[status]);
   }

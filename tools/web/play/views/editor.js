@@ -89,7 +89,7 @@ class EditorView {
   // What the board asks of a hand.
 
   canLift(place) {
-    return !isSquare(place) || !!this.position.cells[place];
+    return !!this.board.pieceAt(place);
   }
 
   lift() {}
@@ -103,7 +103,7 @@ class EditorView {
   }
 
   put(from, to) {
-    const { cells, reserves } = this.position, piece = isSquare(from) ? cells[from] : from;
+    const { cells, reserves } = this.position, piece = this.board.pieceAt(from);
     this.change(() => {
       if (isSquare(from)) cells[from] = "";
       else reserves[from] -= 1;

@@ -78,10 +78,8 @@ class LearnView {
 /** Each of a board's pieces, amid the squares that it can reach. */
 function drawGallery(name) {
   const { position } = newTree(name);
-  return [html("h3", {}, WORDS.boards[sizeOf(position.variant)][0]), html("div", { class: "gallery" }, Object.entries(position.variant.pieces).map(([piece, kind]) => {
-    const ways = new Set(kind.steps.map(([right, down]) => WORDS.ways[[Math.abs(right), down]]));
-    return html("figure", {}, svg("svg", { viewBox: "-100 -100 200 200", role: "img", "aria-label": WORDS.directions([...ways]) },
+  return [html("h3", {}, WORDS.boards[sizeOf(position.variant)][0]), html("div", { class: "gallery" }, Object.entries(position.variant.pieces).map(([piece, kind]) =>
+    html("figure", {}, svg("svg", { viewBox: "-100 -100 200 200", role: "img", "aria-label": stepWords(kind) },
       svg("rect", { class: "square", x: -99, y: -99, width: 198, height: 198, rx: 18 }), drawPiece(position, piece, false),
-      kind.steps.map(([right, down]) => svg("circle", { cx: 73 * right, cy: 73 * down, r: 13 }))), html("figcaption", {}, kind.name));
-  }))];
+      kind.steps.map(([right, down]) => svg("circle", { cx: 73 * right, cy: 73 * down, r: 13 }))), html("figcaption", {}, kind.name))))];
 }

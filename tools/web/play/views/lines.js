@@ -5,7 +5,7 @@ const LINE_COUNT = 3, ARROW_COUNT = 3, USUAL_SECONDS = 20, LONG_SECONDS = 600;
 const ARROW_MARGIN = 0.15;
 
 class LinesPanel {
-  /** `onPlay` is given moves to play from the present node. */
+  /** `onPlay` is given a move to play from the present node. */
   constructor(board, onPlay) {
     Object.assign(this, { board, onPlay, errand: new Errand() });
     this.toggle = html("input", { type: "checkbox", role: "switch", checked: recall("lines") ?? true, "aria-label": WORDS.engineOn, onchange: () => this.restart() });
@@ -67,15 +67,15 @@ class LinesPanel {
     while (this.rows.children.length > lines.length || this.rows.querySelector(".note")) this.rows.lastChild.remove();
     lines.forEach((line, index) => {
       const row = this.rows.children[index] ?? this.rows.appendChild(html("button")), plies = line.score.mate ?? 0;
-      const nodes = follow(new MoveNode(null, { position }), line.moves).path();
-      row.onclick = () => this.onPlay(line.moves.slice(0, 1));
+      const first = new MoveNode(new MoveNode(null, { position }), { move: line.moves[0] });
+      row.onclick = () => this.onPlay(line.moves[0]);
       fill(row, html("b", { class: exact ? `value ${["loss", "draw", "win"][Math.sign(plies) + 1]}` : "value" }, exact ? WORDS.exactValue(plies) : scoreOf(line)),
-        html("span", { class: "move" }, moveLabel(nodes[0])), html("span", { class: "faint rest" }, line.moves.slice(1).join(" ")));
+        html("span", { class: "move" }, moveLabel(first)), html("span", { class: "faint rest" }, line.moves.slice(1).join(" ")));
     });
     if (this.book.dataset.moves !== book.map(({ moves }) => moves[0]).join()) {
       this.book.dataset.moves = book.map(({ moves }) => moves[0]).join();
       fill(this.book, book.length > 0 && html("b", {}, WORDS.book), book.map((line) =>
-        button([line.moves[0], " ", html("small", {}, scoreOf(line))], () => this.onPlay(line.moves.slice(0, 1)), { style: "small" })));
+        button([line.moves[0], " ", html("small", {}, scoreOf(line))], () => this.onPlay(line.moves[0]), { style: "small" })));
     }
     setText(this.state, exact ? WORDS.exact : best?.depth ? WORDS.depth(best.depth) : "");
     if (!best) return this.board.showArrows([]);

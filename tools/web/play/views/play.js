@@ -9,7 +9,11 @@ class PlayView {
     this.errand = new Errand();
     this.hinting = new Errand();
     this.coach = new Coach();
-    this.input = new MoveInput({ onMove: (move, dragged) => this.play(move, !dragged), say: (text) => this.describe(text) });
+    this.input = new MoveInput({
+      onMove: (move, dragged) => this.play(move, !dragged),
+      onLift: (kind, isHeld) => this.describe(this.isAttacked ? "" : isHeld ? WORDS.dropIt(kind.name) : stepWords(kind)),
+      say: (text) => this.describe(text),
+    });
     this.board = this.input.board;
     this.clock = new GameClock(this.board.seats.map(({ badge }) => badge), (side) => this.concede(side, "time"));
     this.list = new GrowingList((node) => this.go(node));
@@ -85,6 +89,10 @@ class PlayView {
     return this.you === null || side === this.you;
   }
 
+  get isAttacked() {
+    return known(this.facts?.check);
+  }
+
   get awaitsPerson() {
     return this.node === this.last && this.input.moves.length > 0;
   }
@@ -131,6 +139,7 @@ class PlayView {
     this.input.show(this.node, { slide });
     this.store();
     noteAddress();
+    if (link.state !== "ready") fill(this.status, html("h2", {}, WORDS.oneMoment));
     try {
       this.facts = await link.ask("position", gameAt(this.last), { signal });
       this.outcome = this.facts.outcome ?? this.conceded;
@@ -188,7 +197,7 @@ class PlayView {
       words = [WORDS.earlier];
       offers = [button(WORDS.backToGame, () => this.go(this.last), primary)];
     } else if (this.isPerson(turn)) {
-      words = [you === null ? WORDS.toMove(this.names[turn]) : WORDS.yourMove, note || (known(this.facts.check) && WORDS.attacked)];
+      words = [you === null ? WORDS.toMove(this.names[turn]) : WORDS.yourMove, note || (this.isAttacked && WORDS.attacked)];
     }
     const side = outcome ? outcome.winner : turn;
     fill(this.status, html("h2", {}, known(side) && sideMark(side), words[0]), words[1] && html("p", {}, words[1]));

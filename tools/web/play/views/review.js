@@ -115,10 +115,11 @@ class ReviewView {
     this.sentence.after(html("p", { class: "note" }, WORDS.better(moveWords(position, better))));
   }
 
-  /** From before a fault, so that it can be avoided. */
+  /** From before a person's fault, so that it can be avoided, and from after an engine's, so that it can be punished. */
   playOn() {
-    const node = this.node.verdict || !this.node.children.length ? this.node.parent : this.node, { play } = views;
-    if (this.settings && play.outcome) play.start(node, this.settings);
+    const { settings, node: shown } = this, { play } = views, isEngines = settings && settings.opponent !== "friend" && settings.side !== shown.side;
+    const node = (shown.verdict && !isEngines) || !shown.children.length ? shown.parent : shown;
+    if (settings && play.outcome) play.start(node, settings);
     else play.askToStart(node);
   }
 

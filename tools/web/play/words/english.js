@@ -48,6 +48,7 @@ const ENGLISH = {
 
   you: "You",
   ownEngine: (level) => `Yokai, level ${level}`,
+  oneMoment: "One moment…",
   yourMove: "Your move",
   toMove: (name) => `${name} to move`,
   thinking: (name) => `${name} is thinking…`,
@@ -78,8 +79,15 @@ const ENGLISH = {
     resign: (loser) => `${loser} has resigned.`,
     time: (loser) => `${loser} has run out of time.`,
   },
+  ownEndings: {
+    no_moves: "You have no move left.",
+    perpetual_check: "You gave check without end, which is not allowed.",
+    resign: "You have resigned.",
+    time: "You have run out of time.",
+  },
   bothTries: "Each koropokkuru has reached its far rank.",
 
+  takeLessons: "New to the game? Take the short lessons.",
   tips: {
     aim3x4: ["How to win", "Capture the other koropokkuru, or lead yours safely to the far rank. Tap one of your pieces to see where it can go."],
     aim5x6: ["How to win", "Attack the other koropokkuru so that it cannot get away: that is checkmate. Tap one of your pieces to see where it can go."],
@@ -111,7 +119,10 @@ const ENGLISH = {
   nextLesson: "Next lesson",
   playAGame: "Play a game",
   thePieces: "The pieces and their steps",
-  directions: (steps) => `Steps: ${steps.join(", ")}`,
+  goes: (piece, ways) => `The ${piece} goes ${ways}.`,
+  dropIt: (piece) => `Drop the ${piece} on a marked square.`,
+  anyWay: "any way",
+  diagonally: "diagonally",
   ways: { "0,-1": "forward", "1,-1": "diagonally forward", "1,0": "sideways", "0,1": "back", "1,1": "diagonally back" },
   moreRules: "Good to know",
   rules: [

@@ -50,6 +50,7 @@ const FRENCH = {
 
   you: "Toi",
   ownEngine: (level) => `Yokai, niveau ${level}`,
+  oneMoment: "Un instant…",
   yourMove: "À toi de jouer",
   toMove: (name) => `À ${name} de jouer`,
   thinking: (name) => `${name} réfléchit…`,
@@ -80,8 +81,15 @@ const FRENCH = {
     resign: (loser) => `${loser} a abandonné.`,
     time: (loser) => `${loser} n'a plus de temps.`,
   },
+  ownEndings: {
+    no_moves: "Tu ne peux plus jouer aucun coup.",
+    perpetual_check: "Tu as fait échec sans arrêt, ce qui est interdit.",
+    resign: "Tu as abandonné.",
+    time: "Tu n'as plus de temps.",
+  },
   bothTries: "Chaque koropokkuru a atteint sa dernière rangée.",
 
+  takeLessons: "Tu débutes ? Suis les petites leçons.",
   tips: {
     aim3x4: ["Comment gagner", "Capture le koropokkuru adverse, ou mène le tien sain et sauf à la dernière rangée. Touche une de tes pièces pour voir où elle peut aller."],
     aim5x6: ["Comment gagner", "Attaque le koropokkuru adverse sans qu'il puisse s'échapper : c'est l'échec et mat. Touche une de tes pièces pour voir où elle peut aller."],
@@ -113,7 +121,10 @@ const FRENCH = {
   nextLesson: "Leçon suivante",
   playAGame: "Faire une partie",
   thePieces: "Les pièces et leurs déplacements",
-  directions: (steps) => `Déplacements : ${steps.join(", ")}`,
+  goes: (piece, ways) => `${capitalised(withArticle(piece))} va ${ways}.`,
+  dropIt: (piece) => `Parachute ${withArticle(piece)} sur un point.`,
+  anyWay: "dans tous les sens",
+  diagonally: "en diagonale",
   ways: { "0,-1": "en avant", "1,-1": "en diagonale vers l'avant", "1,0": "sur le côté", "0,1": "en arrière", "1,1": "en diagonale vers l'arrière" },
   moreRules: "Bon à savoir",
   rules: [

@@ -29,8 +29,16 @@ function moveWords(position, move) {
   });
 }
 
+function stepWords({ name, steps }) {
+  const ways = Object.keys(WORDS.ways).filter((way) => steps.some(([right, down]) => way === `${Math.abs(right)},${down}`));
+  const isDiagonal = ways.join(" ") === "1,-1 1,1";
+  return WORDS.goes(name, steps.length === 8 ? WORDS.anyWay : isDiagonal ? WORDS.diagonally
+    : new Intl.ListFormat(WORDS.code, { type: "disjunction" }).format(ways.map((way) => WORDS.ways[way])));
+}
+
 /** Who won and why, as a heading and a sentence. `you` is the side of the only person, if any. */
 function outcomeWords({ winner, reason }, names, you) {
-  const heading = !known(winner) ? WORDS.draw : winner === you ? WORDS.youWin : WORDS.wins(names[winner]);
-  return [heading, reason === "try" && !known(winner) ? WORDS.bothTries : WORDS.endings[reason](WORDS.colours[1 - winner])];
+  if (!known(winner)) return [WORDS.draw, reason === "try" ? WORDS.bothTries : WORDS.endings[reason]()];
+  const loser = 1 - winner, why = (loser === you && WORDS.ownEndings[reason]) || WORDS.endings[reason](names[loser]);
+  return [winner === you ? WORDS.youWin : WORDS.wins(names[winner]), why];
 }
