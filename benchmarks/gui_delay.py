@@ -3,7 +3,8 @@
     python benchmarks/gui_delay.py [MOVES]
 
 It clicks through a random 5x6 game on the analysis board, with the engine on. Each time runs from
-the click's event to the frame after the one in which the page had changed.
+the click's event to the frame after the one in which the page had changed. The processor time
+of the page's thread, for both together, is a figure that depends less on the machine's load.
 """
 
 import contextlib
@@ -52,6 +53,13 @@ def main(count: int = 40) -> None:
         page = browser.new_page(viewport={"width": 1280, "height": 800})
         page.goto(f"{address}#view=analyse")
         page.locator(".lines button").first.wait_for()
+        tools = page.context.new_cdp_session(page)
+        tools.send("Performance.enable")
+
+        def thread_time() -> float:
+            metrics = tools.send("Performance.getMetrics")["metrics"]
+            return next(1000 * each["value"] for each in metrics if each["name"] == "ThreadTime")
+
         while len(delays) < count:
             legal = [move.usi() for move in board.legal_moves]
             move = chance.choice([each for each in legal if f"{each[:4]}+" not in legal] or legal)
@@ -62,9 +70,13 @@ def main(count: int = 40) -> None:
             held = f'.liftable[data-place="{move[0]}" i]'
             page.click(held if "*" in move else f'[data-square="{move[:2]}"]')
             page.evaluate(WATCH, board.sfen())
-            page.click(f'[data-square="{move[2:4]}"]')
-            delays.append(page.evaluate("delays"))
-    for name, times in zip(("a move", "the first line"), zip(*delays, strict=True), strict=True):
+            box = page.locator(f'[data-square="{move[2:4]}"]').bounding_box()
+            assert box
+            before = thread_time()
+            page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            delays.append([*page.evaluate("delays"), thread_time() - before])
+    names = "a move", "the first line", "the page's thread"
+    for name, times in zip(names, zip(*delays, strict=True), strict=True):
         print(f"{name}: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
 
 

@@ -79,7 +79,7 @@ def test_a_hint_taking_back_and_resigning(new_page, address):
     person.awaits_turn()
     person.press("Hint")
     person.reads("Try this. Red:")
-    expect(person.page.locator(".board .arrow")).to_have_count(1)
+    expect(person.page.locator(".arrow")).to_have_count(1)
     person.move("2c2b")
     person.awaits_turn()
     person.press("Take back")

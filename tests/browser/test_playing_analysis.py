@@ -22,10 +22,10 @@ def test_lines_arrows_the_book_and_a_tree_that_outlives_a_reload(new_page, addre
     person = visit(new_page, f"{address}#view=analyse", Keyboard)
     page = person.page
     expect(page.locator(".lines button")).to_have_count(3)
-    expect(page.locator(".board .best .arrow")).to_have_count(1)
+    expect(page.locator(".best .arrow")).to_have_count(1)
     expect(page.get_by_role("meter")).to_have_attribute("aria-valuenow", re.compile(r"\d+"))
     page.get_by_role("switch").uncheck()
-    expect(page.locator(".board .arrow")).to_have_count(0)
+    expect(page.locator(".arrow")).to_have_count(0)
     page.get_by_role("switch").check()
     page.locator(".book button", has_text="3d3c").click()
     page.get_by_role("switch").uncheck()

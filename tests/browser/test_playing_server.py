@@ -12,6 +12,20 @@ gui = load_benchmark("gui_delay").gui
 MARKUP = "<b>Bold</b> & " + "long " * 12 + "name"
 
 
+def test_a_whole_game_against_a_bot(new_page, tmp_path):
+    bot = tmp_path / "first.py"
+    bot.write_text("def choose(board):\n    return board.legal_moves[0]\n")
+    with gui(str(bot)) as address:
+        person = visit(new_page, address)
+        person.awaits_turn()
+        person.start(opponent="guest first", side="1")
+        game = person.play_out("yokai3x4")
+        person.reads("You win!")
+    while game.move_stack:
+        move = game.pop()
+        assert game.turn or move == game.legal_moves[0]
+
+
 def test_an_engine_that_fails_loses_no_game(new_page):
     with gui(scripted.argument(MARKUP, fault="crash", at=2, script="2c2b 1a2b")) as address:
         person = visit(new_page, address)

@@ -9,8 +9,9 @@ from notation import VARIANTS, Board, Variant, get_variant
 from notation.records.headers import variant_named
 
 from ...engines import EngineClient, open_engine
+from ...engines.bots import BotClient
 from ...errors import MatchError, MissingVariantError
-from ...players.player import GameView, Player, play_reply
+from ...players.player import GameView, play_reply
 from ...players.spec import EngineSpec
 from ...players.time_control import Clock, TimeControl
 from .messages import Message, RefusalError, board_of, number, words
@@ -19,6 +20,7 @@ from .thinking import LONGEST_SEARCH, MOST_LINES, MOVE_SECONDS, Steering, clock_
 OWN_NAME = "Yokai"
 # The page keeps the game's clocks. This only ends the wait for a guest that hangs.
 _LATE_SECONDS = 5
+_LONGEST_NAME = 100
 
 
 class Guest(NamedTuple):
@@ -35,6 +37,7 @@ def meet_guests(specs: Sequence[EngineSpec]) -> dict[str, Guest]:
         name, guest = _meet(spec)
         if spec.command and name == " ".join(spec.command):
             name = PurePath(spec.command[0]).stem  # A command line may hold a secret.
+        name = name[:_LONGEST_NAME]
         names = (name, *(f"{name} ({count})" for count in range(2, len(specs) + 2)))
         guests[next(each for each in names if each != OWN_NAME and each not in guests)] = guest
     return guests
@@ -48,7 +51,7 @@ def _meet(spec: EngineSpec) -> tuple[str, Guest]:
         if str(variant.grid) not in variants:
             try:
                 with open_engine(spec, variant) as player:
-                    name, analyses = player.name, isinstance(player, EngineClient)
+                    name, analyses = player.name, not isinstance(player, BotClient)
                 variants[str(variant.grid)] = variant
             except MissingVariantError as error:
                 refusal = error
@@ -63,7 +66,7 @@ class GuestRoom:
     def __init__(self, guests: dict[str, Guest]) -> None:
         self._guests = guests
         self._spec: EngineSpec | None = None
-        self._player: Player | None = None
+        self._player: EngineClient | None = None
         self._game: GameView | None = None
 
     def answer(self, question: Message, steering: Steering) -> Message:
@@ -76,7 +79,7 @@ class GuestRoom:
             player = self._seat(guest.spec, board.variant)
             if question.get("ask") == "move":
                 return self._move(player, board, question, steering)
-            if question.get("ask") == "analyse" and isinstance(player, EngineClient):
+            if question.get("ask") == "analyse" and guest.analyses:
                 return self._analyse(player, board, question, steering)
             raise RefusalError("this engine cannot answer such a question")
         except MatchError as error:
@@ -90,13 +93,15 @@ class GuestRoom:
         if player:
             player.close()
 
-    def _seat(self, spec: EngineSpec, variant: Variant) -> Player:
+    def _seat(self, spec: EngineSpec, variant: Variant) -> EngineClient:
         if not self._player or (self._spec, self._player.variant) != (spec, variant):
             self.close()
             self._spec, self._player = spec, open_engine(spec, variant)
         return self._player
 
-    def _move(self, player: Player, board: Board, question: Message, steering: Steering) -> Message:
+    def _move(
+        self, player: EngineClient, board: Board, question: Message, steering: Steering
+    ) -> Message:
         limits = [player.limit or TimeControl(movetime=MOVE_SECONDS)] * 2
         if (clock := clock_of(question)) and not player.limit:
             limits = [TimeControl(time=max(time, 0.01), increment=clock[2]) for time in clock[:2]]

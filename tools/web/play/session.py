@@ -17,6 +17,8 @@ from .thinking import Steering, Thinker
 
 # Of a busy tab's searches, all but the last have been stopped and will soon end.
 _MOST_WAITING = 64
+# Nobody reads lines faster, and the page would spend its time on drawing them.
+_NEWS_SECONDS = 0.1
 _solving = threading.Lock()
 
 
@@ -76,6 +78,7 @@ class Session:
                     changed.clear()
                     if news:
                         await self._send({"id": number, "news": news.pop()})
+                        await asyncio.wait([done], timeout=_NEWS_SECONDS)
                 await self._send(await done)
             finally:
                 del self._jobs[number]

@@ -9,12 +9,13 @@ class TouchBoard extends BoardView {
   constructor(hand) {
     super();
     Object.assign(this, { hand, cells: [], selected: null, targets: [] });
-    this.arrows = this.picture.appendChild(svg("g"));
+    // In a picture of their own, arrows can change without the pieces being painted again.
+    this.arrows = svg("svg", { class: "arrows", "aria-hidden": "true" });
     this.picture.setAttribute("aria-hidden", "true");
     this.grid = html("div", { class: "squares", role: "grid", "aria-label": WORDS.board, onkeydown: (event) => this.steer(event) });
     this.frame = html("div", { class: "frame" });
     this.picture.replaceWith(this.frame);
-    this.frame.append(this.picture, this.grid);
+    this.frame.append(this.picture, this.arrows, this.grid);
   }
 
   arrange() {
@@ -39,7 +40,10 @@ class TouchBoard extends BoardView {
 
   /** The first move is the best, and is drawn on top of the others. */
   showArrows(moves = []) {
+    const drawing = [this.flipped, this.position.sfen(), moves].join();
     this.marks.arrows = moves;
+    if (drawing === this.drawing) return;
+    this.drawing = drawing;
     fill(this.arrows, moves.map((move, index) => svg("g", { class: index ? "lesser" : "best" }, this.drawArrow(this.position.read(move)))).reverse());
   }
 
@@ -59,6 +63,7 @@ class TouchBoard extends BoardView {
   layOut(layout) {
     const { files, ranks, squares } = this.position.variant;
     this.layout = layout;
+    this.arrows.setAttribute("viewBox", this.picture.getAttribute("viewBox"));
     this.cells = squares.map((name, square) => this.placeButton(square, { role: "gridcell", tabindex: -1, "data-square": name }));
     const ordered = this.flipped ? this.cells.toReversed() : this.cells;
     ordered.at(-Math.ceil(files / 2)).tabIndex = 0;

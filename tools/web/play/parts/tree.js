@@ -51,10 +51,12 @@ class GrowingList extends MoveList {
     this.element.ariaLabel = WORDS.moves;
   }
 
-  /** For a tree that has changed. */
-  redraw(root, current) {
-    this.root = null;
-    this.show(root, current);
+  /** `hasChanged` says that more has happened than `current` being added. One more move is common, and cheap to list. */
+  show(root, current, hasChanged = false) {
+    const isNew = current.parent && !this.buttons.has(current), isNext = current.onMainLine && this.buttons.has(current.parent) && !current.children.length;
+    if (hasChanged || (isNew && !isNext)) this.root = null;
+    else if (isNew) this.element.append(this.mainMove(current)[0]);
+    super.show(root, current);
   }
 
   /** With every side line of its own. */

@@ -75,14 +75,9 @@ class AnalyseView {
     this.input.show(node, { slide, judgement: node.parent && node.judgement });
     this.say("");
     noteAddress();
-    let facts;
-    try {
-      facts = await link.ask("position", gameAt(node), { signal });
-    } catch ({ message }) {
-      return this.say(`${capitalised(message)}.`);
-    } finally {
-      this.list[hasChanged || !this.list.buttons.has(node) ? "redraw" : "show"](this.root, node);
-    }
+    const asking = link.ask("position", gameAt(node), { signal });
+    this.list.show(this.root, node, hasChanged);
+    const facts = await asking;
     node.outcome = facts.outcome;
     this.lines.show(node);
     this.board.showCheck(facts.check);

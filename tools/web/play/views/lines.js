@@ -66,11 +66,14 @@ class LinesPanel {
     // A row is kept while its line changes, or a tap or the focus would be lost with it.
     while (this.rows.children.length > lines.length || this.rows.querySelector(".note")) this.rows.lastChild.remove();
     lines.forEach((line, index) => {
-      const row = this.rows.children[index] ?? this.rows.appendChild(html("button")), plies = line.score.mate ?? 0;
-      const first = new MoveNode(new MoveNode(null, { position }), { move: line.moves[0] });
-      row.onclick = () => this.onPlay(line.moves[0]);
-      fill(row, html("b", { class: exact ? `value ${["loss", "draw", "win"][Math.sign(plies) + 1]}` : "value" }, exact ? WORDS.exactValue(plies) : scoreOf(line)),
-        html("span", { class: "move" }, moveLabel(first)), html("span", { class: "faint rest" }, line.moves.slice(1).join(" ")));
+      const row = this.rows.children[index] ?? this.rows.appendChild(html("button", {}, html("b"), html("span", { class: "move" }), html("span", { class: "faint rest" })));
+      const [move, ...others] = line.moves, plies = line.score.mate ?? 0;
+      row.onclick = () => this.onPlay(move);
+      const [value, label, rest] = row.children;
+      value.className = exact ? `value ${["loss", "draw", "win"][Math.sign(plies) + 1]}` : "value";
+      setText(value, exact ? WORDS.exactValue(plies) : scoreOf(line));
+      if (label.textContent !== move) fill(label, moveLabel(new MoveNode(new MoveNode(null, { position }), { move })));
+      setText(rest, others.join(" "));
     });
     if (this.book.dataset.moves !== book.map(({ moves }) => moves[0]).join()) {
       this.book.dataset.moves = book.map(({ moves }) => moves[0]).join();

@@ -144,7 +144,6 @@ class PlayView {
       this.facts = await link.ask("position", gameAt(this.last), { signal });
       this.outcome = this.facts.outcome ?? this.conceded;
       this.runClock();
-      this.list.redraw(this.root, this.node);
       this.go(this.node);
       if (this.outcome) this.coach.clear();
       else if (this.awaitsPerson) this.coach.offer(["aim", ...this.facts.topics, "steps"], this.node.position.variant);
@@ -231,6 +230,7 @@ class PlayView {
     node.children = [];
     Object.assign(this, { last: node, conceded: null });
     this.clock.set(node.secondsLeft);
+    this.list.show(this.root, node, true);
     this.proceed();
   }
 
