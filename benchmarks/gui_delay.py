@@ -58,7 +58,7 @@ def main(count: int = 40) -> None:
 
         def thread_time() -> float:
             metrics = tools.send("Performance.getMetrics")["metrics"]
-            return next(1000 * each["value"] for each in metrics if each["name"] == "ThreadTime")
+            return 1000 * float({each["name"]: each["value"] for each in metrics}["ThreadTime"])
 
         while len(delays) < count:
             legal = [move.usi() for move in board.legal_moves]

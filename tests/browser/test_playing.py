@@ -148,14 +148,16 @@ def test_the_clock_runs_from_the_first_move_and_ends_the_game(new_page, address)
 def test_each_rule_is_explained_once_when_it_first_matters(new_page, address):
     person = visit(new_page, address)
     person.start(opponent="friend")
-    tips = {"2c2b": "How to win", "2a3b": "Look out!", "2d1c": "Captured", "3b3c": "Promotion"}
-    for move, tip in tips.items():
-        expect(person.page.locator(".coach h3")).to_contain_text(tip)
+    moves, tip = ["2c2b", "2a3b", "2d1c", "3b3c", "2b2a+"], person.page.locator(".coach h3")
+    titles = ["How to win", "Look out!", "Captured pieces", "Follow the arrows", "The try"]
+    for move, title in zip(moves, titles, strict=True):
+        expect(tip).to_contain_text(title)
         person.move(move)
-    expect(person.page.locator(".coach h3")).to_have_text("The try")
+    expect(tip).to_have_text("Promotion")
     person.page.reload()
     person.start(opponent="friend")
-    expect(person.page.locator(".coach h3")).to_have_text("Follow the arrows")
+    person.awaits_turn()
+    expect(tip).to_have_count(0)
 
 
 def test_the_lessons_in_french_lead_to_a_game(new_page, address):

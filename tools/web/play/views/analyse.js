@@ -77,6 +77,7 @@ class AnalyseView {
     noteAddress();
     const asking = link.ask("position", gameAt(node), { signal });
     this.list.show(this.root, node, hasChanged);
+    this.store();
     const facts = await asking;
     node.outcome = facts.outcome;
     this.lines.show(node);
@@ -87,7 +88,6 @@ class AnalyseView {
     setAvailable(this.edits.promote, !node.onMainLine);
     setAvailable(this.edits.remove, !!node.parent);
     setAvailable(this.reviewButton, this.root.children.length > 0);
-    this.store();
   }
 
   add(move, slide = true) {

@@ -8,7 +8,7 @@ const ENGLISH = {
   theme: "Switch between light and dark",
   tabs: { play: "Play", learn: "Learn", analyse: "Analyse" },
   loading: "The engine is waking up…",
-  lost: "The connection is lost, but your game is safe. It goes on as soon as yokai gui runs again.",
+  lost: "The connection is lost, but your game is safe. It goes on as soon as the engine is back.",
   sides: ["first player", "second player"],
   colours: ["Red", "Blue"],
   pieceName: (name) => name,

@@ -10,7 +10,7 @@ const FRENCH = {
   theme: "Passer du clair au sombre",
   tabs: { play: "Jouer", learn: "Apprendre", analyse: "Analyser" },
   loading: "Le moteur se réveille…",
-  lost: "La connexion est coupée, mais ta partie est gardée. Elle reprendra dès que yokai gui sera relancé.",
+  lost: "La connexion est coupée, mais ta partie est gardée. Elle reprendra dès que le moteur sera de retour.",
   sides: ["premier joueur", "second joueur"],
   colours: ["Rouge", "Bleu"],
   pieceName: (name) => name.replace("samurai", "samouraï"),
