@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
+from support import staged
 from support.staged import StagedMatch, random_game
 
 from notation import Score, format_game, parse_games, read_games
@@ -84,6 +85,19 @@ def test_an_sprts_verdict_is_the_headline(page, tmp_path, winner, rounds, verdic
     first = page.locator("#results-view h2").first
     expect(first).to_contain_text(f"SPRT {verdict}")
     assert first.evaluate("it => parseFloat(getComputedStyle(it).fontSize)") > 20
+
+
+@pytest.mark.parametrize(
+    ("changes", "why"),
+    [({"reason": "crash"}, "b crashed in round 1"), ({}, "repeat earlier ones")],
+)
+def test_an_undecided_sprt_says_why(page, tmp_path, monkeypatch, changes, why):
+    game = replace(random_game(0), result="1-0", **changes)
+    monkeypatch.setattr(staged, "random_game", lambda seed: game)
+    match = StagedMatch(tmp_path, ["a", "b"], rounds=99, sprt=Sprt()).play(80, lambda *_: None)
+    page.goto(match.report)
+    expect(page.locator(".headline h2")).to_have_text("SPRT undecided")
+    expect(page.locator(".headline p")).to_contain_text(why)
 
 
 def test_the_address_names_the_game_on_the_board(page, match):

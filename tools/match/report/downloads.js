@@ -24,7 +24,7 @@ function pgnComment({ opening, score, depth, seconds }) {
   return [known(score) && `${value < 0 ? "" : "+"}${(value / 100).toFixed(2)}/${depth ?? 0}`, known(seconds) && `[%emt ${clock}]`].filter(Boolean).join(" ");
 }
 
-function pgnText(head, { round, result }, nodes) {
+function pgnText(head, { result }, nodes) {
   const tokens = nodes.slice(1).flatMap((node) => {
     const comment = pgnComment(node), number = Math.floor((node.parent.position.number + 1) / 2);
     return [`${number}${node.side ? "..." : "."} ${algebraic(node)}`, ...(comment ? [`{${comment}}`] : [])];
@@ -33,7 +33,7 @@ function pgnText(head, { round, result }, nodes) {
   for (const token of [...tokens, result]) {
     lines.push(lines.at(-1)?.length + token.length < LINE_WIDTH ? `${lines.pop()} ${token}` : token);
   }
-  return `${head.replace(/^\[Round "\?"\]$/m, `[Round "${round}"]`)}\n\n${lines.join("\n")}\n\n`;
+  return `${head}\n\n${lines.join("\n")}\n\n`;
 }
 
 function japanese({ move, parent: { position } }, pieceNames) {
@@ -43,7 +43,7 @@ function japanese({ move, parent: { position } }, pieceNames) {
   return from < 0 ? `${start}打` : `${start}${move.endsWith("+") ? "成" : ""}(${numbers(from).join("")})`;
 }
 
-function kifText(head, { round, result, reason }, nodes, pieceNames) {
+function kifText(head, { result, reason }, nodes, pieceNames) {
   const spent = [0, 0], numbered = (position, text) => `${String(position.number).padStart(4)} ${text}`;
   const minutes = (seconds) => Math.floor(seconds / 60);
   const lines = nodes.slice(1).flatMap((node) => {
@@ -56,5 +56,5 @@ function kifText(head, { round, result, reason }, nodes, pieceNames) {
   const end = nodes.at(-1).position, winner = ["1-0", "0-1"].indexOf(result);
   const word = winner < 0 ? reason === "repetition" && "千日手" : winner !== end.turn && LOSS_WORDS[reason];
   const verdict = winner < 0 ? word || "引き分け" : `${"先後"[winner]}手の勝ち`;
-  return [head.replace(/^Round：\?$/m, `Round：${round}`), ...lines, word && numbered(end, word), `まで${end.number - 1}手で${verdict}`].filter(Boolean).join("\n") + "\n";
+  return [head, ...lines, word && numbered(end, word), `まで${end.number - 1}手で${verdict}`].filter(Boolean).join("\n") + "\n";
 }

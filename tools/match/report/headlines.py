@@ -5,6 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from ..results import wording
 from ..results.results import Results
 from .markup import tag
 
@@ -17,7 +18,9 @@ _DECIDED_BY = {
 
 
 def is_finished(results: Results) -> bool:
-    return results.decision is not None or results.games >= results.total_games
+    """An SPRT that a fault has stopped is not: it can be resumed."""
+    is_settled = results.decision is not None or results.undecided_reason == "repeats"
+    return is_settled or results.games >= results.total_games
 
 
 def progress(results: Results) -> str:
@@ -32,7 +35,7 @@ def decider(tie: _Data) -> str:
 
 
 def headlines(results: Results, summary: _Data) -> Iterator[Markup]:
-    if results.sprt and is_finished(results):
+    if results.sprt and (is_finished(results) or results.undecided_reason):
         yield _headline(*_sprt_verdict(results, summary["sprt"]))
     for final in summary["stages"][-1]["bracket"][-1:] if summary["stages"] else ():
         if (tie := final["ties"][0])["winner"]:
@@ -41,7 +44,8 @@ def headlines(results: Results, summary: _Data) -> Iterator[Markup]:
 
 def _sprt_verdict(results: Results, sprt: _Data) -> tuple[str, str]:
     if not results.decision:
-        return "SPRT undecided", "The games ran out before the test reached a bound."
+        why = wording.undecided_words(results) or "the games ran out before it reached a bound"
+        return "SPRT undecided", f"The test stopped: {why}."
     engine, baseline = (entrant.name for entrant in results.entrants[:2])
     likely, other = (f"{sprt[key]:+g}".replace("-", "−") for key in ("elo0", "elo1"))
     if results.decision == "H1":

@@ -6,22 +6,19 @@ import zlib
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import lru_cache
-from itertools import chain, repeat
-from typing import Any
+from itertools import chain, repeat, starmap
 
-from notation import Board, format_game
+from notation import Board, Game, format_game
 
 from ..game.record import GameRecord
 from ..results.results import Recorded
 
+_Headers = tuple[tuple[str, str], ...]
 _ONE_BYTE = 224
 """Numbers below this take one byte. Each byte from here up carries five bits of a longer one."""
-_NO_MOVES: dict[str, Any] = dict.fromkeys(("moves", "scores", "depths", "times"), ()) | {
-    "opening_plies": 0,
-    "detail": "",
-}
+_OWN_HEADERS = ("Round", "GameEndTime")
+"""Games share their other headers, and the page fills these in."""
 
 
 def index_row(entry: Recorded) -> str:
@@ -37,13 +34,15 @@ def pack_block(games: Iterable[GameRecord], event: str, site: str, *, with_effor
     Each game is packed as it comes, since a record takes fifty times the room.
     """
     numbers: dict[str, int] = {}
-    heads: dict[tuple[str, str], int] = {}
+    heads: dict[tuple[str, str, _Headers], int] = {}
     starts, moves = [], array("I")
     scores, depths, times = bytearray(), bytearray(), bytearray()
     for game in games:
-        bare = replace(game, round=1, finished=game.finished[:10], **_NO_MOVES)
-        place = heads.setdefault(_heads(bare, event, site), len(heads))
-        starts.append((Board(game.variant, game.sfen).sfen(), game.opening_plies, place))
+        headers = game.game_of((), event, site).headers
+        own = {name: headers[name] for name in _OWN_HEADERS if name in headers}
+        shared = tuple({**headers, **dict.fromkeys(own, "?")}.items())
+        place = heads.setdefault((game.variant, game.sfen, shared), len(heads))
+        starts.append((Board(game.variant, game.sfen).sfen(), game.opening_plies, place, own))
         moves.extend([numbers.setdefault(move, len(numbers)) for move in game.moves])
         scores += b"".join(map(_number, _score_codes(game)))
         if with_effort:
@@ -55,16 +54,14 @@ def pack_block(games: Iterable[GameRecord], event: str, site: str, *, with_effor
     for number in moves:
         coded += codes[number]
     head = {"moves": [names[number] for number in codes], "games": starts, "effort": with_effort}
-    head["heads"] = list(heads)
+    head["heads"] = list(starmap(_heads, heads))
     columns = [coded, scores, depths, times] if with_effort else [coded, scores]
     return pack([json.dumps(head).encode() + b"\n", *columns])
 
 
-@lru_cache(maxsize=1024)
-def _heads(record: GameRecord, event: str, site: str) -> tuple[str, str]:
-    """What comes before the moves in PGN and in KIF. Games share it, so it has no round."""
-    game = record.game(event=event, site=site)
-    game.headers["Round"] = "?"
+def _heads(variant: str, sfen: str, headers: _Headers) -> tuple[str, str]:
+    """What comes before the moves in PGN and in KIF."""
+    game = Game(variant, sfen, headers=dict(headers))
     pgn = format_game(game, "pgn").partition("\n\n")[0]
     game.headers["Result"] = "*"  # So that no closing word stands in for the Termination.
     return pgn, format_game(game, "kif").rstrip().rpartition("\n")[0]

@@ -29,12 +29,13 @@ function readBlock(bytes, rows) {
     return (expected += signed(code - 2));
   });
   const depths = optional(1), times = optional(1000);
-  return head.games.map(([sfen, opening_plies, place], index) =>
-    ({ variant, sfen, opening_plies, heads: head.heads[place], moves: moves[index], scores: scores[index], depths: depths[index] ?? [], times: times[index] ?? [] }));
+  return head.games.map(([sfen, opening_plies, place, own], index) =>
+    ({ variant, sfen, opening_plies, heads: head.heads[place], own, moves: moves[index], scores: scores[index], depths: depths[index] ?? [], times: times[index] ?? [] }));
 }
 
 function downloads(row, record) {
-  const [pgn, kif] = record.heads, nodes = treeOfRecord(record).line();
+  const filledIn = (head) => head.replace(/^(\[?(\w+)(?: "|：))\?/gm, (all, start, name) => (name in record.own ? start + record.own[name] : all));
+  const [pgn, kif] = record.heads.map(filledIn), nodes = treeOfRecord(record).line();
   const link = (suffix, text) => ({ href: `data:text/plain;charset=utf-8,${encodeURIComponent(text)}`, download: `game-${row.number}.${suffix}` });
   return { PGN: link("pgn", pgnText(pgn, row, nodes)), KIF: link("kif", kifText(kif, row, nodes, japaneseNames)) };
 }

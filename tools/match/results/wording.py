@@ -117,12 +117,19 @@ def sprt_line(results: Results) -> str:
     assert sprt
     lower, upper = sprt.bounds
     verdict = f"{results.decision} accepted" if results.decision else "undecided"
-    if fault := results.scorebook.fault:
-        verdict += f": {fault_words(fault)}"
-    elif not results.decision and (repeats := results.scorebook.evidence[0, 1].repeated_pairs):
-        verdict += f": {repeats} pairs repeat earlier ones move for move, so give more openings"
+    if why := undecided_words(results):
+        verdict += f": {why}"
     bounds = f"[{sprt.elo0:g}, {sprt.elo1:g}] {sprt.model} Elo"
     return f"SPRT {bounds}: LLR {results.llr:z.2f} ({lower:.2f}, {upper:.2f}), {verdict}"
+
+
+def undecided_words(results: Results) -> str:
+    """What keeps an SPRT from a verdict, if anything but a lack of games."""
+    if fault := results.scorebook.fault:
+        return fault_words(fault)
+    if not results.decision and (repeats := results.scorebook.evidence[0, 1].repeated_pairs):
+        return f"{repeats} pairs repeat earlier ones move for move, so give more openings"
+    return ""
 
 
 def fault_words(game: GameRecord) -> str:
