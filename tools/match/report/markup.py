@@ -9,7 +9,6 @@ from markupsafe import Markup, escape
 _LONG_TEXT = 18
 """A cell with more letters than this may wrap."""
 _LETTER_PIXELS, _CELL_PIXELS = 9, 20
-_FITTING_EMS = 20
 
 
 def tag(name: str, *children: object, style: str = "", **attributes: object) -> Markup:
@@ -34,12 +33,8 @@ def note(text: str) -> Markup:
 
 
 def fitted(content: Markup, pixels: int) -> Markup:
-    """A box that match.css lays out downwards where it is narrower than `pixels`.
-
-    A container query takes no variable, but its `em` is the box's own.
-    """
-    box = Markup('<div class="wide" style="font-size:{:g}px">{}</div>')
-    return box.format(pixels / _FITTING_EMS, content)
+    """A box that match.css lays out downwards where it is narrower than `pixels`."""
+    return Markup('<div class="wide" style="--need:{}px">{}</div>').format(pixels, content)
 
 
 class Cell(NamedTuple):
@@ -52,7 +47,7 @@ class Cell(NamedTuple):
 def table(headings: Sequence[object], rows: Iterable[Sequence[object]], style: str = "") -> Markup:
     """The first of a row's cells is its heading. A cell that is not text is a `Cell`.
 
-    It never scrolls sideways, which would cut a number. Each cell has its heading for that case.
+    It never scrolls sideways, which would cut a number. Without room it is `fitted`.
     """
     widths = [max(map(len, str(heading).split()), default=0) * 7 // 8 for heading in headings]
 

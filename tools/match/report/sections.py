@@ -144,9 +144,10 @@ def _crosstable(results: Results, standings: Sequence[_Data], style: str) -> Mar
             return ""
         lead = pairing.wins - pairing.losses
         games = f"+{pairing.wins} ={pairing.draws} −{pairing.losses}"
+        score = f"{points(pairing.points)}/{pairing.games}"
         return Cell(
-            f"{points(pairing.points)}/{pairing.games}" + tag("small", games),
-            len(games) * 3 // 4,
+            score + tag("small", games),
+            max(len(score), len(games) * 3 // 4),
             "ahead" if lead > 0 else "behind" if lead else "level",
         )
 
