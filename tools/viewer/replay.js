@@ -137,7 +137,7 @@ class Replay {
       fault && html("p", { class: "reason" }, fault.sentence, " ", punishment && html("button", { class: "why", onclick: () => this.punish(punishment) }, "Show why")),
       (this.explored || !node.parent || !node.onMainLine) && node.comment && html("p", { class: "comment" }, node.comment));
     fill(choices, this.explored && node.children.map((child) =>
-      html("button", { class: "move", onclick: () => this.go(child) }, moveLabel(child), html("i", {}, child.comment, " ", scoreText(child)))));
+      html("button", { class: "move", onclick: () => this.go(child) }, moveLabel(child), html("i", {}, child.comment && `${child.comment} `, scoreText(child)))));
     this.moves.show(this.game.root, node, this.explored);
     sfen.textContent = node.position.sfen();
     this.link.href = `#game=${this.game.number}&ply=${fork.ply}` + (aside.length ? `&line=${aside.map((each) => encodeURIComponent(each.move))}` : "");
