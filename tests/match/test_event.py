@@ -89,6 +89,7 @@ def test_a_whole_event(cup, tmp_path):
     assert "e exited with status 1 (no licence)" in cup.refusal()
     assert cup.run("--keep-going") == "1.d:8 2.a:6 3.c:4 4.b:2 5.e:0"
     assert cup.summary["reasons"]["forfeit"] == 8 and "e forfeits its games" in cup.said
+    assert [row["crashes"] for row in cup.summary["standings"]] == [0, 0, 0, 0, 8]
     assert cup.run("--withdraw", "e") == "1.d:8 2.a:6 3.c:4 4.b:2 5.e:0"
 
     # A new build is refused until its games are replayed.
@@ -179,6 +180,16 @@ def test_nobody_joins_a_knockout_but_the_victim_of_a_disqualified_engine_plays_o
     assert cup.run("--format", "knockout", "--disqualify", "d") == "1.a:2 2.c:2 3.b:0"
     cup.enter("e", 1)
     assert "e cannot join a knockout that has begun" in cup.refusal("--format", "knockout")
+
+
+def test_a_withdrawn_engine_is_not_drawn_into_a_knockout_that_is_redrawn(cup):
+    for name, strength in (("c", 3), ("d", 5), ("e", 1), ("f", 0)):
+        cup.enter(name, strength)
+    cup.add('[[stage]]\nadvance = 4\n[[stage]]\nformat = "knockout"')
+    cup.run()
+    cup.run("--withdraw", "e", "--disqualify", "d")
+    semi_finals = cup.summary["stages"][1]["bracket"][0]["ties"]
+    assert [tie["engines"] for tie in semi_finals] == [["a", "f"], ["c", "b"]]
 
 
 def test_a_replay_in_a_swiss_has_the_same_opponents(cup):

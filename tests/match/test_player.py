@@ -129,3 +129,19 @@ def test_our_engine_gives_the_mate_that_was_announced_at_the_cap():
         )
     assert (game.result, len(game.moves)) == ("1-0", game.scores[0].mate)
     assert len(game.moves) > 2
+
+
+@pytest.mark.parametrize(
+    ("limits", "tags"),
+    [
+        ([TimeControl(time=60, increment=0.1)] * 2, {"": "60+0.1"}),
+        ([TimeControl(time=60, moves=40), TimeControl(time=60, moves=40, depth=9)], {"": "40/60"}),
+        ([TimeControl(nodes=5), TimeControl(depth=5)], {"": "-"}),
+        ([AMPLE, TimeControl(movetime=30)], {"White": "60", "Black": "30/move"}),
+        ([TimeControl(time=60, byoyomi=5), AMPLE], {"White": "60:5/move", "Black": "60"}),
+    ],
+)
+def test_a_games_pgn_has_its_clocks(limits, tags):
+    players = (Plain(name, limit=limit) for name, limit in zip("ab", limits, strict=True))
+    headers = play_game(*players, rules=RULES).game().headers
+    assert {tag[:-11]: headers[tag] for tag in headers if tag.endswith("TimeControl")} == tags

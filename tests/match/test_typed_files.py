@@ -137,3 +137,28 @@ def test_a_follower_reads_an_edited_record_again(record, edit):
     assert [game.round for game in follower.poll()] == [rounds[index] for index in kept]
     assert (follower.generation, follower.results.games) == (1, len(kept))
     assert follower.poll() == []
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"reason": None},
+        {"times": [None, "fast"]},
+        {"times": [float("nan")]},
+        {"moves": ["9z9z"]},
+        {"moves": "3d3c"},
+        {"scores": [{"mate": "3"}]},
+        {"depths": [[1]]},
+        {"limits": ["nodes=1"]},
+        {"round": True},
+        {"opening_plies": -1},
+        {"sfen": "nowhere"},
+        {"variant": "chess"},
+    ],
+)
+def test_a_damaged_field_is_refused_with_its_line(record, damage, yokai, tmp_path):
+    lines = record.read_text().splitlines()
+    lines[1] = json.dumps(json.loads(lines[1]) | damage)
+    record.write_text("\n".join(lines) + "\n")
+    result = yokai("results", record.parent, "--out", tmp_path / "report.html")
+    assert result.exit_code == 1 and "games.jsonl, line 2: " in result.stderr

@@ -115,13 +115,21 @@ class Schedule:
 
     def _qualified(self, index: int, groups: Sequence[Format]) -> list[int]:
         """The groups' winners, then their runners-up. One that has left makes room for the next."""
-        start, withdrawn = self._starts[index + 1], self._tally.withdrawn
+        start = self._starts[index + 1]
         tables = (
-            [p.engine for p in group.places() if withdrawn.get(p.engine, start) >= start]
+            [p.engine for p in group.places() if not self._left_before(p.engine, start)]
             for group in groups
         )
         rows = zip_longest(*(table[: self.stages[index].advance] for table in tables))
         return [engine for row in rows for engine in row if engine is not None]
+
+    def _left_before(self, engine: int, start: int) -> bool:
+        """Whether it withdrew before the stage that has this first round was last drawn."""
+        tally, later = self._tally, range(start, 2 * MAX_ROUNDS)
+        if engine not in tally.withdrawn:
+            return False
+        has_played = any(tally.score(engine, other, later)[0] for other in range(self._engines))
+        return tally.withdrawn[engine] < start or (tally.revised >= start and not has_played)
 
     def _foreseen(self, index: int, before: Sequence[Format]) -> list[Format]:
         """A stage that is not drawn yet, with stand-ins for its engines."""

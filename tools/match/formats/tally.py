@@ -28,6 +28,8 @@ class Tally:
         self.disqualified: set[int] = set()
         self.withdrawn: dict[int, int] = {}
         """With the last round that had begun by then."""
+        self.revised = 0
+        """The last round that had begun when a decision last changed the games that count."""
 
     def is_playing(self, engine: int) -> bool:
         return engine not in self.withdrawn and engine not in self.disqualified

@@ -1,13 +1,18 @@
 """A finished game, and its line in games.jsonl."""
 
 import json
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
+from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import Any, get_args, get_origin
 
-from notation import Board, Evaluation, Game, Move, Node, Score
+from notation import Board, Evaluation, Game, Move, Node, NotationError, Score, get_variant
+from notation.moves import read_coordinates
+
+from .clock_tags import clock_tags
 
 RECORD_VERSION = 1
 RESULTS = ("0-1", "1/2-1/2", "1-0")
@@ -103,6 +108,7 @@ class GameRecord:
         sides = {"Author": self.authors, "Version": self.versions, "Limit": self.limits}
         for tag, values in (sides | {"Fingerprint": fingerprints}).items():
             known |= zip((f"White{tag}", f"Black{tag}"), values, strict=False)
+        known |= clock_tags(self.limits)
         headers |= {tag: value for tag, value in known.items() if value}
         game = Game(self.variant, self.sfen, headers=headers)
         end: Node = game
@@ -117,8 +123,17 @@ class GameRecord:
         return game
 
 
-_FIELDS = tuple(field.name for field in fields(GameRecord))
-_LISTS = ("moves", *(field.name for field in fields(GameRecord) if field.default == ()))
+def _json_types(kind: Any) -> set[type]:
+    """What stands in JSON for a value of this type, or for the items of such a tuple."""
+    if parts := get_args(kind):
+        return set().union(*(_json_types(part) for part in parts if part is not ...))
+    types: dict[type, set[type]] = {float: {int, float}, Score: {int, dict}}
+    return types.get(kind, {kind})
+
+
+_FIELDS = {field.name: _json_types(field.type) for field in fields(GameRecord)}
+_LISTS = {field.name for field in fields(GameRecord) if get_origin(field.type) is tuple}
+_BY_SIDE = _LISTS - {"moves", "scores", "depths", "times"}
 
 
 def encode_record(record: GameRecord) -> bytes:
@@ -145,24 +160,54 @@ def decode_record(data: Any) -> GameRecord:
     if data.get("version", RECORD_VERSION) != RECORD_VERSION:
         raise ValueError(f"it has version {data['version']}, which needs a newer release")
     try:
-        values = {name: data[name] for name in _FIELDS if name in data}
-        for name in _LISTS:
-            values[name] = tuple(values.get(name, ()))
-        values["scores"] = tuple(map(_decode_score, data.get("scores", ())))
-        record = GameRecord(**values)
-    except (TypeError, KeyError):
-        raise ValueError("a field is missing or of the wrong kind") from None
+        record = GameRecord(**{name: _field(name, data[name]) for name in _FIELDS if name in data})
+    except TypeError:
+        raise ValueError("a field is missing") from None
     if record.result not in RESULTS:
         raise ValueError(f"{record.result!r} is not a result")
-    if not isinstance(record.round, int) or record.round < 1:
+    if record.round < 1:
         raise ValueError(f"{record.round!r} is not a round")
+    if not 0 <= record.opening_plies <= len(record.moves):
+        raise ValueError("its opening is not a part of its moves")
+    if not all(math.isfinite(seconds) for seconds in record.times if seconds):
+        raise ValueError("its times hold what is no number")
+    # Playing the moves through would make reading a folder many times slower.
+    try:
+        _check_position(record.variant, record.sfen)
+        for move in set(record.moves):
+            _check_move(record.variant, move)
+    except NotationError as error:
+        raise ValueError(str(error)) from None
     return record
 
 
+def _field(name: str, value: Any) -> Any:
+    if name not in _LISTS:
+        if type(value) in _FIELDS[name]:
+            return value
+    elif type(value) is list and _FIELDS[name].issuperset(map(type, value)):
+        if name in _BY_SIDE and len(value) not in (0, 2):
+            raise ValueError(f"its {name} are not one for each side")
+        return tuple(map(_decode_score, value) if name == "scores" else value)
+    raise ValueError(f"its field {name!r} is of the wrong kind")
+
+
+@lru_cache(4096)
+def _check_position(variant: str, sfen: str) -> None:
+    Board(variant, sfen)
+
+
+@lru_cache(4096)
+def _check_move(variant: str, move: str) -> None:
+    read_coordinates(move, get_variant(variant), "USI")
+
+
 def _decode_score(data: Any) -> Score | None:
-    if data is None:
-        return None
-    return Score(data) if isinstance(data, int) else Score(mate=data["mate"])
+    if isinstance(data, dict):
+        if type(data.get("mate")) is not int:
+            raise ValueError("its field 'scores' is of the wrong kind")
+        return Score(mate=data["mate"])
+    return None if data is None else Score(data)
 
 
 def timestamp() -> str:

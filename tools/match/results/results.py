@@ -11,7 +11,7 @@ from ..field.identity import fingerprint
 from ..formats import TIEBREAKS, Place
 from ..formats.description import describe_stages
 from ..formats.tally import Meetings, pair_of
-from ..game.record import BREACHES, RESULTS, GameRecord
+from ..game.record import BREACHES, FORFEIT, RESULTS, GameRecord
 from ..statistics import Elo, estimate_elo, fit_ratings
 from ..statistics.ratings import Rating
 from .evidence import Evidence
@@ -216,7 +216,8 @@ class Results:
                 endings[_OUTCOMES[half]][reason] = count
             wins, draws, losses = (sum(reasons.values()) for reasons in endings.values())
             totals = (wins + draws + losses, wins + draws / 2, wins, draws, losses)
-            faults = (counts[0, "time"], counts[0, "illegal_move"], counts[0, "crash"])
+            crashes = counts[0, "crash"] + counts[0, FORFEIT]
+            faults = (counts[0, "time"], counts[0, "illegal_move"], crashes)
             name = self.entrants[place.engine].name
             others = {key: getattr(place, key) for key in _RANKING}
             others |= zip(_USAGE, self.scorebook.usage.get(name, ()), strict=False)

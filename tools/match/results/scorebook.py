@@ -87,11 +87,13 @@ class Scorebook:
         self.tally.add_annulled(game.round, *self.players(game))
 
     def reach(self, decision: Decision) -> None:
-        """Notes how far the event had come when an engine left it."""
+        """Notes how far the event had come when its field changed."""
         for evidence in self.evidence.values():
             evidence.streak = 0  # A changed engine may play new games.
         if decision.decision == "withdraw" and self.event.status(decision.engine) == "withdrawn":
             self.tally.withdrawn[self.index[decision.engine]] = self.tally.last_round
+        elif decision.decision in ("join", "disqualify", "replay"):
+            self.tally.revised = self.tally.last_round
 
     def _test(self, pairs: Sequence[int]) -> None:
         if self.sprt:
