@@ -37,12 +37,13 @@ def test_hidden_tabs_learn_the_end_and_the_way_to_the_report(page, tmp_path):
     )
 
 
-def test_an_interrupted_match_that_took_its_server_along_is_stopped(page, tmp_path):
-    StagedMatch(tmp_path, ["a", "b"]).play(1)
-    with watching(tmp_path, port=0) as address:
+def test_a_killed_match_that_took_its_server_along_is_stopped(page, tmp_path):
+    match = StagedMatch(tmp_path, ["a", "b"]).play(1)
+    with match.running(), watching(tmp_path, port=0) as address:
+        match.show((2, 1, 1, 0))
         page.goto(address)
-        expect(page.locator("#played")).to_have_text("1 of 2 games")
-    expect(page.locator("#idle")).to_contain_text("report.html")
+        expect(page.locator("#state")).to_have_text("Live")
+    expect(page.locator("#idle")).to_contain_text("yokai watch")
     expect(page.locator("#state")).to_have_text("Stopped")
 
 
@@ -59,7 +60,7 @@ def test_a_games_last_move_and_result_stay_for_a_moment(page, tmp_path):
         scripted.wait_until(lambda: page.evaluate("state.games.has(2) && state.results.games"))
         for _ in range(2):
             page.clock.run_for(1000)
-            expect(heading).to_have_text("1–0a won · resign")
+            expect(heading).to_have_text("1–0resign")
             final = match.games[0].board().sfen()
             expect(page.locator(".game .board")).to_have_attribute("data-sfen", final)
         page.clock.run_for(1000)

@@ -140,10 +140,5 @@ function scoreText(node) {
 
 const secondsText = (seconds) => (seconds < 1 ? `${Math.round(1000 * seconds) || "<1"} ms` : `${+seconds.toFixed(1)} s`);
 const resultText = (result) => result.replaceAll("1/2", "½").replace("-", "–");
+const resultBadge = (result) => html("span", { class: "result" }, resultText(result));
 const reasonText = (reason) => reason.replaceAll("_", " ");
-
-/** A game's result, winner and ending, for a heading. */
-function verdictOf({ players, result, reason }) {
-  const winner = players[["1-0", "0-1"].indexOf(result)];
-  return [html("span", { class: "result" }, resultText(result)), known(winner) ? `${winner} won` : "Drawn", reason && ` · ${reasonText(reason)}`];
-}

@@ -50,13 +50,16 @@ class Replay {
    * `reviewed`, `explored` and `others`. */
   open(game, node) {
     this.game = game;
-    const { root, players, result, about, remark } = game, { heading, legend, view, links, keys } = this.parts;
+    const { root, players, result, reason, about, remark } = game, { heading, legend, view, links, keys } = this.parts;
     this.mainLine = root.line();
     this.faults = this.mainLine.filter((each) => each.fault);
     this.board.setPlayers(players);
     const points = result === "*" ? [] : resultText(result).split("–");
     this.board.seats.forEach(({ badge }, side) => fill(badge, points[side]));
-    fill(heading, result !== "*" && html("h2", {}, verdictOf(game)), about.length > 0 && html("p", {}, about.join(" · ")), remark && html("p", { class: "remark" }, remark));
+    const winner = players[["1-0", "0-1"].indexOf(result)];
+    const verdict = result === "*" ? "" : (known(winner) ? `${winner} won` : "Drawn") + (reason && ` · ${reasonText(reason)}`);
+    fill(heading, verdict && html("h2", {}, resultBadge(result), verdict),
+      about.length > 0 && html("p", {}, about.join(" · ")), remark && html("p", { class: "remark" }, remark));
     const scored = this.mainLine.filter((each) => known(each.score));
     this.scores.hidden = !!game.explored || (scored.length < 2 && !this.faults.length);
     fill(view, scored.length > 0 && "Scores are from the first player's view: + is good for the first player, − for the second.");

@@ -33,7 +33,7 @@ class GameCard {
     this.nodes = treeOfRecord(game).line();
     const last = this.nodes.at(-1);
     this.shownAt = Date.now();
-    fill(this.heading, game.result ? verdictOf({ ...game, players }) : [game.stage && `${game.stage} · `, `Round ${game.round}`]);
+    fill(this.heading, game.result ? [resultBadge(game.result), reasonText(game.reason)] : [game.stage && `${game.stage} · `, `Round ${game.round}`]);
     fill(this.last, last.parent && [moveNumber(last), moveLabel(last)]);
     fill(this.legend, graphLegend(players));
     this.board.setPlayers(players);

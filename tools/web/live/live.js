@@ -15,8 +15,12 @@ async function getJson(path) {
 
 const gamePath = (number, suffix) => `games/game-${number}.${suffix}`;
 const download = (number, suffix) => ({ href: gamePath(number, suffix), download: `game-${number}.${suffix}` });
-const unanswered = (number) => (state.closed ? "This page's server stopped with the match. " : "The server does not answer. ") +
-  `In the match's folder, ${number ? `report.html#game=${number} has this game` : "report.html has the games"}${state.closed ? "" : " once the match has ended"}.`;
+
+function unanswered(number) {
+  if (stateName() === "Finished") return `The server has stopped. In the match's folder, ${number ? `report.html#game=${number} has this game` : "report.html has the games"}.`;
+  return state.closed ? SERVER_ENDED.Stopped : STATES.Reconnecting;
+}
+
 const archive = new Archive((number) => getJson(gamePath(number, "json")), ({ number }) => ({ PGN: download(number, "pgn"), KIF: download(number, "kif") }), unanswered);
 let listing = Promise.resolve(), listedEdition;
 
@@ -82,13 +86,13 @@ const STATES = {
 };
 const SERVER_ENDED = {
   Finished: "The match is over, and the server has stopped. The games are in the match's report.html.",
-  Stopped: "The match was stopped, and its server with it. The games so far are in the match's report.html.",
+  Stopped: "The match was stopped, and its server with it. To see its games so far, run yokai watch on its folder.",
 };
 
 function stateName() {
   const { connected, closed, run, results } = state;
   if (results?.finished && !run) return "Finished";
-  if (!connected) return closed && !run ? "Stopped" : "Reconnecting";
+  if (!connected) return closed ? "Stopped" : "Reconnecting";
   return run ? (run.starting ? "Starting" : "Live") : results ? "Stopped" : "Waiting";
 }
 
@@ -123,6 +127,7 @@ const listeners = {
   },
   closed() {
     Object.assign(state, { connected: false, closed: true });
+    listeners.run(null); // A runner that was killed still seems to be at work.
   },
   game(game) {
     state.games.set(game.id, game);
