@@ -34,6 +34,10 @@ class ForfeitError(EngineError):
         return str(self.args[1])
 
 
+class BreachError(ForfeitError):
+    """An engine passed a guard's limit. That loses a game, even while it starts."""
+
+
 @contextmanager
 def writing_to(place: object) -> Iterator[None]:
     """Turns a full disk or a missing permission into a `MatchError`."""

@@ -14,7 +14,7 @@ from notation import Board, Side, Variant
 
 from .engines.client import EngineClient
 from .engines.connect import new_client
-from .errors import EngineError, MatchError
+from .errors import BreachError, EngineError, MatchError
 from .players.player import GameView
 from .players.replies import Identity
 from .players.spec import EngineSpec
@@ -44,7 +44,11 @@ class EnginePool:
         """Starts the engine to see that it can play, and fills in its name and protocol."""
         with self.borrow(spec, variant, log, attempts=1) as engine:
             if spec.limit:
-                engine.new_game(GameView(Board(variant), Side.FIRST, [Clock(spec.limit, 0)] * 2))
+                game = GameView(Board(variant), Side.FIRST, [Clock(spec.limit, 0)] * 2)
+                try:
+                    engine.new_game(game)
+                except BreachError:
+                    engine.abandon_game()
             engine.spec = replace(engine.spec, name=engine.name)
             return engine.spec, engine.identity
 
@@ -116,6 +120,8 @@ class EnginePool:
             self.check_open()
             try:
                 return engine.configure(changes) if changes else engine.start()
+            except BreachError:
+                return  # The game starts it again, and gives the reason.
             except EngineError:
                 if not attempts_left:
                     raise

@@ -12,7 +12,7 @@ from functools import cache
 
 import psutil
 
-from ..errors import ForfeitError
+from ..errors import BreachError
 from .family import Family, Usage
 from .process import MEGABYTE, ChildProcess, Program
 
@@ -30,7 +30,7 @@ class Warden:
     """A program without guards is only measured. Any thread may call."""
 
     def __init__(self, program: Program, process: ChildProcess) -> None:
-        self.breach: ForfeitError | None = None
+        self.breach: BreachError | None = None
         """Why the program was killed."""
         self.memory = 0
         """At the last look."""
@@ -122,7 +122,7 @@ class Warden:
                 self._convict("memory", f"used {used} MB of memory, and may use {megabytes}")
 
     def _convict(self, reason: str, deed: str) -> None:
-        self.breach = self.breach or ForfeitError(reason, f"{self._label} {deed}")
+        self.breach = self.breach or BreachError(reason, f"{self._label} {deed}")
         self.end()
 
 

@@ -15,7 +15,7 @@ from notation import Board, Move, NotationError, Side, Variant
 
 from ..bots.calling import RESIGN
 from ..bots.host import FAULT, READY
-from ..errors import EngineError, ForfeitError
+from ..errors import BreachError, EngineError, ForfeitError
 from ..players.player import GameView
 from ..players.replies import Identity, Reply
 from ..players.spec import PYTHON, EngineSpec, find_script
@@ -142,6 +142,8 @@ class PythonClient(BotClient):
                 self._pipes.send(self.spec.function.line)
             if (line := next(self._lines_until_ready())) != READY:
                 raise self._reported_fault(line)
+        except BreachError:
+            raise
         except ForfeitError as error:
             explanation = self._explained(error).partition("\n")[2] or error
             raise EngineError(f"{self.name} could not be loaded\n{explanation}") from None

@@ -88,7 +88,7 @@ def _admit(
         )
         if found.error:
             _log.warning("%s cannot be graded: %s", name, found.error)
-            entry = entry._replace(error=found.error.partition("\n")[0])
+            entry = entry._replace(error=found.error)
         elif stored.entries.get(name, entry).fingerprint != entry.fingerprint:
             _log.info("%s has changed, so its earlier games do not count", name)
         entries[name] = entry
@@ -144,8 +144,7 @@ def _play(
                     stored.add(record := future.result())
                 except EngineError as error:
                     _log.warning("%s cannot be graded: %s", name, error)
-                    cause = str(error).partition("\n")[0]
-                    stored.enter({name: stored.entries[name]._replace(error=cause)})
+                    stored.enter({name: stored.entries[name]._replace(error=str(error))})
                     continue
             waiting.appendleft(name)
             yield name, record

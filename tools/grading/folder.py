@@ -78,7 +78,8 @@ class GradeFolder:
         return self._estimates[name, self.entries[name].fingerprint]
 
     def grade(self, name: str) -> Grade:
-        return self.estimate(name).grade(name)._replace(error=self.entries[name].error)
+        error = self.entries[name].error.partition("\n")[0]  # The rest is for its author.
+        return self.estimate(name).grade(name)._replace(error=error)
 
     def enter(self, entries: Mapping[str, Entry]) -> None:
         self.entries |= entries

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..shared.entrants import entrant_options, with_entrants
+from ..shared.entrants import entrant_options, hand_back, with_entrants
 from ..shared.errors import usage_errors
 from ..shared.limits import limit_options, limited_engine, read_limit
 from ..shared.signals import orderly_exit
@@ -135,6 +135,8 @@ def grade(bots: tuple[str, ...], variant: str, out: Path | None, **options: Any)
         click.echo("\n".join(map(_grade_line, grades)))
         if out:
             click.echo(f"The marks are in {out / MARKS}")
+    if out:
+        hand_back(out, specs)
     sys.exit(any(each.error for each in grades))
 
 

@@ -48,3 +48,10 @@ def with_entrants(specs: "Sequence[EngineSpec]", options: Mapping[str, Any]) -> 
     elif options["memory"]:
         raise click.UsageError("--memory needs --entrants; any other engine takes the word memory=")
     return [spec if options["sandbox"] else replace(spec, sandbox=False) for spec in specs]
+
+
+def hand_back(folder: Path, specs: "Sequence[EngineSpec]") -> None:
+    if any(spec.handed_in for spec in specs):
+        from ...authoring.pages import write_author_pages
+
+        click.echo(f"A page for each author is in {write_author_pages(folder, specs)}", err=True)

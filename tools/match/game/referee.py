@@ -212,7 +212,7 @@ class Referee:
 
     def _record(self, outcome: Outcome, cause: str) -> GameRecord:
         unplayed = (None,) * self.opening_plies
-        usages = [pipes and pipes.warden().take_usage() for pipes in self.connections]
+        usages = [pipes.warden().take_usage() if pipes else None for pipes in self.connections]
         return GameRecord(
             variant=self.board.variant.name,
             first=self.players[0].name,

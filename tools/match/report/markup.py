@@ -1,6 +1,6 @@
 """HTML from text. Whatever is not `Markup` is escaped."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import starmap
 from typing import Any, NamedTuple
 
@@ -26,6 +26,11 @@ def joined(children: Iterable[Any]) -> Markup:
 
 def card(heading: str, *children: object, style: str = "") -> Markup:
     return tag("section", tag("h2", heading), *children, style=f"card {style}".strip())
+
+
+def figure_list(figures: Mapping[str, str]) -> Markup:
+    items = (tag("div", tag("dt", name), tag("dd", text)) for name, text in figures.items())
+    return tag("dl", *items, style="figures")
 
 
 def note(text: str) -> Markup:

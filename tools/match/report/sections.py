@@ -14,7 +14,7 @@ from ..results.results import Results
 from ..results.wording import points
 from . import charts
 from .headlines import headlines, progress
-from .markup import Cell, card, note, table, tag
+from .markup import Cell, card, figure_list, note, table, tag
 
 _Data = Mapping[str, Any]
 _MOST_PUBLIC_CROSSED = 32
@@ -71,9 +71,9 @@ def _overview(results: Results, summary: _Data) -> Markup:
         "Second player won": lost,
         "Duplicates": summary["duplicates"],
     }
-    items = (tag("div", tag("dt", name), tag("dd", f"{n:,}")) for name, n in figures.items())
+    listed = figure_list({name: f"{n:,}" for name, n in figures.items()})
     unfinished = tag("h2", text, style="unfinished") if (text := progress(results)) else ""
-    return tag("section", unfinished, tag("dl", *items, style="figures"), style="card broad")
+    return tag("section", unfinished, listed, style="card broad")
 
 
 def _numbered(number: int, name: str, style: str = "") -> Cell:
@@ -186,11 +186,11 @@ def _endings(summary: _Data) -> Iterator[Markup]:
             table(["Engine", *labels], [["All games", *totals], *rows]),
             note("For each engine: won / drawn / lost."),
         )
-    faults = (
-        [row[key] for key in ("name", "time_losses", "illegal_moves", "crashes")]
-        for row in standings
-    )
-    yield card("Faults", table(["Engine", "Time losses", "Illegal moves", "Crashes"], faults))
+    kinds = {"time_losses": "Time losses", "illegal_moves": "Illegal moves", "crashes": "Crashes"}
+    if any(row["breaches"] for row in standings):
+        kinds["breaches"] = "Over a limit"
+    faults = ([row[key] for key in ("name", *kinds)] for row in standings)
+    yield card("Faults", table(["Engine", *kinds.values()], faults))
 
 
 def _engines(results: Results, summary: _Data, public: bool) -> Markup:
