@@ -34,6 +34,10 @@ def test_an_engine_that_fails_loses_no_game(new_page):
         person.move("2c2b", "1d1c")
         person.reads(f"{MARKUP} has stopped working")
         assert person.page.evaluate("document.documentElement.scrollWidth") == 390
+        clock, board = (
+            person.page.locator(each).first.bounding_box() for each in (".badge", ".board")
+        )
+        assert clock["y"] + clock["height"] <= board["y"]
         person.press("Try again")
         person.awaits_turn()
         person.move(person.game("yokai3x4").legal_moves[0].usi())

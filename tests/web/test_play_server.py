@@ -15,6 +15,7 @@ from yokai_tools.cli import main
 from yokai_tools.engines import EngineSpec
 from yokai_tools.web.play import session, site
 from yokai_tools.web.play.guests import meet_guests
+from yokai_tools.web.server import answers_to
 
 START = {"variant": "yokai5x6", "sfen": "sgkgs/5/1ppp1/1PPP1/5/SGKGS b - 1"}
 ANALYSE = {"ask": "analyse", **START, "seconds": 600, "count": 1}
@@ -56,6 +57,14 @@ async def test_other_sites_names_and_paths_are_refused():
         for origin in ("http://elsewhere.example", "http://127.0.0.1:1", "null"):
             with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
                 await client.ws_connect("/messages", origin=origin)
+
+
+def test_beyond_loopback_only_this_computers_names_are_answered():
+    ours = ["192.0.2.7:8766", "[2001:db8::7]:8766", socket.gethostname(), "localhost"]
+    assert all(answers_to(name, "0.0.0.0", "0.0.0.0") for name in ours)
+    assert not answers_to(f"{socket.gethostname()}.elsewhere.example", "0.0.0.0", "0.0.0.0")
+    assert not answers_to(ours[0], "127.0.0.1", "127.0.0.1", is_public=True)
+    assert answers_to("club.example", "0.0.0.0", "0.0.0.0", is_public=True)
 
 
 @run

@@ -34,17 +34,10 @@ async def serve(
     bound, port = listener.getsockname()[:2]
     address = ipaddress.ip_address(bound)
 
-    def is_ours(name: str) -> bool:
-        if name in ("localhost", bound, host.lower()):
-            return True
-        computer = socket.gethostname().lower()
-        is_near = name in (computer, f"{computer}.local") or _is_address(name)
-        return not address.is_loopback and (is_public or is_near)
-
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         # Another site could point its own name at this computer, and read us as itself.
-        if not is_ours(re.sub(r":\d+$", "", request.host).strip("[]").lower()):
+        if not answers_to(request.host, host, bound, is_public=is_public):
             raise web.HTTPForbidden(text="This page is not served under that name.")
         # A browser lets any site open a socket to any other, and only says which one it was.
         origin = request.headers.get("Origin")
@@ -68,6 +61,17 @@ async def serve(
         yield f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
     finally:
         await runner.cleanup()
+
+
+def answers_to(asked: str, host: str, bound: str, *, is_public: bool = False) -> bool:
+    """Whether a `Host` header names a server that was given `host`, and listens on `bound`."""
+    name = re.sub(r":\d+$", "", asked).strip("[]").lower()
+    if name in ("localhost", bound, host.lower()):
+        return True
+    if ipaddress.ip_address(bound).is_loopback:
+        return False
+    computer = socket.gethostname().lower()
+    return is_public or name in (computer, f"{computer}.local") or _is_address(name)
 
 
 def _is_address(name: str) -> bool:

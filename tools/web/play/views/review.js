@@ -74,7 +74,7 @@ class ReviewView {
     noteAddress();
     this.graph.show(this.root.line(), { current: node, joined: true });
     this.seekers.forEach((seeker, index) => setAvailable(seeker, !!this.faultBeside(2 * index - 1)));
-    fill(this.tally, this.isDone && this.drawTally(names));
+    fill(this.tally, this.isDone && this.drawTally());
     if (!this.isDone) return;
     const heading = node === this.turningPoint ? WORDS.turningPoint : verdict ? WORDS.judgements[judgement.name] : WORDS.review;
     const calm = !this.faults.length ? WORDS.noFault : node.parent ? WORDS.fineMove : WORDS.startPosition;
@@ -86,10 +86,10 @@ class ReviewView {
       button(WORDS.tryFromHere, () => this.playOn(), { picture: "undo" }));
   }
 
-  drawTally(names) {
+  drawTally() {
     const kinds = ["blunder", "mistake", "inaccuracy"];
     return html("table", {}, html("tr", {}, html("td"), kinds.map((name) => html("th", { class: name, scope: "col" }, WORDS.judgements[name]))),
-      names.map((name, side) => html("tr", {}, html("th", { scope: "row" }, html("span", { class: "who" }, sideMark(side), html("span", { class: "name" }, name))),
+      WORDS.colours.map((name, side) => html("tr", {}, html("th", { scope: "row" }, html("span", { class: "who" }, sideMark(side), html("span", { class: "name" }, name))),
         kinds.map((kind) => html("td", {}, this.faults.filter((node) => node.side === side && node.judgement.name === kind).length)))));
   }
 
