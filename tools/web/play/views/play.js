@@ -26,6 +26,7 @@ class PlayView {
       resign: button(WORDS.resign, () => this.resign(), { picture: "flag" }),
       newGame: button(WORDS.newGame, () => this.askToStart(), { picture: "plus" }),
     };
+    for (const name of ["hint", "takeBack", "resign"]) setAvailable(this.actions[name], false);
     this.element = html("div", { class: "screen play" }, html("div", { class: "stage" }, this.board.element),
       html("div", { class: "panel" },
         html("section", { class: "card state" }, this.status, this.offers),
@@ -235,7 +236,7 @@ class PlayView {
   }
 
   async resign() {
-    if (this.outcome) return;
+    if (this.actions.resign.ariaDisabled === "true") return;
     const isSure = await dialog(WORDS.sureToResign, (close) =>
       html("div", { class: "offers" }, button(WORDS.playOn, () => close()), button(WORDS.resign, () => close(true), { style: "primary" })));
     if (isSure && !this.outcome) this.concede(this.you ?? this.last.position.turn, "resign");
