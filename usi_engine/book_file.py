@@ -20,6 +20,9 @@ GAME = "gorogoro"
 MATE = 32_000
 LOWEST_MATE = MATE - 246
 
+# Bytes. Every move is checked, which takes some seconds for a book of this size.
+LARGEST_BOOK = 20_000_000
+
 _NO_MOVE = ("none", "resign")
 _RULES = re.compile(r"# rules (\S+)")
 _SEARCHED = re.compile(r"# nodes ([0-9]{1,15})(?: others (-?[0-9]{1,5}))?")
@@ -91,6 +94,8 @@ def read_book(path: str | os.PathLike[str]) -> tuple[Variant | None, dict[str, E
     from notation.files import read_lines
 
     name, reader = os.fspath(path), _Reader()
+    if (size := os.path.getsize(path)) > LARGEST_BOOK:
+        raise MalformedError(f"{name} has {size:,} bytes, and a book has at most {LARGEST_BOOK:,}")
     for number, line in enumerate(read_lines(path), 1):
         try:
             reader.read(line)
@@ -101,12 +106,20 @@ def read_book(path: str | os.PathLike[str]) -> tuple[Variant | None, dict[str, E
     return reader.rules, {key: entry for key, entry in reader.entries.items() if entry.moves}
 
 
-def format_book(rules: Variant, entries: Mapping[str, Entry]) -> Iterator[str]:
-    """The file's lines. Positions are sorted, so that they can be found without reading it all."""
+def format_book(
+    rules: Variant, entries: Mapping[str, Entry], notes: Mapping[str, list[str]] | None = None
+) -> Iterator[str]:
+    """The file's lines. Positions are sorted, so that they can be found without reading it all.
+
+    `notes` are comment lines by position, and those of the file's head under an empty key.
+    """
+    notes = notes or {}
     yield f"{HEADER}\n# rules {rules.name}\n"
+    yield from (f"{note}\n" for note in notes.get("", ()))
     for key, entry in sorted(entries.items()):
         others = "" if entry.others is None else f" others {entry.others}"
         yield f"sfen {key} {entry.ply + 1}\n# nodes {entry.nodes}{others}\n"
+        yield from (f"{note}\n" for note in notes.get(key, ()))
         for move, reply, value, depth, plays in best_first(entry.moves):
             yield f"{move.usi()} {reply.usi() if reply else 'none'} {value} {depth} {plays}\n"
 

@@ -71,10 +71,11 @@ def test_a_run_climbs_and_resumes_in_each_protocol(protocol, data, yokai):
     tune = ("tune", scripted.argument("e", protocol=protocol), *QUICK)
     first = data(*tune, "--parameter", "Nerve=0:100:30", "--pairs", 6)
     assert 35 < first["values"]["Nerve"] < 80 and len(first["course"]) == 7
-    result = yokai(*tune, "--pairs", 8, "--depth", 2)
+    assert "limit was" in yokai(*tune, "--pairs", 8, "--depth", 2).stderr and saved()["pairs"] == 6
+    result = yokai(*tune, "--pairs", 8, "--depth", 2, "--allow-changed")
     assert saved()["pairs"] == 8 and saved()["course"][:7] == first["course"]
     assert result.stdout == f"Nerve = {round(saved()['values']['Nerve'])}\n"
-    assert "the limit was nodes=50" in result.stderr and "Course" in result.stderr
+    assert saved()["changes"][0]["pairs"] == 6 and "Course" in result.stderr
     assert "other parameters: Nerve" in yokai(*tune, "--parameter", "Hash=1:9:2").stderr
 
 
@@ -113,7 +114,7 @@ def test_pairs_are_played_on_a_cluster(data):
         ("--parameter Nerve=0:9:1 --parameter nerve=0:9:1", "twice"),
         ("--parameter Nerve=0:9:1 --rate 0", "--rate"),
         ("--parameter Nerve=0:9:1 --out no/run.json", "no folder"),
-        ("--parameter Nerve=0:9:1 --out openings.txt", "not a file from"),
+        ("--parameter Nerve=0:9:1 --out openings.txt", "would be lost"),
         ("", "what to tune"),
     ],
 )

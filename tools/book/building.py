@@ -8,12 +8,14 @@ from time import monotonic
 from typing import NamedTuple
 
 from notation import Board, Move, Variant
-from notation.files import atomic_writer
+from notation.files import write_bytes
 from usi_engine import Engine, Limit
-from usi_engine.book_file import BookMove, format_book, mirror_key, value_of
+from usi_engine.book_file import LARGEST_BOOK, BookMove, format_book, mirror_key, value_of
 
+from ..errors import MatchError
 from ..workers.executors import Workers
 from .graph import Graph, Task
+from .notes import read_notes
 
 # Two entries of the transposition table for each node, up to a size that any worker can spare.
 _NODES_PER_MEGABYTE = 65_536
@@ -63,7 +65,7 @@ def grow(
     """
     deadline = monotonic() + (plan.seconds or math.inf)
     running: dict[Future[Found], Task] = {}
-    searches = 0
+    searches, notes = 0, read_notes(path, graph.entries)
 
     def has_room() -> bool:
         size = len(graph.entries) + sum(task.key not in graph.entries for task in running.values())
@@ -85,8 +87,10 @@ def grow(
             graph.add(running.pop(future), moves, plan.nodes, others)
             searches += 1
         graph.back_up()
-        with atomic_writer(path) as stream:
-            stream.writelines(format_book(graph.rules, graph.entries))
+        content = "".join(format_book(graph.rules, graph.entries, notes)).encode()
+        if len(content) > LARGEST_BOOK:
+            raise MatchError(f"{path} is full: a book has at most {LARGEST_BOOK:,} bytes")
+        write_bytes(path, content)
         on_saved()
 
 

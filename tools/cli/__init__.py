@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from .shared.errors import plain_errors
+from .shared.outputs import guarding_inputs
 
 GROUPS = {
     "Play and study": ["gui", "play", "xboard", "analyse", "solve"],
@@ -44,7 +45,7 @@ class _Subcommands(click.Group):
             command: click.Command = importlib.import_module(
                 f".commands.{cmd_name}", __name__
             ).command
-            return command
+            return guarding_inputs(command)
         from difflib import get_close_matches
 
         if not ctx.resilient_parsing and (near := get_close_matches(cmd_name.lower(), names, 1)):

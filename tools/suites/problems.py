@@ -10,6 +10,8 @@ from notation import Board, Game, Move, NotationError, Score
 from ..engines import MatchError
 
 SHIPPED = Path(__file__).parent
+_LARGEST = 5_000_000
+_MOST_POSITIONS = 100_000
 
 
 class Problem(NamedTuple):
@@ -34,6 +36,8 @@ class Problem(NamedTuple):
 def find_suite(name: str) -> str:
     """A file of the user's comes before one of ours."""
     if name == "-" or os.path.exists(name):
+        if name != "-" and (size := os.path.getsize(name)) > _LARGEST:
+            raise MatchError(f"{name} has {size:,} bytes, and a suite has at most {_LARGEST:,}")
         return name
     ours = {path.stem: path for path in sorted(SHIPPED.glob("*.epd"))}
     if found := ours.get(name.removesuffix(".epd")):
@@ -45,6 +49,8 @@ def problems_of(games: Iterable[Game], source: str) -> list[Problem]:
     """All are read before any is tried, so that a bad one costs no time."""
     problems = []
     for number, game in enumerate(games, 1):
+        if number > _MOST_POSITIONS:
+            raise MatchError(f"{source}: a suite has at most {_MOST_POSITIONS:,} positions")
         try:
             problems.append(_problem(number, game))
         except (MatchError, NotationError) as error:

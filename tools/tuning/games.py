@@ -1,9 +1,10 @@
 """Plays a run's pairs of games."""
 
+import json
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from itertools import cycle, islice
 from random import Random
@@ -15,10 +16,12 @@ from usi_engine.search.helpers import usable_cores
 from ..engines import EngineError, EngineSpec
 from ..engines.connect import leave_book
 from ..match import GameRules, GameTask, ResignRule, generate_openings
-from ..match.running.tasks import run_game_in
+from ..match.field.survey import Survey, survey
+from ..match.running.tasks import Examination, examine, run_game_in
 from ..pool import EnginePool, process_pool
 from ..workers.executors import Workers, open_workers
 from ..workers.tasks import completed
+from .run_file import RunFile
 from .spsa import Trial, Tuning
 
 # Decided and endless games are cut short, as their ends tell nothing.
@@ -36,18 +39,20 @@ class Conditions:
     rate: float | None = None
 
     def describe(self) -> dict[str, str]:
-        limit = str(self.engine.limit)
-        return {"engine": self.engine.label, "variant": self.variant.name, "limit": limit}
+        engine = {"engine": self.engine.label, "limit": str(self.engine.limit)}
+        return engine | {"variant": self.variant.name, "rules": json.dumps(asdict(self.rules))}
 
 
 class _Pair(NamedTuple):
     lead: float = 0
     fault: str = ""
+    survey: Survey = Survey()
 
 
 def run_tuning(
     tuning: Tuning,
     conditions: Conditions,
+    file: RunFile,
     pairs: int,
     on_pair: Callable[[], None],
     *,
@@ -57,10 +62,8 @@ def run_tuning(
 ) -> None:
     """Plays until the run has `pairs` pairs, or raises `EngineError` once the engine has failed.
 
-    Without `openings`, level ones are made.
+    Without `openings`, level ones are made. The file is asked whether the engine may go on.
     """
-    if tuning.pairs >= pairs:
-        return
     with ExitStack() as stack:
         pool = None
         if scheduler:
@@ -71,7 +74,13 @@ def run_tuning(
             workers = Workers(stack.enter_context(ThreadPoolExecutor(slots)), slots)
             pool = stack.enter_context(closing(EnginePool()))
         check = partial(_check_engine, pool, conditions, tuning)
-        conditions = replace(conditions, engine=workers.executor.submit(check).result())
+        found = workers.executor.submit(check).result()
+        watch = file.admit(
+            found, conditions.engine, conditions.describe(), workers.slots, bool(pool)
+        )
+        if tuning.pairs >= pairs:
+            return
+        conditions = replace(conditions, engine=found.spec)
         series = stack.enter_context(closing(_series(openings, conditions, tuning.pairs)))
         faults: list[str] = []
 
@@ -83,11 +92,12 @@ def run_tuning(
                 trial = tuning.trial(number, pairs, chance, conditions.rate)
                 yield trial, partial(_play_pair, pool, conditions, trial, opening)
 
-        for trial, (lead, fault) in completed(workers, tasks(range(tuning.pairs + 1, pairs + 1))):
-            if fault:
-                faults.append(fault)
+        for trial, pair in completed(workers, tasks(range(tuning.pairs + 1, pairs + 1))):
+            if pair.fault:
+                faults.append(pair.fault)
             else:
-                tuning.learn(trial, lead)
+                file.note(watch.changes(pair.survey), watch.entrant)
+                tuning.learn(trial, pair.lead)
                 on_pair()
     if faults:
         raise EngineError(faults[0])
@@ -105,10 +115,12 @@ def _series(
         yield from generate_openings(conditions.variant, seed=seed)
 
 
-def _check_engine(pool: EnginePool | None, conditions: Conditions, tuning: Tuning) -> EngineSpec:
+def _check_engine(pool: EnginePool | None, conditions: Conditions, tuning: Tuning) -> Examination:
     """Sees that the engine takes both ends of every range, and finds its protocol and name."""
     pool = pool or process_pool()
-    with pool.borrow(conditions.engine, conditions.variant, None, attempts=1) as engine:
+    if (found := examine(conditions.engine, conditions.variant, None, pool)).error:
+        raise EngineError(found.error)
+    with pool.borrow(found.spec, conditions.variant, None, attempts=1) as engine:
         leave_book(engine)
         spec = replace(engine.spec, name=engine.name)
         engine.configure({name: each.rounded(each.low) for name, each in tuning.parameters.items()})
@@ -116,7 +128,7 @@ def _check_engine(pool: EnginePool | None, conditions: Conditions, tuning: Tunin
             {name: each.rounded(each.high) for name, each in tuning.parameters.items()}
         )
         engine.close()
-    return spec
+    return found._replace(spec=spec)
 
 
 def _play_pair(
@@ -143,7 +155,7 @@ def _play_pair(
             words = " ".join(f"{name}={value}" for name, value in values.items())
             return _Pair(fault=f"{game.detail}, with {words}")
         lead += 2 * points - 1
-    return _Pair(lead)
+    return _Pair(lead, survey=survey(engine, with_ours=False))
 
 
 def _with(spec: EngineSpec, values: Mapping[str, float]) -> EngineSpec:

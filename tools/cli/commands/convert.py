@@ -19,7 +19,6 @@ from ..shared.records import (
     numbered_games,
     out_option,
     ply_option,
-    protect_other_games,
     reading_options,
 )
 from ..shared.signals import orderly_exit
@@ -77,7 +76,6 @@ def command(
         raise click.UsageError(f"Name the format with --to {names}, csv or svg.")
     if ply is not None and format != "svg":
         raise click.UsageError("--ply chooses the position of a picture, so it needs --to svg.")
-    protect_other_games(files, game_number, out)
     numbered = numbered_games(games_in_argument(files, variant), game_number)
     games = (game for _, game in numbered)
     texts: Iterable[str]

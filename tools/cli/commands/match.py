@@ -15,6 +15,7 @@ from ...values import parse_seconds
 from ..shared.entrants import entrant_options, with_entrants
 from ..shared.errors import usage_errors
 from ..shared.limits import given, limit_options, read_limit, read_rules, rule_options
+from ..shared.outputs import refuse_overwriting
 from ..shared.records import SKIP_HELP, encoding_option, skip_game, start_position
 from ..shared.signals import orderly_exit
 from ..shared.summary import EXIT_FOR_DECISION, summarise
@@ -157,6 +158,7 @@ def command(context: click.Context, /, engines: tuple[str, ...], **options: Any)
     with usage_errors():
         specs = parse_engines(engines)
         from_file, stages = _apply_config(context, options) if options["config"] else ([], [])
+        refuse_overwriting(options)  # Again, with those of the file.
         tournament = _tournament(with_entrants(specs or from_file, options), stages, options)
     for name in () if options["live"] else ("host", "port", "open"):
         if context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
@@ -194,14 +196,15 @@ def _apply_config(
 def _tournament(
     engines: "list[EngineSpec]", stages: "list[Stage]", options: dict[str, Any]
 ) -> "Tournament":
-    from ...match import GameRules, Sprt, Tournament, read_openings
+    from ...match import GameRules, Sprt, Tournament
+    from ...match.plan.openings import OpeningFile
     from ...match.plan.tournament import DEFAULT_LIMIT
 
     openings = options["openings"]
     reading = {"format": options["from"], "encoding": options["encoding"]}
     reading["on_error"] = skip_game if options["skip_bad"] else None
     if openings and any(reading.values()):
-        openings = list(read_openings(openings, options["variant"], **reading))
+        openings = OpeningFile(openings, reading)
     try:
         start = start_position(options["start"], options["variant"])
     except (NotationError, click.ClickException) as error:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -66,6 +67,7 @@ Examples:
     "--concurrency", type=click.IntRange(1, 1024), help="Pairs at a time.  [default: all cores]"
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Play on the workers of a Dask scheduler.")
+@click.option("--allow-changed", is_flag=True, help="Go on with another engine, option or limit.")
 @click.option("--json", is_flag=True, help="Print the result as JSON.")
 @orderly_exit()
 def command(engine: str, parameters: tuple[str, ...], **options: Any) -> None:
@@ -127,10 +129,13 @@ def _conditions(engine: EngineSpec | str, options: Mapping[str, Any]) -> Conditi
     )
 
 
-def _openings(path: Path, conditions: Conditions) -> list[Board]:
+def _openings(path: Path, conditions: Conditions, pairs: int) -> list[Board]:
     """A pair from a finished game would always be split, and would teach nothing."""
+    from ...match.plan.openings import LARGE_FILE
+
     games = chosen(games_in_files([str(path)], conditions.variant.name), None)
-    boards = [game.end().board() for game in games]
+    is_large = path.is_file() and path.stat().st_size > LARGE_FILE
+    boards = [game.end().board() for game in islice(games, pairs if is_large else None)]
     for number, board in enumerate(boards, 1):
         if board.is_game_over() or len(board.move_stack) >= conditions.rules.max_plies:
             raise click.ClickException(f"{path}: opening {number} leaves no move to play")
@@ -142,21 +147,19 @@ def _run(
     choose: Callable[[RunFile], Mapping[str, Parameter]],
     options: Mapping[str, Any],
 ) -> None:
+    from ...match.field.identity import unseen_notice
     from ...tuning.display import showing
     from ...tuning.games import run_tuning
     from ...tuning.run_file import FORMAT_VERSION, claim_run_file, describe
 
     with usage_errors():
         conditions = _conditions(engine, options)
-    openings = _openings(options["openings"], conditions) if options["openings"] else []
-    pairs, tuning = options["pairs"], None
+    pairs, tuning, resumed = options["pairs"], None, 0
+    openings = _openings(options["openings"], conditions, pairs) if options["openings"] else []
     try:
-        with claim_run_file(options["out"]) as file:
+        with claim_run_file(options["out"], options["allow_changed"]) as file:
             tuning = file.resume(choose(file))
-            for key, now in conditions.describe().items():
-                if (before := file.conditions.get(key, now)) != now:
-                    click.echo(printable(f"Warning: the {key} was {before}, not {now}."), err=True)
-                file.conditions[key] = now
+            resumed = tuning.pairs
             with showing(tuning, pairs) as show:
 
                 def keep() -> None:
@@ -164,12 +167,16 @@ def _run(
                     show()
 
                 where = {key: options[key] for key in ("concurrency", "scheduler")}
-                run_tuning(tuning, conditions, pairs, keep, openings=openings, **where)
+                run_tuning(tuning, conditions, file, pairs, keep, openings=openings, **where)
     finally:
-        if tuning and 0 < tuning.pairs < pairs:
+        if tuning and resumed < tuning.pairs < pairs:
             click.echo(f"{tuning.pairs} pairs are saved. The same command resumes.", err=True)
+    unseen = list(file.entrant.unseen) if file.entrant else []
+    if resumed >= pairs and file.entrant and unseen:
+        click.echo(printable(f"Warning: {unseen_notice(file.entrant)}"), err=True)
     if options["json"]:
         result = {"version": FORMAT_VERSION, "values": tuning.result()} | describe(tuning)
+        result["unseen"] = unseen
         click.echo(json.dumps(result))
     else:
         for name, value in tuning.result().items():

@@ -57,6 +57,7 @@ class Survey:
     """The roles that are no code, which the engine might write, with their files' times."""
     unseen: list[str] = field(default_factory=list)
     """Why the engine could change with none of these files."""
+    paths: list[str] = field(default_factory=list)
     former: dict[str, str] = field(default_factory=dict)
     """The digests that folders of version 2 took in another way."""
 
@@ -159,6 +160,7 @@ class _Surveyor:
         while role in self.found.files:
             role += "'"
         self.found.files[role] = digest
+        self.found.paths.append(path)
         self.found.former[role] = file_digest(path, samples=_SAMPLES_BEFORE)
         with suppress(OSError):
             if not self._follow(os.path.realpath(path), root) and not is_code:

@@ -4,8 +4,10 @@ import logging
 import os
 import random
 import re
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from itertools import count
+from typing import Any
 
 from notation import Board, NotationError, Variant, read_games
 from notation.files import name_of, read_lines
@@ -21,6 +23,8 @@ from .labels import without_labels
 
 DEFAULT_PLIES = 4
 DEFAULT_MARGIN = 150
+LARGE_FILE = 500_000
+"""Of a file of openings with more bytes, only those are read that are played."""
 _JUDGE_LIMIT = TimeControl(nodes=2000)
 # The scores, on our engine's scale, that tell engines apart best. On 5x6 an advantage wins
 # both games of a pair; on 3x4 a level opening draws both.
@@ -32,6 +36,17 @@ _TRIES_PER_PLY = 6
 _MAX_TRIES = 600
 # With a perfect table nearly every position is a mate, and none would look level.
 _JUDGE_OPTIONS = {"Use_Table": False, "Hash": 1}
+
+
+@dataclass(frozen=True)
+class OpeningFile(os.PathLike[str]):
+    """A path with the named arguments of `read_openings`."""
+
+    path: str | os.PathLike[str]
+    reading: Mapping[str, Any]
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.path)
 
 
 def format_opening(board: Board) -> str:

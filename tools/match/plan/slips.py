@@ -7,6 +7,9 @@ from typing import Any
 
 from ...errors import MatchError
 
+_LONGEST_FILE = 200_000
+# The parser's time and memory grow with the square of their number.
+_MOST_KEY_PARTS = 20
 _STRING_OR_REMARK = re.compile(r""""(?:[^"\\]|\\.)*+(?:"|(?P<open>))|'[^']*'|#.*""")
 _MEANT_ESCAPE = re.compile(r'\\(?:[\\"]|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})')
 _PATH_SEPARATOR = re.compile(r"[\w:.~]\\\S")
@@ -19,8 +22,13 @@ _LOOKALIKES = {
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
+    if len(text) > _LONGEST_FILE:
+        raise MatchError(f"{path}: a tournament file has at most {_LONGEST_FILE:,} characters")
     lines = text.split("\n")
     for number, line in enumerate(lines, 1):
+        words = re.split("[=,]", _STRING_OR_REMARK.sub("", line))
+        if any(word.count(".") >= _MOST_KEY_PARTS for word in words):
+            raise MatchError(f"{path}, line {number}: a key has at most {_MOST_KEY_PARTS} parts")
         strings = (found[0] for found in _STRING_OR_REMARK.finditer(line) if found[0][0] == '"')
         if any(_PATH_SEPARATOR.search(_MEANT_ESCAPE.sub("", string)) for string in strings):
             raise MatchError(
@@ -28,7 +36,7 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
                 r"Write a path in single quotes, as in 'C:\tools\new.exe', or with /"
             )
     try:
-        return tomllib.loads(text)
+        data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         if place := re.search(r"at line (\d+)", str(error)):
             unquoted = _STRING_OR_REMARK.sub(_if_left_open, lines[int(place[1]) - 1])
@@ -36,6 +44,9 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
                 if re.search(lookalike, unquoted):
                     raise MatchError(f"{path}, line {place[1]} has {cause}") from None
         raise
+    if not data.keys() - {"version"}:
+        raise MatchError(f"{path} is empty: it names no engine and no setting")
+    return data
 
 
 def _if_left_open(string: re.Match[str]) -> str:

@@ -22,6 +22,7 @@ DEFAULT_LIMIT = TimeControl(time=10, increment=0.1)
 DEFAULT_ROUNDS = 10
 DEFAULT_SPRT_ROUNDS = 20_000
 MAX_ENGINES = 200
+MAX_STAGES = 100
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,8 @@ class Tournament:
             raise MatchError(str(error)) from None
         if isinstance(self.engines, str) or len(self.engines) > MAX_ENGINES:
             raise MatchError(f"a tournament takes a list of at most {MAX_ENGINES} engines")
+        if len(self.stages) > MAX_STAGES:
+            raise MatchError(f"a tournament has at most {MAX_STAGES} stages")
         Stage(self.format, rounds=self.rounds)
         if self.stages and self.format != Stage.format:
             raise MatchError("a tournament has a format or stages, not both")

@@ -31,6 +31,10 @@ def beyond_paths(changes: dict[str, str], old: Entrant, new: Entrant) -> dict[st
     return {key: text for key, text in changes.items() if key not in _WITH_PATHS}
 
 
+def changed_traits(old: Entrant, new: Entrant) -> Iterator[str]:
+    return differences(traits(old), traits(new))
+
+
 def changed_message(name: str, changes: str) -> str:
     return (
         f"{name} has changed since its earlier games ({changes}). --replay that engine's games, "

@@ -4,13 +4,17 @@ import hashlib
 import logging
 import os
 import random
+from collections.abc import Generator, Iterable
 from itertools import islice
+from typing import cast
 
 from notation import Board, NotationError, get_variant
 
 from ...errors import MatchError, writing_to
+from ..field.digests import file_digest
 from ..plan.openings import (
     DEFAULT_PLIES,
+    LARGE_FILE,
     format_opening,
     generate_openings,
     parse_opening,
@@ -21,18 +25,65 @@ from ..store.journal import Journal
 
 _log = logging.getLogger(__name__)
 _BATCH = 8
+_LARGEST_TO_SHUFFLE = 2_000_000
+_MANY_ROUNDS = 100
+READ_WHOLE = " openings, "
+"""In the fingerprint of a book of which every opening was read."""
 
 
 class FixedBook:
-    """The user's openings, used in turn and again from the top when they run out."""
+    """The user's openings, used in turn and again from the top when they run out.
 
-    def __init__(self, tournament: Tournament) -> None:
-        self._variant = get_variant(tournament.variant)
+    A large file is read as it is needed, unless it is to be read `whole`.
+    """
+
+    def __init__(self, tournament: Tournament, *, whole: bool = False) -> None:
+        self._variant, self._lines = get_variant(tournament.variant), list[str]()
         given = [tournament.start_board()] if tournament.openings is None else tournament.openings
-        boards = (
-            read_openings(given, self._variant) if isinstance(given, str | os.PathLike) else given
-        )
-        self._lines, positions = [], set()
+        path, boards = "", given
+        if isinstance(given, str | os.PathLike):
+            path, reading = os.fspath(given), getattr(given, "reading", {})
+            boards = read_openings(path, self._variant, **reading)
+        size = os.path.getsize(path) if os.path.isfile(path) and not whole else 0
+        if tournament.shuffle and size > _LARGEST_TO_SHUFFLE:
+            raise MatchError(
+                f"{path} has {size:,} bytes, and the limit for shuffling is "
+                f"{_LARGEST_TO_SHUFFLE:,}. Shuffle the file itself, or use a part of it"
+            )
+        positions: set[str] = set()
+        self._unread = self._read(cast(Iterable[Board], boards), tournament, positions)
+        self._is_read = size <= LARGE_FILE or tournament.shuffle
+        if not self._is_read:
+            self.fingerprint = f"{size} bytes, {file_digest(path)}"
+            self.opening(1)
+            return
+        self._lines += self._unread
+        if not self._lines:
+            raise MatchError("the list of openings is empty")
+        _warn_of_repeats(len(self._lines), len(positions), tournament)
+        if tournament.shuffle:
+            # Unlike `shuffle`, `random` gives the same numbers in every version of Python.
+            chance = random.Random(tournament.seed)
+            self._lines.sort(key=lambda _: chance.random())
+        digest = hashlib.sha256("\n".join(self._lines).encode()).hexdigest()
+        self.fingerprint = f"{len(self._lines)}{READ_WHOLE}{digest[:16]}"
+
+    def opening(self, round_number: int) -> Board:
+        if (wanted := round_number - len(self._lines)) > 0:
+            self._lines += islice(self._unread, wanted)
+            self._is_read |= round_number > len(self._lines)
+        return parse_opening(self._lines[(round_number - 1) % len(self._lines)], self._variant)
+
+    def is_spent_after(self, rounds: int) -> bool:
+        """Whether so many rounds in a row have had every opening, or very many."""
+        return rounds >= (len(self._lines) if self._is_read else _MANY_ROUNDS)
+
+    def close(self) -> None:
+        self._unread.close()
+
+    def _read(
+        self, boards: Iterable[Board], tournament: Tournament, positions: set[str]
+    ) -> Generator[str, None, None]:
         cut, cap = tournament.opening_plies, tournament.rules.max_plies
         for number, board in enumerate(boards, 1):
             if board.variant is not self._variant:
@@ -48,27 +99,8 @@ class FixedBook:
                     else f"reaches the cap of {cap} plies"
                 )
                 raise MatchError(f"opening {number} {fault}; remove it, or set the opening plies")
-            self._lines.append(format_opening(board))
             positions.add(board.sfen().rpartition(" ")[0])
-        if not self._lines:
-            raise MatchError("the list of openings is empty")
-        _warn_of_repeats(len(self._lines), len(positions), tournament)
-        if tournament.shuffle:
-            # Unlike `shuffle`, `random` gives the same numbers in every version of Python.
-            chance = random.Random(tournament.seed)
-            self._lines.sort(key=lambda _: chance.random())
-        digest = hashlib.sha256("\n".join(self._lines).encode()).hexdigest()
-        self.fingerprint = f"{len(self._lines)} openings, {digest[:16]}"
-
-    def opening(self, round_number: int) -> Board:
-        return parse_opening(self._lines[(round_number - 1) % len(self._lines)], self._variant)
-
-    def is_spent_after(self, rounds: int) -> bool:
-        """Whether so many rounds in a row have had every opening."""
-        return rounds >= len(self._lines)
-
-    def close(self) -> None:
-        """There is nothing to release."""
+            yield format_opening(board)
 
 
 class GeneratedBook:

@@ -22,7 +22,7 @@ from ..plan.tournament import MAX_ENGINES, Tournament
 from ..report import write_report
 from ..results.results import Results
 from ..results.wording import decision_line, fault_words
-from ..store import OPENINGS, PGN, load_results
+from ..store import OPENINGS, PGN, SETTINGS, load_results
 from ..store.folder import Setup, claim_folder, holds_match, read_setup, write_setup
 from ..store.journal import Journal
 from ..store.ledger import Ledger
@@ -31,7 +31,7 @@ from .admission import Admission, Field, Orders
 from .broadcast import Broadcast, MoveEvent
 from .changes import differences
 from .dispatch import Dispatcher, Venue, open_venue
-from .round_openings import FixedBook, GeneratedBook
+from .round_openings import READ_WHOLE, FixedBook, GeneratedBook
 
 _log = logging.getLogger(__name__)
 
@@ -65,7 +65,10 @@ def run_tournament(
     check_sandboxes(tournament.specs(), folder)
     orders = Orders(withdraw, disqualify, replay, allow_changed, keep_going)
     is_fixed = tournament.openings is not None or tournament.opening_plies == 0
-    fixed = FixedBook(tournament) if is_fixed else None
+    # A match that began with all of a large file read knows it only so.
+    known = read_setup(folder).conditions if (folder / SETTINGS).exists() else {}
+    whole = READ_WHOLE in str(known.get("openings"))
+    fixed = FixedBook(tournament, whole=whole) if is_fixed else None
     conditions = tournament.conditions(fixed.fingerprint if fixed else None)
     broadcast = Broadcast(folder, on_move)
     with contextlib.ExitStack() as stack:
