@@ -33,7 +33,7 @@ def here(tmp_path, monkeypatch):
         "convert x.pgn --to usi --out link.pgn",
         "convert old --to usi --out old/games.jsonl",
         "results g.html --out g.html",
-        "show g.html --out ./g.html",
+        "convert g.html --to usi --out ./g.html",
         "openings --start x.pgn --out x.pgn",
         "openings --judge cmd=./judge --out judge",
         "book export x.pgn --out x.pgn",

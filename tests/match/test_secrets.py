@@ -54,7 +54,7 @@ def test_no_file_for_others_and_no_live_page_shows_a_secret(played, yokai):
         ("marks.csv", "results", played),
         ("moves.csv", "convert", played),
         ("again.pgn", "convert", played),
-        ("games.html", "show", played),
+        ("games.html", "analyse", played, "--game", 1, "--nodes", 1, "--engine", "./secretPATH2"),
     ):
         assert yokai(*words, "--out", name).exit_code == 0
         made.append(Path(name))

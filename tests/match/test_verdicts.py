@@ -139,7 +139,10 @@ def test_the_manuals_ci_job_gates_a_change(book):
     # Later options replace the job's own, so that it ends soon.
     brief = ["--openings", str(book), "--max-plies", "6", "--sprt", "0,150"]
     for new, old, code, said in ((A, LOSER, 0, "stronger"), (LOSER, A, 1, "no gain")):
-        words = [engine.partition(" name=")[0] + engine.partition("proto=usi")[2] for engine in (new, old)]
+        words = [
+            engine.partition(" name=")[0] + engine.partition("proto=usi")[2]
+            for engine in (new, old)
+        ]
         shutil.rmtree("sprt", ignore_errors=True)
         command = ["sh", "-c", job, "job", *words, *brief]
         done = subprocess.run(command, env=os.environ | {"PATH": path}, capture_output=True)

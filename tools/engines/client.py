@@ -50,6 +50,7 @@ class EngineClient(Player):
         self._aborted = False
         self._analysis: Analysis | None = None
         self.identity = Identity()
+        self._has_greeted = False
         self._declared = 0
         self._quirks = Quirks()
         self._options: dict[str, Option] = {}
@@ -130,6 +131,7 @@ class EngineClient(Player):
                 self._handshake()
             except ForfeitError as error:
                 raise EngineError(f"{error} before its {self.spec.protocol} handshake") from None
+            self._has_greeted = True
             if not self.version and (number := _VERSION.search(self.identity.name)):
                 self.identity = self.identity._replace(version=number[1])
             self._quirks = quirks_of(self.identity.name)

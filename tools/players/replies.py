@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from notation import Move, Score
 
+NAMELESS = "Engine"
+"""For a player that gives no name: its command is not for every reader."""
+
 
 @dataclass
 class Line:

@@ -11,8 +11,6 @@ from dataclasses import replace
 from ...values import option_text, printable
 from .record import GameRecord
 
-NAMELESS = "Engine"
-"""For one that gives no name."""
 _NUMBER_OR_SWITCH = re.compile(r"[-+]?\d{1,10}(\.\d{1,10})?|true|false|on|off|yes|no", re.I)
 
 

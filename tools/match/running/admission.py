@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import EngineError, MatchError
+from ...players.replies import NAMELESS
 from ...players.spec import EngineSpec
 from ...values import printable
 from ..field.entrants import STATUS_AFTER, Decision, Entrant
 from ..field.identity import TERMS, carried_over, changes_of_program
 from ..field.survey import Survey
 from ..formats import FORMATS
-from ..game.publicity import NAMELESS, public_options
+from ..game.publicity import public_options
 from ..game.record import FORFEIT
 from ..plan.tournament import Tournament
 from ..results.results import Results
