@@ -13,7 +13,7 @@ from support.scripted_match import YOKAI
 
 from yokai_tools.cli import main
 
-GAME = '[White "a"]\n[Black "b"]\n[Result "1-0"]\n\n% a note\n1. Kc2 1-0\n'
+GAME = '[White "a"]\n[Black "b"]\n[Result "1-0"]\n\n% a note\n1. Ge2 Gd5 1-0\n'
 BUILD = ("book", "build", "x.db", "--nodes", 100, "--concurrency", 1, "--positions")
 
 

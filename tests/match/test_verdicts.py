@@ -29,7 +29,7 @@ def match(yokai, book):
 
 
 def pgn(*games):
-    tags = '[Event "Club"]\n[White "{}"]\n[Black "{}"]\n[Result "{}"]\n\n'
+    tags = '[Event "Club"]\n[Variant "gorogoro"]\n[White "{}"]\n[Black "{}"]\n[Result "{}"]\n\n'
     return "".join(f"{tags.format(*game[:3])}{' '.join(game[:1:-1])}\n\n" for game in games)
 
 

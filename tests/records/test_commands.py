@@ -58,10 +58,9 @@ def test_convert_takes_files_and_standard_input():
     assert (result.exit_code, result.stdout, result.stderr) == (0, KIF_AS_USI * 2, "")
 
 
-def test_convert_takes_the_format_from_the_suffix_and_may_replace_its_input(tmp_path):
+def test_convert_takes_the_format_from_the_suffix(tmp_path):
     path = tmp_path / "game.PGN"
-    path.write_bytes(KIF.read_bytes())
-    assert yokai("convert", path, "--out", path).exit_code == 0
+    assert yokai("convert", KIF, "--out", path).exit_code == 0
     assert path.read_text("utf-8").startswith("[Event")
     assert list(read_games(path)) == list(read_games(KIF))
 

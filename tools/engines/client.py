@@ -16,7 +16,7 @@ from notation.moves import read_coordinates
 from ..connections.pipes import Pipes
 from ..errors import EngineError, ForfeitError, MatchError
 from ..players.player import GameView, Player, play_reply
-from ..players.replies import Identity, Line, Reply
+from ..players.replies import NAMELESS, Identity, Line, Reply
 from ..players.spec import UNKNOWN_NAME, EngineSpec
 from ..players.time_control import AnyLimit, Clock, TimeControl, as_time_control
 from ..values import printable
@@ -62,7 +62,8 @@ class EngineClient(Player):
     def name(self) -> str:  # type: ignore[override]
         """The name in its spec, or else the one that it gives itself."""
         own = self.identity.name if self.identity.name != UNKNOWN_NAME else ""
-        return self.spec.name or own or printable(self.spec.label)
+        unnamed = NAMELESS if self._has_greeted else printable(self.spec.label)
+        return self.spec.name or own or unnamed
 
     @property
     def limit(self) -> TimeControl | None:  # type: ignore[override]

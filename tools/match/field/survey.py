@@ -36,7 +36,7 @@ _OTHER_CODE = (".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".lua", ".php", ".jl"
 # They run what lies elsewhere, or what they find or build for themselves.
 _GO_BETWEENS = re.compile(
     r"ssh|docker|podman|kubectl|wsl|nc|ncat|netcat|socat|telnet|curl|wine|"
-    r"uvx?|pipx|poetry|conda|npx|npm|cargo|go|dotnet|java|make|mvn|gradle"
+    r"uvx?|pipx|poetry|conda|npx|npm|cargo|dotnet|java|make|mvn|gradle"
 )
 _SYSTEM_FOLDERS = ("/bin", "/sbin", "/usr/bin", "/usr/sbin")
 # A script's comments, the files that it sends output to, and what stands for its own folder.

@@ -245,7 +245,7 @@ def _free_name(
 
 
 def _own_name(found: Examination) -> str:
-    return found.identity.name or NAMELESS
+    return NAMELESS if found.error else found.spec.label
 
 
 def _traits(spec: EngineSpec) -> list[str]:

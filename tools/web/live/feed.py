@@ -6,11 +6,11 @@ import secrets
 import sys
 import time
 from collections import deque
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ...match import Follower, GameRecord, MatchError
+from ...match.game.publicity import public_record
 from ...match.game.record import encode_score
 from ...match.report.headlines import is_finished
 from ...match.report.packing import index_row
@@ -70,12 +70,12 @@ class Feed:
         return {"event": results.event, "site": results.site} if results else {}
 
     async def game(self, number: int) -> GameRecord | None:
-        """A finished game, from 1, without its detail, which may quote a command or a path."""
+        """A finished game, from 1."""
         await self.publish_results()  # The record may have been edited since it was last read.
         async with self._reading:
             if not self._follower or not 1 <= number <= len(self.rows):
                 return None
-            return replace(self._follower.recorded_game(number - 1), detail="")
+            return public_record(self._follower.recorded_game(number - 1))
 
     async def publish_moves(self) -> None:
         playing = self._follower.playing() if self._follower else None

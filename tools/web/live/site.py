@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator
-from dataclasses import replace
 from pathlib import Path
 
 from aiohttp import web
@@ -75,7 +74,7 @@ class _Site:
         if record is None:
             raise web.HTTPNotFound(text="This match has no such game.")
         if (suffix := request.match_info["suffix"]) == "json":
-            return web.json_response(body=encode_record(replace(record, diagnosis="")))
+            return web.json_response(body=encode_record(record))
         text = format_game(record.game(**self._feed.headers()), suffix)
         return web.Response(text=text)
 
