@@ -18,7 +18,7 @@ OPENINGS = (1, 10, 100)
 TESTS = (Sprt(0, 20), Sprt(0, 100), Sprt(0, 100, model="logistic"))
 _RESULTS, _ODDS = ("0-1", "1/2-1/2", "1-0"), (0.4, 0.2, 0.4)
 _START = "sgkgs/5/1ppp1/1PPP1/5/SGKGS b - 1"
-_ROUNDS = 1000
+_ROUNDS = 200
 
 
 def our_verdict(sprt: Sprt, outcomes: list[list[int]]) -> str | None:
@@ -73,4 +73,4 @@ def main(trials: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 400)
+    main(int(sys.argv[1]) if sys.argv[1:] else 200)

@@ -29,11 +29,12 @@ def test_a_peer_that_does_not_start_is_named(peer):
     assert result.exit_code == 1 and peer.split()[-1] in result.stderr
 
 
-def test_a_peers_option_is_set_under_any_spelling_or_said_to_be_missing(caplog):
-    peer = f"{shlex.join(ENGINE)} option.usi_hash=200 option.Colour=red"
+def test_a_peers_option_is_set_under_any_spelling_or_refused():
+    peer = f"{shlex.join(ENGINE)} option.usi_hash=200"
+    missing = CliRunner().invoke(main, [*QUICK, "--peer", f"{peer} option.Colour=red"])
+    assert missing.exit_code == 1 and "has no option 'Colour'" in missing.stderr
     result = CliRunner().invoke(main, [*QUICK, "--peer", peer, "--json"])
     assert result.exit_code == 0, result.output
-    assert "has no option 'Colour'" in caplog.text and "usi_hash" not in caplog.text
     if sys.platform == "linux":
         ours, theirs = json.loads(result.stdout)["engines"]
         assert theirs["megabytes"] > ours["megabytes"] + 150

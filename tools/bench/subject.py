@@ -1,6 +1,5 @@
 """An engine under measurement. Ours and its peer are driven alike, over UCI."""
 
-import logging
 import re
 import subprocess
 import sys
@@ -14,10 +13,8 @@ from ..connections.pipes import Pipes
 from ..engines.options import option_key
 from ..errors import EngineError
 from ..players.spec import EngineSpec
-from ..values import printable
 
 HASH_MEGABYTES = 16
-_LOG = logging.getLogger(__name__)
 _PATIENCE = 120
 _THINK_BEFORE_STOP = 0.03
 _NODES = re.compile(r" nodes (\d+)")
@@ -109,11 +106,8 @@ class Subject:
         alike = {option_key(offered): offered for offered in self._options}
         offered = name if name in self._options else alike.get(option_key(name))
         if offered is None:
-            _LOG.warning(
-                "%s has no option %r, and is measured without it", printable(self.name), name
-            )
-        else:
-            self._set(offered, value)
+            raise EngineError(f"{self.name} has no option {name!r}")
+        self._set(offered, value)
 
     def _set(self, name: str, value: object) -> None:
         if name in self._options:
