@@ -131,6 +131,33 @@ def test_a_network_that_is_replaced_once_during_a_run_stops_it(match, game):
             run_tournament(tournament, "out", on_game=replace)
 
 
+def test_a_function_is_its_code_its_constants_and_its_modules(tmp_path, monkeypatch):
+    from yokai_tools.match import MatchError, TimeControl, Tournament, run_tournament
+
+    write("tactics.py", "def pick(board, index):\n    return board.legal_moves[index]\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    install(Path("rival"), 0)
+
+    def run(index):
+        def choose(board):
+            import tactics
+
+            return tactics.pick(board, index)
+
+        engines = [choose, "cmd=./rival proto=usi"]
+        run_tournament(
+            Tournament(engines, limit=TimeControl(nodes=1), opening_plies=0, rounds=1), "out"
+        )
+
+    run(0)
+    run(0)
+    with pytest.raises(MatchError, match="other settings"):
+        run(1)
+    edit("tactics.py")
+    with pytest.raises(MatchError, match="module tactics differs"):
+        run(0)
+
+
 def test_a_run_without_games_says_that_code_is_unseen(match):
     install_bot(Path("bot.py"), thought="__import__('sea' + 'rch')")
     assert "unseen (" not in match(f"{PYTHON} bot.py").stderr

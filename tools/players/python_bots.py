@@ -1,5 +1,6 @@
 """What can be known of a Python bot without running it."""
 
+import dis
 import hashlib
 import inspect
 import json
@@ -8,6 +9,7 @@ import re
 import symtable
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from types import CodeType
 from typing import NamedTuple
@@ -26,6 +28,8 @@ class PackedFunction(NamedTuple):
     line: str
     """What the host reads first."""
     digest: str
+    modules: tuple[str, ...] = ()
+    """The others that it uses, as far as its code names them."""
 
 
 def is_bot_file(path: str) -> bool:
@@ -50,13 +54,17 @@ def pack_function(function: Callable[..., object]) -> PackedFunction:
         pickled = cloudpickle.dumps(function)
     except Exception as error:
         raise MatchError(f"{name} cannot be sent to a process of its own: {error}") from None
-    code = "\n".join(_code_of(function, set())).encode(errors="replace")
+    modules: set[str] = set()
+    code = "\n".join(_code_of(function, set(), modules)).encode(errors="replace")
     line = json.dumps([list(map(os.path.abspath, sys.path)), pickled.hex()])
-    return PackedFunction(name, line, hashlib.sha256(code).hexdigest()[:16])
+    return PackedFunction(name, line, hashlib.sha256(code).hexdigest()[:16], tuple(sorted(modules)))
 
 
-def _code_of(thing: object, seen: set[int]) -> Iterator[str]:
-    """A function's code, and that of what it names in its module. Its state is left out."""
+def _code_of(thing: object, seen: set[int], modules: set[str]) -> Iterator[str]:
+    """A function's code and constants, and those of what it names in its module.
+
+    Its state is left out. The other modules that it names are added to `modules`.
+    """
     if id(thing) in seen:
         return
     seen.add(id(thing))
@@ -64,20 +72,30 @@ def _code_of(thing: object, seen: set[int]) -> Iterator[str]:
     if isinstance(thing, CodeType):
         yield f"{thing.co_code.hex()} {thing.co_names}"
         parts += thing.co_consts
+        steps = dis.get_instructions(thing)
+        modules.update(step.argval for step in steps if step.opname == "IMPORT_NAME")
     elif inspect.isfunction(thing := inspect.unwrap(thing) if callable(thing) else thing):
-        named = (thing.__globals__.get(name) for name in _names_in(thing.__code__))
+        named = [thing.__globals__.get(name) for name in _names_in(thing.__code__)]
+        named += inspect.getclosurevars(thing).nonlocals.values()
         parts += [thing.__code__, *(thing.__defaults__ or ())]
-        parts += [each for each in named if getattr(each, "__module__", "") == thing.__module__]
+        for each in named:
+            home = each.__name__ if inspect.ismodule(each) else getattr(each, "__module__", None)
+            if home == thing.__module__ or isinstance(each, int | float | str | tuple):
+                parts.append(each)
+            elif isinstance(home, str):
+                modules.add(home)
     elif inspect.isclass(thing):
         parts += filter(inspect.isfunction, vars(thing).values())
     elif callable(thing):  # A method, a partial or an object.
         parts += [getattr(thing, "__func__", None) or getattr(thing, "func", type(thing))]
+        if isinstance(thing, partial):
+            parts += [thing.args, *thing.keywords.values()]
     elif isinstance(thing, int | float | str):
         yield repr(thing)
     elif isinstance(thing, tuple):
         parts += thing
     for part in parts:
-        yield from _code_of(part, seen)
+        yield from _code_of(part, seen, modules)
 
 
 def _names_in(code: CodeType) -> Iterator[str]:

@@ -5,6 +5,7 @@ reached and not where it lies. So a moved engine has the same survey.
 """
 
 import importlib.util
+import json
 import os
 import re
 import shutil
@@ -17,6 +18,7 @@ from itertools import islice
 from pathlib import Path
 
 from ...errors import EngineError
+from ...players.python_bots import PackedFunction
 from ...players.spec import EngineSpec, find_bot_file, find_command
 from ...values import option_text
 from .digests import combined, file_digest
@@ -69,7 +71,7 @@ def survey(spec: EngineSpec, *, with_ours: bool = True) -> Survey:
     surveyor = _Surveyor(spec)
     with suppress(EngineError):
         if spec.function:
-            surveyor.found.unseen.append("it is a function, whose imports are not followed")
+            surveyor.take_function(spec.function)
         else:
             surveyor.take_command(find_command(spec), with_ours)
     surveyor.take_settings()
@@ -116,6 +118,15 @@ class _Surveyor:
         if not first.startswith("-") and not _NO_INPUT.fullmatch(first):
             self._take(SCRIPT, self._path(first))
         self._take_modules(command, [self._home])
+
+    def take_function(self, function: PackedFunction) -> None:
+        """Its own code is in its command, as a digest."""
+        self._doubt("it is a function, whose lists and objects are not compared")
+        libraries = site_folders(self._interpreter)
+        roots = [root for root in json.loads(function.line)[0] if root not in libraries]
+        for name in function.modules:
+            if name and name.partition(".")[0] not in (*LIBRARIES, "__main__"):
+                self._import(name, roots)
 
     def take_settings(self) -> None:
         spec = self._spec
@@ -218,7 +229,8 @@ class _Surveyor:
         self._take_modules(words, folders)
 
     def _take_named(self, path: str) -> None:
-        if not _NO_INPUT.fullmatch(name := os.path.basename(path)):
+        name = os.path.basename(path)
+        if not (_NO_INPUT.fullmatch(name) or path.startswith(("/proc/", "/sys/"))):
             self._take(f"file {name}", path)
 
     def _take_modules(self, words: Sequence[str], folders: Sequence[str]) -> None:
@@ -273,6 +285,7 @@ def _survey_in_sandbox(spec: EngineSpec) -> Survey:
     if spec.defect:
         return Survey()
     tree = (Path(top, name) for top, _, names in os.walk(spec.directory or "") for name in names)
+    tree = (path for path in tree if not _NO_INPUT.fullmatch(path.name))
     paths = sorted(islice(tree, _MOST_FILES)) if spec.directory else [Path(spec.command[0])]
     with suppress(OSError):
         return Survey({PROGRAM: _folder_digest([path for path in paths if not path.is_symlink()])})
