@@ -108,7 +108,7 @@ def test_groups_that_never_met_are_ranked_and_rated_apart(yokai):
     assert places == [(1, 1, "a"), (1, 2, "b"), (2, 1, "d"), (2, 2, "c"), (2, 2, "=1+1")]
     assert sum(row["elo"] for row in table[:2]) == pytest.approx(0, abs=1e-6)
     assert "No games link these 2 groups" in yokai("results", "x.pgn").stdout
-    assert "<th>Group</th>" in Path("yokai-results.html").read_text("utf-8")
+    assert "No games link these 2 groups" in Path("yokai-results.html").read_text("utf-8")
 
 
 def test_marks_open_in_a_spreadsheet(yokai):

@@ -95,7 +95,10 @@ class GradeFolder:
 
     def write_outputs(self) -> None:
         grades = map(self.grade, self.entries)
-        rows = [(*grade[:-2], "yes" if grade.finished else "no", grade.error) for grade in grades]
+        rows = [
+            (*grade[:-2], "yes" if grade.finished else "no", "cannot play" * bool(grade.error))
+            for grade in grades
+        ]
         with atomic_writer(self.path / MARKS) as stream:
             stream.writelines(csv_lines(Grade._fields, rows))
         with atomic_writer(self.path / PGN) as stream:

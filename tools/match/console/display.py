@@ -117,7 +117,7 @@ def print_summary(stream: TextIO, results: Results) -> None:
             terminal.print_table(table)
         else:
             say(stream, _plain_table(table))
-    if groups := wording.groups_line(standings):
+    if groups := wording.groups_line(results):
         say(stream, f"\n{groups}")
     blocks = [_stages(results), endings, list(map(wording.decision_line, results.decisions))]
     for lines in filter(None, [*blocks, [wording.totals_line(results), *_statistics(results)]]):

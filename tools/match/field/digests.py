@@ -7,6 +7,8 @@ from contextlib import suppress
 from functools import lru_cache
 
 _BLOCK = 1 << 18
+EMPTY = hashlib.sha256(b"0").hexdigest()[:16]
+"""The digest of an empty file, which is as good as none."""
 
 
 def combined(parts: Iterable[str]) -> str:

@@ -12,6 +12,7 @@ from ...engines.options import option_key
 from ...players.replies import Identity
 from ...players.spec import EngineSpec
 from ...values import option_text
+from .digests import EMPTY
 from .entrants import Entrant
 from .survey import FOUND, PROGRAM, SCRIPT, Survey, given_values
 
@@ -111,7 +112,7 @@ def changes_of_program(old: Entrant, new: Entrant, found: Survey) -> Iterator[st
 
 def changed_files(old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[str]:
     for role in old:
-        if old[role] != new.get(role):
+        if old[role] != new.get(role, EMPTY):
             is_own = " " not in role or role.startswith(FOUND)
             change = "is gone" if role not in new else "differs" if old[role] else "is new"
             yield f"{'its' if is_own else 'the file of its'} {role} {change}"

@@ -39,7 +39,7 @@ def write_page(path: str | os.PathLike[str], results: Results) -> None:
         title(results),
         " · ".join(filter(None, (subtitle(results), progress(results)))),
         get_variant(results.variant),
-        sections(results, public=False),
+        sections(results, is_live=False),
         results.recorded(),
         event=results.event,
         site=results.site,

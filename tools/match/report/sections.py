@@ -8,7 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ...values import printable
+from ..game.publicity import public_options
 from ..results import wording
 from ..results.results import Results
 from ..results.wording import points
@@ -17,7 +17,7 @@ from .headlines import headlines, progress
 from .markup import Cell, card, figure_list, note, table, tag
 
 _Data = Mapping[str, Any]
-_MOST_PUBLIC_CROSSED = 32
+_MOST_LIVE_CROSSED = 32
 """A larger crosstable is too much to send to each spectator after each game."""
 _RANKING = {
     "byes": "Byes",
@@ -36,8 +36,7 @@ def subtitle(results: Results) -> str:
     return " · ".join(filter(None, (results.variant, results.site)))
 
 
-def sections(results: Results, *, public: bool) -> Iterator[Markup]:
-    """`public` leaves out how the engines are started and set up."""
+def sections(results: Results, *, is_live: bool) -> Iterator[Markup]:
     summary = results.summary()
     yield from headlines(results, summary)
     yield _overview(results, summary)
@@ -50,12 +49,12 @@ def sections(results: Results, *, public: bool) -> Iterator[Markup]:
     drawn = [stage for stage in stages if stage["tables"] or stage["bracket"]]
     yield from (_stage(stage, "beside" if stage in drawn[-1:] else "") for stage in stages)
     yield _standings(results, summary, "" if stages else "beside")
-    crossed = summary["standings"][: _MOST_PUBLIC_CROSSED if public else None]
+    crossed = summary["standings"][: _MOST_LIVE_CROSSED if is_live else None]
     yield _crosstable(results, crossed, "beside" if 2 < len(crossed) <= 6 and not stages else "")
     yield from _endings(summary)
-    yield _engines(results, summary, public)
+    yield _engines(results, summary)
     if results.decisions:
-        decisions = (each._replace(detail="") if public else each for each in results.decisions)
+        decisions = (each._replace(detail="") for each in results.decisions)
         rows = (
             [each.time[:16].replace("T", " "), wording.decision_line(each)] for each in decisions
         )
@@ -101,6 +100,7 @@ def _standings(results: Results, summary: _Data, style: str) -> Markup:
     standings = summary["standings"]
     reach = max((abs(row["elo"]) + row["error"] for row in standings), default=0) or 1
     ranking = _ranking(standings, summary["tiebreaks"])
+    groups = wording.groups_line(results)
     rows = (
         [
             *_score(row),
@@ -109,6 +109,7 @@ def _standings(results: Results, summary: _Data, style: str) -> Markup:
             Cell(charts.interval(row["elo"], row["error"], reach), 14, "chart"),
             *(row[name] for name in ("wins", "draws", "losses")),
             *(points(row[name]) for name in ranking),
+            *[row["group"]] * bool(groups),
         ]
         for row in standings
     )
@@ -116,8 +117,11 @@ def _standings(results: Results, summary: _Data, style: str) -> Markup:
     pairings = results.pairings() if len(results.names) == 2 else []
     return card(
         "Standings",
-        table([*headings, *map(_RANKING.get, ranking)], rows, "standings"),
+        table(
+            [*headings, *map(_RANKING.get, ranking), *["Group"] * bool(groups)], rows, "standings"
+        ),
         note("Ratings are Elo above the average of the field, with 95 % intervals."),
+        *[note(f"{groups}.")] * bool(groups),
         *(tag("p", wording.pairing_line(pairing), style="pairing") for pairing in pairings),
         style=f"broad {style}",
     )
@@ -193,7 +197,7 @@ def _endings(summary: _Data) -> Iterator[Markup]:
     yield card("Faults", table(["Engine", *kinds.values()], faults))
 
 
-def _engines(results: Results, summary: _Data, public: bool) -> Markup:
+def _engines(results: Results, summary: _Data) -> Markup:
     rows = []
     for engine, entrant in zip(summary["engines"], results.entrants, strict=True):
         row = {
@@ -202,13 +206,9 @@ def _engines(results: Results, summary: _Data, public: bool) -> Markup:
             "Version": engine["version"],
             "Author": engine["author"],
             "Limit": engine["limit"] + (", pondering" if engine["ponder"] else ""),
-            "Command": "",
         }
-        settings = {} if public else entrant.settings
-        options = (f"{name}={value}" for name, value in settings.get("options", {}).items())
-        if "command" in settings:
-            row["Command"] = printable(" ".join(settings["command"])) or "yokai-engine"
-        rows.append({**row, "Options": printable(", ".join(options))})
+        options = public_options(entrant.settings.get("options", {}))
+        rows.append({**row, "Options": ", ".join(options)})
     headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
     cells = ([row[heading] for heading in headings] for row in rows)
     return card("Engines", table(headings, cells, "words"), style="broad")

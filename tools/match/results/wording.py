@@ -137,8 +137,8 @@ def fault_words(game: GameRecord) -> str:
     return f"{loser} {_FAULTS.get(game.reason, 'broke a limit')} in round {game.round}"
 
 
-def groups_line(standings: list[Standing]) -> str:
-    groups = max((row.group for row in standings), default=1)
+def groups_line(results: Results) -> str:
+    groups = len(results.groups())
     return f"No games link these {groups} groups, so each has its own ratings" * (groups > 1)
 
 

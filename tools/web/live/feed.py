@@ -158,7 +158,7 @@ class Feed:
             "sprt": results.sprt is not None,
             "finished": is_finished(results),
             "latest": self.rows[-_LATEST_GAMES:],
-            "sections": "".join(sections(results, public=True)),
+            "sections": "".join(sections(results, is_live=True)),
         }
 
 
