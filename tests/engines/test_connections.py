@@ -10,12 +10,16 @@ from types import SimpleNamespace
 from unittest.mock import Mock
 
 import pytest
+from click.testing import CliRunner
 
+from usi_engine.perfect import solve
+from yokai_tools.cli import main
 from yokai_tools.connections import pipes, process, writing
 from yokai_tools.connections.pipes import Pipes
 from yokai_tools.connections.process import Program
 from yokai_tools.errors import ForfeitError
 from yokai_tools.players import spec
+from yokai_tools.tuning import games
 from yokai_tools.workers import executors
 
 WINDOWS = SimpleNamespace(platform="win32")
@@ -89,3 +93,14 @@ def test_workers_are_as_many_as_the_process_may_use(platform, cores, asked, slot
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(cores), raising=False)
     with executors.open_workers(asked) as workers:
         assert workers.slots == slots
+
+
+def test_so_are_the_threads_that_solve_and_tune(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 128)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(3), raising=False)
+    monkeypatch.setattr(solve, "solve", solver := Mock())
+    monkeypatch.setattr(games, "ThreadPoolExecutor", threads := Mock(side_effect=InterruptedError))
+    CliRunner().invoke(main, ["solve"], catch_exceptions=False)
+    with pytest.raises(InterruptedError):
+        games.run_tuning(Mock(pairs=0), Mock(), 1, Mock())
+    assert (solver.call_args.args[1], threads.call_args.args[0]) == (3, 3)

@@ -207,3 +207,14 @@ def test_a_port_in_use_is_refused_before_any_game(served, tmp_path):
 def test_a_folder_without_a_match_is_refused(tmp_path):
     result = CliRunner().invoke(main, ["watch", str(tmp_path)])
     assert result.exit_code == 1 and "holds no match" in result.stderr
+
+
+def test_a_line_that_is_deleted_from_the_record_renumbers_the_games(served, tmp_path):
+    folder = shutil.copytree(served[0], tmp_path / "copy")
+    _, second = (folder / "games.jsonl").read_bytes().splitlines(keepends=True)
+    with watching(folder, port=0) as address:
+        assert fetch(address, "/games/game-2.json")[0] == 200
+        (folder / "games.jsonl").write_bytes(second)
+        assert fetch(address, "/games/game-2.json")[0] == 404
+        game = json.loads(fetch(address, "/games/game-1.json")[1])
+    assert game["moves"] == json.loads(second)["moves"]
