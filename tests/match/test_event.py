@@ -182,6 +182,26 @@ def test_nobody_joins_a_knockout_but_the_victim_of_a_disqualified_engine_plays_o
     assert "e cannot join a knockout that has begun" in cup.refusal("--format", "knockout")
 
 
+@pytest.mark.parametrize("more", ["entrant", "rounds"])
+def test_a_replay_resumes_only_until_it_has_once_been_finished(cup, more):
+    def interrupted(*words):
+        cup.run(*words)
+        record = cup.out / "games.jsonl"
+        cup._record = b"".join(record.read_bytes().splitlines(keepends=True)[:-1])
+        record.write_bytes(cup._record)
+
+    cup.run()
+    interrupted("--replay", "a")
+    cup.run("--replay", "a")
+    assert cup.new_pairs() == ["ba"]
+    words = ["--rounds", 2] if more == "rounds" else []
+    if more == "entrant":
+        cup.enter("c", 3)
+    interrupted(*words)
+    cup.run(*words, "--replay", "a")
+    assert sum("a" in pair for pair in cup.new_pairs()) == 4
+
+
 def test_a_withdrawn_engine_is_not_drawn_into_a_knockout_that_is_redrawn(cup):
     for name, strength in (("c", 3), ("d", 5), ("e", 1), ("f", 0)):
         cup.enter(name, strength)

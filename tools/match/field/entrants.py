@@ -56,6 +56,8 @@ class Event:
     decisions: Sequence[Decision] = ()
     keep_going: bool = False
     """Whether an SPRT counts games that end in a fault."""
+    settled: int = 0
+    """How many decisions there were when the event was last found finished."""
 
     def status(self, engine: str) -> str:
         """`playing`, `withdrawn` or `disqualified`."""

@@ -180,8 +180,8 @@ class Admission:
         """The same command resumes a replay that was interrupted; it does not start it over."""
         before = self._before
         assert before
-        was_ordered = any(entry[:2] == ("replay", name) for entry in before.decisions)
-        is_under_way = was_ordered and before.games < before.total_games and not before.decision
+        pending = before.decisions[count_settled(before) :]
+        is_under_way = any(entry[:2] == ("replay", name) for entry in pending)
         if changes or before.status(name) != "playing" or not is_under_way:
             self._field.decisions.append(Decision.now("replay", name, changes))
         else:
@@ -227,6 +227,14 @@ class Admission:
     def _has_games(self, name: str) -> bool:
         before = self._before
         return bool(before and before.scorebook.endings[before.scorebook.index[name]])
+
+
+def count_settled(before: Results | None) -> int:
+    """How many decisions have been carried out: those made before the event was last finished."""
+    if not before:
+        return 0
+    is_finished = before.decision or before.games >= before.total_games
+    return len(before.decisions) if is_finished else before.scorebook.event.settled
 
 
 def _are_unnamed(spec: EngineSpec, old: Entrant) -> bool:

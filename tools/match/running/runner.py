@@ -27,7 +27,7 @@ from ..store.folder import Setup, claim_folder, holds_match, read_setup, write_s
 from ..store.journal import Journal
 from ..store.ledger import Ledger
 from ..store.pgn import mend_pgn
-from .admission import Admission, Field, Orders
+from .admission import Admission, Field, Orders, count_settled
 from .broadcast import Broadcast, MoveEvent
 from .changes import differences
 from .dispatch import Dispatcher, Venue, open_venue
@@ -135,7 +135,7 @@ def _open_folder(
     name = tournament.event or (before.event if before else "")
     site = tournament.site or (before.site if before else "")
     event = Event(field.entrants, tournament.planned_stages(), tournament.swap, name, site)
-    event = replace(event, keep_going=orders.keep_going)
+    event = replace(event, keep_going=orders.keep_going, settled=count_settled(before))
     setup, ledger = Setup(conditions, event), Ledger(folder)
     with writing_to(folder):
         if not before:

@@ -27,6 +27,7 @@ SETTINGS, GAMES, OPENINGS, PGN, REPORT, PLAYING = FILES = (
     "playing.json",
 )
 _LOCK = ".lock"
+_SINCE_3 = {"keep_going": bool, "settled": int}
 _SURVEYED: dict[str, Any] = {"files": dict, "written": list, "unseen": list, "is_surveyed": bool}
 
 
@@ -65,6 +66,7 @@ def write_setup(folder: Path, setup: Setup) -> None:
         "event": event.name,
         "site": event.site,
         "keep_going": event.keep_going,
+        "settled": event.settled,
     }
     with atomic_writer(folder / SETTINGS) as stream:
         stream.write(json.dumps(stored, indent=2) + "\n")
@@ -114,8 +116,9 @@ def _decode(stored: dict[str, Any]) -> Setup:
         raise ValueError
     swap = not conditions.get("fixed_sides")
     sprt = Sprt(**conditions["sprt"]) if conditions.get("sprt") else None
-    titles, keep_going = (stored["event"], stored["site"]), bool(stored.get("keep_going"))
-    return Setup(conditions, Event(entrants, stages, swap, *titles, keep_going=keep_going), sprt)
+    later: dict[str, Any] = {key: kind(stored.get(key, 0)) for key, kind in _SINCE_3.items()}
+    event = Event(entrants, stages, swap, stored["event"], stored["site"], **later)
+    return Setup(conditions, event, sprt)
 
 
 def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
