@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 CORE := $(wildcard building/*.py $(foreach kind,py pxd h,usi_engine/core/*.$(kind) usi_engine/core/*/*.$(kind)))
 
-.PHONY: setup demo test test-browser test-windows test-arm lint wheel sanitize clean
+.PHONY: setup demo test test-browser site test-site test-windows test-arm lint wheel sanitize clean
 
 setup: $(VENV)/built
 
@@ -35,6 +35,13 @@ test-browser: setup $(VENV)/test.extra $(VENV)/browser.extra
 	@command -v chromium > /dev/null || { echo "chromium is missing: install Debian's" >&2; exit 1; }
 	$(BIN)/python -m pytest tests/browser
 
+# docs/site.md says what these two need.
+site: setup $(VENV)/site.extra
+	$(BIN)/python -m website
+
+test-site: site $(VENV)/test.extra $(VENV)/browser.extra
+	$(BIN)/python -m pytest tests/static_site
+
 # docs/systems.md says what these two need. Each builds only what has changed since its last run.
 WINDOWS_TESTS ?= $(addprefix tests/,book core engine engines match promises records rules solver)
 test-windows: $(BIN)/python
@@ -60,6 +67,7 @@ wheel:
 	$(INSTALLED)/bin/python -m pip install --quiet dist/*.whl
 	cd $(INSTALLED) && bin/python ../../examples/demo.py > demo.log
 	cd $(INSTALLED) && bin/yokai match --rounds 1 --nodes 1000 --out match
+	cd $(INSTALLED) && bin/yokai bot new mybot.py && bin/yokai bot grade mybot.py --variant dobutsu
 
 # Builds a copy with bounds checks and the address and undefined-behaviour sanitizers (gcc, Linux).
 # pytest leaves the file descriptors alone, or a report would vanish with the process.

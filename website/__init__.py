@@ -1,0 +1,1 @@
+"""The static site: the engine as a Web Worker, and the playing page on it. It is not installed."""
