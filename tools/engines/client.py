@@ -14,7 +14,7 @@ from notation import Board, Move, NotationError, Score, Side, Variant
 from notation.moves import read_coordinates
 
 from ..connections.pipes import Pipes
-from ..errors import EngineError, ForfeitError, MatchError
+from ..errors import BreachError, EngineError, ForfeitError, MatchError
 from ..players.player import GameView, Player, play_reply
 from ..players.replies import NAMELESS, Identity, Line, Reply
 from ..players.spec import UNKNOWN_NAME, EngineSpec
@@ -130,6 +130,8 @@ class EngineClient(Player):
             self._options, self._declared = {}, 0
             try:
                 self._handshake()
+            except BreachError:
+                raise
             except ForfeitError as error:
                 raise EngineError(f"{error} before its {self.spec.protocol} handshake") from None
             self._has_greeted = True

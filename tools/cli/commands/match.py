@@ -12,7 +12,7 @@ from notation import READABLE_FORMATS, NotationError
 
 from ...errors import FaultError
 from ...values import parse_seconds
-from ..shared.entrants import entrant_options, with_entrants
+from ..shared.entrants import entrant_options, hand_back, with_entrants
 from ..shared.errors import usage_errors
 from ..shared.limits import given, limit_options, read_limit, read_rules, rule_options
 from ..shared.outputs import refuse_overwriting
@@ -164,6 +164,7 @@ def command(context: click.Context, /, engines: tuple[str, ...], **options: Any)
         if context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
             raise click.UsageError(f"--{name} needs --live")
     results = _run(tournament, options)
+    hand_back(options["out"], tournament.specs())
     if results.sprt:
         context.exit(EXIT_FOR_DECISION[results.decision])
 
