@@ -119,7 +119,7 @@ def test_no_engine_has_pgns_name_for_an_unknown_player():
     with pytest.raises(MatchError, match="unknown player"):
         EngineSpec.parse("name=?")
     with open_engine(canned("usi", identity="?")) as engine:
-        assert engine.name.startswith("sh -c")
+        assert engine.name == "Engine"
 
 
 def test_threads_that_share_a_client_take_turns(tmp_path):
