@@ -10,7 +10,7 @@ from support.benchmarks import load_benchmark
 from yokai_tools.match import MatchError, Sprt, estimate_elo
 from yokai_tools.match.statistics import fit_ratings
 
-INTERVALS = load_benchmark("intervals")
+INTERVALS = load_benchmark("simulations/intervals")
 
 
 def printed(text):
@@ -132,3 +132,10 @@ def test_intervals_cover_the_truth_in_simulated_pairs_and_leagues(games):
     odds = INTERVALS.pair_odds(elo=100, draws=0.3, bias=200)
     assert INTERVALS.match_coverage(odds, games // 2, 1500, chance) >= 0.93
     assert INTERVALS.league_coverage([100, 0, -100], 0.3, games // 4, 300, chance) >= 0.93
+
+
+@pytest.mark.parametrize("openings", [1, 10])
+def test_repeats_do_not_make_an_sprt_accept_an_equal_engine(openings):
+    verdicts = load_benchmark("simulations/verdicts")
+    ours, with_repeats = verdicts.false_acceptances(Sprt(0, 100), openings, 20)
+    assert ours <= 0.05 < with_repeats

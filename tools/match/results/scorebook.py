@@ -70,7 +70,7 @@ class Scorebook:
             if used := game.usage(name):
                 seconds, peak = self.usage.get(name, (0, 0))
                 self.usage[name] = round(seconds + used[0], 2), max(peak, used[1])
-        if game.reason != FORFEIT:
+        if game.reason != FORFEIT and (game.moves or any(game.fingerprints)):
             text = " ".join((game.sfen, *game.moves))
             digest = hashlib.blake2b(text.encode(), digest_size=8).digest()
             self.duplicates += digest in self._seen

@@ -6,7 +6,6 @@ import os
 import random
 from collections.abc import Generator, Iterable
 from itertools import islice
-from typing import cast
 
 from notation import Board, NotationError, get_variant
 
@@ -40,10 +39,12 @@ class FixedBook:
     def __init__(self, tournament: Tournament, *, whole: bool = False) -> None:
         self._variant, self._lines = get_variant(tournament.variant), list[str]()
         given = [tournament.start_board()] if tournament.openings is None else tournament.openings
-        path, boards = "", given
+        boards: Iterable[Board]
         if isinstance(given, str | os.PathLike):
             path, reading = os.fspath(given), getattr(given, "reading", {})
             boards = read_openings(path, self._variant, **reading)
+        else:
+            path, boards = "", given
         size = os.path.getsize(path) if os.path.isfile(path) and not whole else 0
         if tournament.shuffle and size > _LARGEST_TO_SHUFFLE:
             raise MatchError(
@@ -51,7 +52,7 @@ class FixedBook:
                 f"{_LARGEST_TO_SHUFFLE:,}. Shuffle the file itself, or use a part of it"
             )
         positions: set[str] = set()
-        self._unread = self._read(cast(Iterable[Board], boards), tournament, positions)
+        self._unread = self._read(boards, tournament, positions)
         self._is_read = size <= LARGE_FILE or tournament.shuffle
         if not self._is_read:
             self.fingerprint = f"{size} bytes, {file_digest(path)}"

@@ -1,6 +1,6 @@
 """How often our 95 % intervals hold the true Elo, in simulated matches and round robins.
 
-python benchmarks/intervals.py [TRIALS]
+python benchmarks/simulations/intervals.py [TRIALS]
 """
 
 import itertools

@@ -1,6 +1,6 @@
 """How often an SPRT accepts H1 for equal engines that are deterministic, given few openings.
 
-python benchmarks/verdicts.py [TRIALS]
+python benchmarks/simulations/verdicts.py [TRIALS]
 
 Each opening has one outcome, drawn once for the match. Ours goes through the runner's own
 scorebook; beside it stands the same test with every pair counted.
