@@ -66,6 +66,14 @@ def test_a_disqualified_engines_games_keep_their_numbers(page, tmp_path, is_pool
     expect(page.get_by_label("Engine").locator("option").nth(1)).to_have_text("a (not counted)")
 
 
+def test_a_rating_stands_beside_its_group_if_some_engines_never_met(page, match, tmp_path):
+    other = StagedMatch(tmp_path, ["d", "e"]).play()
+    report.write_page(tmp_path / "report.html", read_results([match.folder, other.folder]))
+    page.goto(other.report)
+    groups = page.locator(".standings [data-label=Group]:has(+ [data-label=Rating])")
+    expect(groups).to_have_text(["1", "1", "1", "2", "2"])
+
+
 def test_a_stopped_match_says_how_far_it_came(page, tmp_path):
     match = StagedMatch(tmp_path, ["a", "b"], rounds=5).play(3)
     page.goto(match.report)

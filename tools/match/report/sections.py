@@ -101,26 +101,26 @@ def _standings(results: Results, summary: _Data, style: str) -> Markup:
     reach = max((abs(row["elo"]) + row["error"] for row in standings), default=0) or 1
     ranking = _ranking(standings, summary["tiebreaks"])
     groups = wording.groups_line(results)
+    among = "group" if groups else "field"
     rows = (
         [
             *_score(row),
+            *[row["group"]] * bool(groups),
             f"{row['elo']:+z.0f}".replace("-", "−"),
             f"{row['error']:.0f}",
             Cell(charts.interval(row["elo"], row["error"], reach), 14, "chart"),
             *(row[name] for name in ("wins", "draws", "losses")),
             *(points(row[name]) for name in ranking),
-            *[row["group"]] * bool(groups),
         ]
         for row in standings
     )
-    headings = ["Engine", "Points", "Games", "Rating", "±", "", "Won", "Drawn", "Lost"]
+    headings = ["Engine", "Points", "Games", *["Group"] * bool(groups), "Rating", "±", ""]
+    headings += ["Won", "Drawn", "Lost", *map(_RANKING.get, ranking)]
     pairings = results.pairings() if len(results.names) == 2 else []
     return card(
         "Standings",
-        table(
-            [*headings, *map(_RANKING.get, ranking), *["Group"] * bool(groups)], rows, "standings"
-        ),
-        note("Ratings are Elo above the average of the field, with 95 % intervals."),
+        table(headings, rows, "standings"),
+        note(f"Ratings are Elo above the average of the {among}, with 95 % intervals."),
         *[note(f"{groups}.")] * bool(groups),
         *(tag("p", wording.pairing_line(pairing), style="pairing") for pairing in pairings),
         style=f"broad {style}",
