@@ -65,7 +65,7 @@ class BuildCore(build_ext):
         is_wide = is_amalgamation and _is_x86_64()
         if self.compiler.compiler_type == "msvc":
             return ["/O2", "/arch:AVX2"] if is_wide else ["/O2"]
-        flags = [*SANITIZERS] if SANITIZE else ["-Og" if is_glue(extension) else "-O3", "-g0"]
+        flags = [*SANITIZERS] if SANITIZE else ["-O0" if is_glue(extension) else "-O3", "-g0"]
         if is_amalgamation:
             flags += [*FAST_MATHS, "-fno-semantic-interposition"]
         return flags + X86_64_V3 if is_wide else flags

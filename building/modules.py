@@ -7,11 +7,12 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension
 
+from .amalgamation import MEMBERS, PORTABLE, PORTABLE_MEMBERS, redirected, write_joined
 from .amalgamation import NAME as AMALGAMATION
-from .amalgamation import write_amalgamation
 
 CORE = Path("usi_engine/core")
 GENERATED = Path("build/amalgamation")
+REDIRECTED = Path("build/redirected")
 SANITIZE = os.getenv("YOKAI_SANITIZE") == "1"
 DIRECTIVES = {
     "language_level": 3,
@@ -22,9 +23,10 @@ DIRECTIVES = {
     "auto_pickle": False,
     # Plain C functions need much less code than those that mimic Python's.
     "binding": False,
+    "emit_code_comments": False,
 }
 # These only pass values between Python and C, or fill a table once. Such code is long, and
-# optimising it would make it several times as slow to compile, for no gain.
+# optimising it would take several times as long, to save microseconds a move.
 _GLUE = (
     *("worker", "signals", "calls", "board.rules", "network.features"),
     *("search.transposition", "fitting.workspace", "solver.index"),
@@ -36,12 +38,15 @@ def is_glue(extension: Extension) -> bool:
 
 
 def core_extensions() -> list[Extension]:
-    """The amalgamation, then each module that has a .pxd header beside it."""
-    sources = {AMALGAMATION: write_amalgamation(CORE, GENERATED)} | {
-        ".".join(source.with_suffix("").parts): source
-        for source in sorted(CORE.rglob("*.py"))
-        if source.with_suffix(".pxd").exists()
+    """The two joined modules, then each other module that has a .pxd header beside it."""
+    sources = {
+        name: write_joined(CORE, GENERATED, name, members)
+        for name, members in ((AMALGAMATION, MEMBERS), (PORTABLE, PORTABLE_MEMBERS))
     }
+    for source in sorted(CORE.rglob("*.py")):
+        name = ".".join(source.relative_to(CORE).with_suffix("").parts)
+        if source.with_suffix(".pxd").exists() and name not in PORTABLE_MEMBERS:
+            sources[f"usi_engine.core.{name}"] = redirected(source, REDIRECTED)
     headers = [header.as_posix() for header in CORE.rglob("*.h")]
     return [
         Extension(name, [source.as_posix()], include_dirs=[CORE.as_posix()], depends=headers)
