@@ -151,7 +151,7 @@ def test_a_page_and_what_is_not_exported(built, tmp_path):
     book("export", "--book", built, "--out", tmp_path / "book.html")
     assert "40 positions" in (tmp_path / "book.html").read_text("utf-8")
     assert "--format" in book("export", "--book", built, "--out", tmp_path / "a.doc", status=2)
-    assert "itself" in book("export", "--book", built, "--out", built, status=2)
+    assert "is an input" in book("export", "--book", built, "--out", built, status=2)
     assert "no line" in book("export", "--book", built, "--format=openings", "--plies=99", status=1)
 
 

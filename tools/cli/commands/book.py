@@ -203,8 +203,6 @@ def export(
     out: str,
 ) -> None:
     """Write the book, or its part after MOVES, as a record, a page or openings for matches."""
-    if Path(out).exists() and path.exists() and path.samefile(out):
-        raise click.UsageError("--out would replace the book itself.")
     kind = kind or _FORMATS_BY_SUFFIX.get(Path(out).suffix.lower())
     if kind is None:
         raise click.UsageError(f"The name {out} does not tell the format: give --format.")
