@@ -29,15 +29,17 @@ def targets_of(stored: bytes, lookahead: cython.float, result_weight: cython.flo
     targets = cython.cast(cython.p_float, cython.cast(cython.p_char, storage))
     scale: cython.float = CENTIPAWNS_PER_LOGIT
     later: cython.float = 0
+    result: cython.float = 0
     index: cython.Py_ssize_t
     for index in range(count - 1, -1, -1):
         sample = samples + index
-        result: cython.float = (sample.flags >> RESULT_SHIFT & 3) * 0.5
-        if index == count - 1 or sample[1].flags & OPENS_GAME:
-            later = result
-        elif (sample[1].flags ^ sample.flags) & SECOND_TO_MOVE:
-            later = 1 - later
         expected: cython.float = 1 / (1 + expf(-score_of(sample) / scale))
+        if index == count - 1 or sample[1].flags & OPENS_GAME:
+            # A resigned game's stored result was drawn by lot, and its odds teach more.
+            is_resigned: cython.bint = sample.flags & WANDERS
+            later = result = expected if is_resigned else (sample.flags >> RESULT_SHIFT & 3) * 0.5
+        elif (sample[1].flags ^ sample.flags) & SECOND_TO_MOVE:
+            later, result = 1 - later, 1 - result
         if move_of(sample) and not sample.flags & WANDERS:
             expected += lookahead * (later - expected)
         later = expected

@@ -25,7 +25,13 @@ from cython.cimports.usi_engine.core.search.scores import is_decided
 from cython.cimports.usi_engine.core.search.state import State, root_frame
 from cython.cimports.usi_engine.core.search.transposition import next_generation
 from cython.cimports.usi_engine.core.selfplay.games import (
+    BRANCH_SCORE,
+    BRANCH_TRIES,
+    ENTERED_SHARE,
     EXTRA_OPENING_PLIES,
+    HOPELESS_SCORE,
+    LATE_PLY,
+    LATE_SHARE,
     MAX_DEPTH,
     MAX_OPENING_PLIES,
     MAX_OPENING_SCORE,
@@ -46,6 +52,7 @@ from cython.cimports.usi_engine.core.selfplay.samples import (
     pack_move,
     pack_sample,
     score_of,
+    unpack_sample,
 )
 
 
@@ -60,11 +67,45 @@ def play_games(
     start: Position = root[0]
     count: cython.int = 0
     while count < positions:
-        root[0] = start
+        first_ply = choose_branch(root, plan, samples, count)
+        if not first_ply:
+            root[0] = start
         forget_past(cython.address(state.past))
         remember(cython.address(state.past), root)
-        count += play_game(state, plan, samples + count)
+        if play_opening(state, plan, first_ply):
+            count += play_game(state, plan, first_ply, samples + count)
     return count
+
+
+def entered_kings(position: cython.pointer[Position]) -> cython.int:
+    """How many kings stand in their far half of the board."""
+    half: cython.int = position.tables.squares // 2
+    return (position.kings[0] < half) + (position.kings[1] >= half)
+
+
+def choose_branch(
+    root: cython.pointer[Position],
+    plan: cython.pointer[Plan],
+    samples: cython.pointer[Sample],
+    count: cython.int,
+) -> cython.int:
+    """Perhaps put a late, level position of an earlier game at the root. Its ply, or 0 if not.
+
+    Strong players keep a game level for far longer than these shallow searches do.
+    """
+    seed = cython.address(plan.seed)
+    lot = draw_below(seed, 100)
+    if lot >= LATE_SHARE + ENTERED_SHARE or not count:
+        return 0
+    for _ in range(BRANCH_TRIES):
+        sample = samples + draw_below(seed, count)
+        if sample.ply >= LATE_PLY and -BRANCH_SCORE < score_of(sample) < BRANCH_SCORE:
+            unpack_sample(sample, root.tables, False, root)
+            # Of those with both kings entered, the ends of games have not been played on yet.
+            is_open: cython.bint = entered_kings(root) == 2 and sample.flags & WANDERS
+            if is_open if lot < ENTERED_SHARE else entered_kings(root) < 2:
+                return sample.ply
+    return 0
 
 
 def draw_below(seed: cython.pointer[uint64_t], limit: cython.int) -> cython.int:
@@ -97,13 +138,16 @@ def final_result(state: cython.pointer[State], count: cython.int) -> cython.int:
     return DRAWN if state.past.length > MAX_PLIES else UNDECIDED
 
 
-def play_opening(state: cython.pointer[State], plan: cython.pointer[Plan]) -> cython.bint:
-    """Play a few random moves, and return whether the game goes on."""
+def play_opening(
+    state: cython.pointer[State], plan: cython.pointer[Plan], first_ply: cython.int
+) -> cython.bint:
+    """Play a few random moves, or one to leave an earlier game. Whether the game goes on."""
     position = cython.address(root_frame(state).position)
     seed = cython.address(plan.seed)
     plies = MIN_OPENING_PLIES + draw_below(seed, MAX_OPENING_PLIES - MIN_OPENING_PLIES + 1)
     moves = cython.declare(cython.int[MAX_MOVES])
-    for _ in range(plies + (EXTRA_OPENING_PLIES if plan.resign_score else 0)):
+    plies += EXTRA_OPENING_PLIES if plan.resign_score else 0
+    for _ in range(1 if first_ply else plies):
         count = legal_moves(position, moves)
         if final_result(state, count) != UNDECIDED:
             return False
@@ -119,8 +163,21 @@ def likely_result(seed: cython.pointer[uint64_t], score: cython.int) -> cython.i
     return WON if draw_below(seed, 1000) * (1 + powf(10, -score / 400.0)) < 1000 else LOST
 
 
-def is_lost_for_good(sample: cython.pointer[Sample], margin: cython.int) -> cython.bint:
-    """Whether this search and the one before it both put one side `margin` ahead."""
+def is_given_up(
+    position: cython.pointer[Position],
+    plan: cython.pointer[Plan],
+    sample: cython.pointer[Sample],
+    began_entered: cython.bint,
+) -> cython.bint:
+    """Whether this search and the one before it both put one side far ahead.
+
+    Once both kings have entered a game can go on for long, so that is left to those begun so.
+    """
+    entered = entered_kings(position)
+    if entered == 2 and not began_entered:
+        return True
+    # A lead against a king that has entered may lead nowhere, which only play can show.
+    margin: cython.int = max(plan.resign_score, HOPELESS_SCORE if entered else 0)
     score, earlier = score_of(sample), score_of(sample - 1)
     if (sample.flags ^ (sample - 1).flags) & SECOND_TO_MOVE:
         earlier = -earlier
@@ -128,19 +185,23 @@ def is_lost_for_good(sample: cython.pointer[Sample], margin: cython.int) -> cyth
 
 
 def play_game(
-    state: cython.pointer[State], plan: cython.pointer[Plan], samples: cython.pointer[Sample]
+    state: cython.pointer[State],
+    plan: cython.pointer[Plan],
+    first_ply: cython.int,
+    samples: cython.pointer[Sample],
 ) -> cython.int:
     """Play one game, until a side sees a forced win, and return how many samples it gave."""
-    if not play_opening(state, plan):
-        return 0
     position = cython.address(root_frame(state).position)
     seed = cython.address(plan.seed)
     may_resign: cython.bint = plan.resign_score and draw_below(seed, PLAYED_OUT_ODDS)
-    widest: cython.int = plan.resign_score // 2 if may_resign else MAX_OPENING_SCORE
+    began_entered: cython.bint = entered_kings(position) == 2
+    widest: cython.int = (
+        plan.resign_score // 2 if may_resign and not began_entered else MAX_OPENING_SCORE
+    )
     moves = cython.declare(cython.int[MAX_MOVES])
     recorded: cython.int = 0
     while True:
-        ply = state.past.length - 1
+        ply = first_ply + state.past.length - 1
         count = legal_moves(position, moves)
         result = final_result(state, count)
         if result != UNDECIDED:
@@ -163,7 +224,7 @@ def play_game(
             if is_decided(score):
                 result = WON if score > 0 else LOST
                 break
-            if may_resign and recorded > 1 and is_lost_for_good(sample, plan.resign_score):
+            if may_resign and recorded > 1 and is_given_up(position, plan, sample, began_entered):
                 sample.flags |= WANDERS
                 result = likely_result(seed, score)
                 break
