@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from notation import Board, Move
 
-from .core.mate.solver import MAX_MATE_PLIES, NO_MATE, MateSolver
+from .core.mate.solver import MAX_MATE_PLIES, MateSolver
 from .core.worker import Worker
 from .search import Control
 from .translation import translation_for
@@ -149,21 +149,9 @@ def _attack(board: Board, effort: _Effort, max_plies: int | None) -> MateResult:
     translation = translation_for(board.variant)
     worker = Worker(translation.rules)
     translation.load(board, worker)
-    solver = MateSolver(worker, effort.control.stop_signal, effort.nodes)
-    status, line = _deepen(solver, max_plies)
+    solver = MateSolver(worker, effort.control.stop_signal)
+    line = solver.solve(effort.nodes, MAX_MATE_PLIES if max_plies is None else max_plies)
     effort.nodes = max(effort.nodes - solver.nodes(), 0)
-    return MateResult(status, tuple(map(translation.decode, line)))
-
-
-def _deepen(solver: MateSolver, max_plies: int | None) -> tuple[Status, list[int]]:
-    longest = MAX_MATE_PLIES if max_plies is None else min(max_plies, MAX_MATE_PLIES)
-    limit = 1
-    while limit <= longest and (plies := solver.deepen(limit)) is not None:
-        if plies == NO_MATE:
-            return "nomate", []
-        if plies <= limit and (line := solver.line(plies)):
-            return "mate", line
-        if plies <= limit:
-            break
-        limit = plies
-    return "timeout", []
+    if not line:
+        return MateResult("timeout" if line is None else "nomate")
+    return MateResult("mate", tuple(map(translation.decode, line)))

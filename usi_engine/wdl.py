@@ -25,7 +25,7 @@ class DrawModel(NamedTuple):
         return expected - draw / 2, draw, 1 - expected - draw / 2
 
 
-# One for each game, as is its network. `python benchmarks/draws.py` fits them to self-play.
+# One for each game, as is its network. `python benchmarks/calibration.py` fits them to self-play.
 _MODELS = {"dobutsu": DrawModel(0.89, 1.1), "gorogoro": DrawModel(0.74, 1.4)}
 
 

@@ -115,6 +115,15 @@ def test_a_version_2_file_means_what_the_manual_says(tmp_path):
     assert searcher.evaluate(Board(LARGE, "4k/5/5/5/5/K4 b G 1")) == 7 - 200 + 5 * (64 * 64 // 256)
 
 
+def test_a_version_3_file_shows_its_scores_times_its_gain(tmp_path):
+    old = version_2_file()
+    content = old[:8] + b"\3\0" + old[10:50] + struct.pack("<H", 300) + old[50:-4]
+    (tmp_path / "new.nnue").write_bytes(content + struct.pack("<I", zlib.crc32(content)))
+    searcher = Searcher(LARGE)
+    searcher.load_network(tmp_path / "new.nnue")
+    assert searcher.evaluate(Board(LARGE, "4k/5/5/5/5/K4 b g 1")) == 3 * (7 - 200)
+
+
 def flipped(content, index):
     return content[:index] + bytes([content[index] ^ 1]) + content[index + 1 :]
 

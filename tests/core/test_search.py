@@ -1,12 +1,14 @@
 import random
+from pathlib import Path
 
 import pytest
 from support.core import play, random_positions
 
-from notation import VARIANTS, Board
+from notation import VARIANTS, Board, read_games
 from usi_engine.search import MAX_DEPTH, Control, Score, Searcher, tunable_parameters
 from usi_engine.search.control import target_share
 from usi_engine.search.parameters import default_parameters
+from yokai_tools import suites
 
 
 def search(board, **limits):
@@ -58,6 +60,22 @@ def test_short_wins_are_found_and_never_imagined(variant):
         if mate in found:
             found[mate] += 1
     assert min(found.values()) >= 5
+
+
+def test_a_search_has_the_solvers_mate_before_it_could_see_it():
+    problems = read_games(Path(suites.__file__).with_name("mates-5x6.epd"))
+    searcher, early = Searcher("gorogoro"), 0
+    for board in (problem.board() for problem in problems):
+        searcher.clear()
+        (line,) = searcher.search(board, Control(), nodes=5000)
+        # Naming the moves, even all of them, leaves the solver out.
+        searcher.clear()
+        (alone,) = searcher.search(board, Control(), nodes=5000, root_moves=board.legal_moves)
+        if line.score > alone.score:
+            early += 1
+            assert line.score.mate == len(line.pv)
+            assert play(board, " ".join(map(str, line.pv))).is_checkmate()
+    assert early >= 10
 
 
 def test_the_mate_in_one_test_agrees_with_the_rules():

@@ -16,6 +16,7 @@ from notation import Board, Piece, Side, get_variant  # noqa: E402
 from usi_engine import Engine  # noqa: E402
 from usi_engine.core.fitting.targets import targets_of  # noqa: E402
 from usi_engine.search.network_file import read_network, shipped_network_path  # noqa: E402
+from usi_engine.wdl import DrawModel  # noqa: E402
 from yokai_tools.cli import main  # noqa: E402
 from yokai_tools.training import checkpoint, dataset, fitting, model, restoring, shards  # noqa: E402
 
@@ -151,6 +152,15 @@ def test_a_target_looks_ahead_only_along_best_moves():
     assert list(np.frombuffer(targets_of(games, 0.5, 1), np.float32)) == pytest.approx([1, 1, 0, 1])
 
 
+def test_a_game_that_was_given_up_ends_at_its_odds_and_not_at_its_lot():
+    opens, won, wanders = 16, 4, 32
+    game = b"".join(
+        bytes(18) + struct.pack("<BBhH", flags | won, 0, score, 33)
+        for flags, score in ((opens, 0), (wanders, 400))
+    )
+    assert list(np.frombuffer(targets_of(game, 0, 1), np.float32)) == pytest.approx([10 / 11] * 2)
+
+
 def test_calibration_finds_a_known_factor(run):
     fitted, games = checkpoint.load_run(run / "fit")[0], games_of(run)
     examples = np.concatenate([games.read(path)[0] for path in games.shards])
@@ -169,7 +179,7 @@ def test_a_fit_goes_on_from_another_and_overwrites_none(run):
 
 
 def test_the_shipped_network_survives_the_way_to_a_model_and_back():
-    network = read_network(shipped_network_path(GOROGORO), GOROGORO)[0]
+    network = read_network(shipped_network_path(GOROGORO), GOROGORO)[0]._replace(gain=100)
     calibration = network.scale / (model.CENTIPAWNS_PER_LOGIT * model.GAIN)
     assert restoring.model_of(network, GOROGORO, calibration).quantised(calibration) == network
 
@@ -215,6 +225,18 @@ def test_a_model_of_version_2_exports_to_the_same_bytes(tmp_path):
     assert "already holds" in train("fit", tmp_path, "--out", tmp_path, exit_code=1)
 
 
-def test_the_draw_model_can_be_fitted_to_self_play(run):
-    result = CliRunner().invoke(load_benchmark("draws").main, ["gorogoro", str(run / "games")])
-    assert result.exit_code == 0 and "at   0 centipawns" in result.output, result.output
+def test_a_gain_multiplies_the_scores_that_are_shown(run, held_out, tmp_path):
+    plain = train("export", run / "fit", "--out", tmp_path / "plain.nnue").strip()
+    doubled = train("export", run / "fit", "--out", tmp_path / "twice.nnue", "--gain", 200).strip()
+    assert list(scores_of(doubled, held_out)) == list(2 * scores_of(plain, held_out))
+
+
+def test_calibration_in_play_finds_a_known_gain_and_draw_model():
+    calibration, model = load_benchmark("calibration"), DrawModel(0.5, 1.5)
+    counts = {
+        (lead, ending): chance
+        for lead in range(0, 400, 40)
+        for ending, chance in enumerate(model.chances(1.6 * lead))
+    }
+    assert calibration.fit_gain(counts) == 1.6
+    assert calibration.fit_draws(counts, 1.6) == model

@@ -63,6 +63,19 @@ def test_resigning_keeps_most_samples_level_and_still_plays_some_games_out(tmp_p
     assert "another resign" in selfplay(tmp_path / "short", 1).output
 
 
+def test_some_games_begin_late_or_with_both_kings_entered_and_are_played_out(tmp_path):
+    assert selfplay(tmp_path, 1, "--concurrency", 1, "--resign", 300).exit_code == 0
+    samples = struct.iter_unpack("<15s3xBB4x", read_shard(tmp_path / "000000.samples", GOROGORO))
+    starts, plies = [], []
+    for pieces, flags, ply in samples:
+        codes = [half for byte in pieces for half in (byte & 15, byte >> 4)]
+        plies.append(ply)
+        if flags & 16:
+            starts.append((ply > 20, codes.index(4) < 15 <= codes.index(12)))
+    assert {(False, False), (True, False), (True, True)} <= set(starts)
+    assert max(plies) > 200
+
+
 def test_a_folder_never_mixes_two_networks_games(tmp_path):
     assert selfplay(tmp_path, 1, "--network", "material", "--concurrency", 1).exit_code == 0
     before = contents(tmp_path)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from notation import Variant
 from usi_engine.core.fitting.targets import targets_of
+from usi_engine.core.selfplay.samples import OPENS_GAME_FLAG, RESULT_PLACE, UNSETTLED_FLAG
 
 from .shards import SAMPLE_BYTES, TrainingError, read_shard
 
@@ -16,8 +17,6 @@ EXAMPLE = np.dtype([("sample", np.uint8, SAMPLE_BYTES), ("target", np.float32)])
 Examples = NDArray[np.void]
 
 FLAGS_COLUMN = 18
-UNSETTLED = 8
-OPENS_GAME = 16
 HELD_OUT_EVERY = 50
 MOST_HELD_OUT = 200_000
 # Files are taken in a random order, and so many of their samples are shuffled together.
@@ -26,8 +25,8 @@ BUFFER_EXAMPLES = 2_000_000
 
 def results_of(examples: Examples) -> NDArray[np.float32]:
     """The mover's points."""
-    results: NDArray[np.float32] = (examples["sample"][:, FLAGS_COLUMN] >> 1 & 3) / np.float32(2)
-    return results
+    half_points: NDArray[np.uint8] = examples["sample"][:, FLAGS_COLUMN] >> RESULT_PLACE & 3
+    return half_points.astype(np.float32) / 2
 
 
 def _rows(examples: Examples) -> NDArray[np.void]:
@@ -52,8 +51,8 @@ class Dataset:
         examples["sample"] = np.frombuffer(content, np.uint8).reshape(-1, SAMPLE_BYTES)
         examples["target"] = targets
         flags = examples["sample"][:, FLAGS_COLUMN]
-        is_held = np.cumsum(flags & OPENS_GAME != 0) % HELD_OUT_EVERY == 1
-        settled, rows = flags & UNSETTLED == 0, _rows(examples)
+        is_held = np.cumsum(flags & OPENS_GAME_FLAG != 0) % HELD_OUT_EVERY == 1
+        settled, rows = flags & UNSETTLED_FLAG == 0, _rows(examples)
         return rows[settled & ~is_held].view(EXAMPLE), rows[settled & is_held].view(EXAMPLE)
 
     def survey(self) -> tuple[int, Examples]:

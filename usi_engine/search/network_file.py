@@ -11,13 +11,14 @@ from notation import Variant
 from ..core.network.features import Layout
 from ..core.network.weights import Network
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_FILE_BYTES = 64 << 20
 SHIPPED_NETWORKS = Path(__file__).parent.parent / "networks"
 
 _MAGIC = b"YOKAINET"
 _HEADER = struct.Struct("<8sHBBHH32s")
-_NEURONS = struct.Struct("<H")
+# Version 2 adds the neurons to the header, and version 3 the gain.
+_WORD = struct.Struct("<H")
 _CHECKSUM = struct.Struct("<I")
 
 
@@ -36,10 +37,14 @@ class NetworkFile(NamedTuple):
     """Little-endian, as stored."""
     neurons: int = 0
     """In the second layer. A network with none has format version 1."""
+    gain: int = 100
+    """The percentage by which scores are multiplied to be true at the depth of real play."""
 
     def to_bytes(self) -> bytes:
-        header = _HEADER.pack(_MAGIC, FORMAT_VERSION if self.neurons else 1, *self[:5])
-        content = header + (_NEURONS.pack(self.neurons) if self.neurons else b"") + self.weights
+        """In the earliest version that can hold it."""
+        version = 3 if self.gain != 100 else 2 if self.neurons else 1
+        added = b"".join(map(_WORD.pack, (self.neurons, self.gain)[: version - 1]))
+        content = _HEADER.pack(_MAGIC, version, *self[:5]) + added + self.weights
         return content + _CHECKSUM.pack(zlib.crc32(content))
 
     def layout(self) -> Layout:
@@ -48,7 +53,9 @@ class NetworkFile(NamedTuple):
     def build(self, *, vector_bits: int = 512) -> Network:
         """With no `vector_bits`, the network runs on the portable code whatever the CPU has."""
         shape = self.layout(), self.width, self.neurons
-        return Network(*shape, self.scale, self.weights, vector_bits)
+        network = Network(*shape, self.scale, self.weights, vector_bits)
+        network.gain = self.gain
+        return network
 
 
 def _parse(stream: BinaryIO, size: int, variant: Variant) -> NetworkFile:
@@ -56,25 +63,28 @@ def _parse(stream: BinaryIO, size: int, variant: Variant) -> NetworkFile:
     header = stream.read(_HEADER.size)
     if not header.startswith(_MAGIC):
         raise ValueError("it is not a network file")
-    if size < _HEADER.size + _NEURONS.size + _CHECKSUM.size:
+    if size < _HEADER.size + 2 * _WORD.size + _CHECKSUM.size:
         raise ValueError("it is cut short")
     _, version, files, ranks, width, scale, buckets = _HEADER.unpack(header)
     if not 1 <= version <= FORMAT_VERSION:
         raise ValueError(
             f"it has format version {version}, and this release reads up to {FORMAT_VERSION}"
         )
-    second_layer = stream.read(_NEURONS.size) if version > 1 else b""
+    added = stream.read(_WORD.size * (version - 1))
     weights = stream.read(size - stream.tell() - _CHECKSUM.size)
-    if _CHECKSUM.pack(zlib.crc32(weights, zlib.crc32(header + second_layer))) != stream.read():
+    if _CHECKSUM.pack(zlib.crc32(weights, zlib.crc32(header + added))) != stream.read():
         raise ValueError("its checksum is wrong, so it is damaged or cut short")
     if (files, ranks) != (variant.files, variant.ranks):
         raise ValueError(
             f"it is for the {files}x{ranks} board, not {variant.files}x{variant.ranks}"
         )
-    neurons = int.from_bytes(second_layer, "little")
-    if second_layer and not neurons:
+    words = [word for (word,) in _WORD.iter_unpack(added)]
+    network = NetworkFile(files, ranks, width, scale, buckets[: files * ranks], weights, *words)
+    if version == 2 and not network.neurons:
         raise ValueError("its second layer has no neurons")
-    return NetworkFile(files, ranks, width, scale, buckets[: files * ranks], weights, neurons)
+    if not network.gain:
+        raise ValueError("its gain is 0")
+    return network
 
 
 def read_network(path: str | os.PathLike[str], variant: Variant) -> tuple[NetworkFile, Network]:

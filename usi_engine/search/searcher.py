@@ -13,6 +13,7 @@ from ..translation import translation_for
 from .calls import perft_after, search_depth
 from .control import Control, target_share
 from .helpers import Helper, usable_cores
+from .mating import MateHunt
 from .network_file import read_network, shipped_network
 from .parameters import default_parameters, tunable_parameters
 from .results import Line, Score
@@ -22,6 +23,8 @@ MAX_GAME_PLIES: int = GAME_PLY_LIMIT
 DEFAULT_MEGABYTES = 16
 # Pruning can hide a shorter mate, so a timed search goes this many depths past the one that it has.
 MATE_CONFIRMATION_DEPTH = 6
+# A win by perpetual check scores so much, and no gain may raise a score past it.
+LARGEST_CENTIPAWNS = 20_000
 
 
 class Searcher:
@@ -76,7 +79,7 @@ class Searcher:
     def evaluate(self, board: Board) -> int:
         """The network's score for the side to move, with no search."""
         self._translation.load(board, self._leader)
-        return self._leader.evaluate()
+        return self._centipawns(self._leader.evaluate())
 
     def perft(self, board: Board, depth: int, control: Control | None = None) -> dict[Move, int]:
         """How many lines of `depth` plies begin with each move. Stopping leaves it too low."""
@@ -117,6 +120,8 @@ class Searcher:
         for worker in workers:
             worker.begin(moves, None if nodes is None else nodes // len(workers))
 
+        hunt = MateHunt(leader, control.stop_signal)
+        may_hunt = self._variant.check_rule and count == 1 and root_moves is None
         lines: list[Line] = []
         scores: list[int] = []
         with self._teamwork(control, last_depth):
@@ -125,8 +130,10 @@ class Searcher:
                     break
                 scores.append(leader.score(0))
                 seldepth = leader.seldepth()
+                if may_hunt:
+                    hunt.take_turn()
                 if on_lines or count > 1:
-                    lines = self._lines(leader, current, count)
+                    lines = self._lines(leader, hunt, current, count)
                 if on_lines:
                     on_lines(lines)
                 if control.is_stopped() or self._has_thought_enough(control, count, scores, moves):
@@ -138,7 +145,7 @@ class Searcher:
             if helper.depth > best_depth:
                 best, best_depth = helper.worker, helper.depth
         seldepth = max(seldepth, 1 if best is leader else best_depth)
-        return [self._lines(best, best_depth, 1)[0]._replace(seldepth=seldepth)]
+        return [self._lines(best, hunt, best_depth, 1)[0]._replace(seldepth=seldepth)]
 
     def _has_thought_enough(
         self, control: Control, count: int, scores: Sequence[int], moves: Sequence[int]
@@ -187,17 +194,21 @@ class Searcher:
     def _nodes(self) -> int:
         return sum(worker.nodes() for worker in self._workers())
 
-    def _lines(self, worker: Worker, depth: int, count: int) -> list[Line]:
+    def _lines(self, worker: Worker, hunt: MateHunt, depth: int, count: int) -> list[Line]:
         fullness = self._transpositions.permille_full()
         statistics = depth, max(worker.seldepth(), 1), self._nodes(), fullness
         decode = self._translation.decode
         return [
-            Line(_decode_score(score), tuple(map(decode, moves)), *statistics)
-            for score, moves in map(worker.line, range(count))
+            Line(self._score(score), tuple(map(decode, moves)), *statistics)
+            for score, moves in (hunt.better_of(*worker.line(index)) for index in range(count))
         ]
 
+    def _score(self, value: int) -> Score:
+        if abs(value) < LOWEST_MATE_SCORE:
+            return Score.from_centipawns(self._centipawns(value))
+        return Score.from_mate(MATE_SCORE - value if value > 0 else -MATE_SCORE - value)
 
-def _decode_score(value: int) -> Score:
-    if abs(value) < LOWEST_MATE_SCORE:
-        return Score.from_centipawns(value)
-    return Score.from_mate(MATE_SCORE - value if value > 0 else -MATE_SCORE - value)
+    def _centipawns(self, value: int) -> int:
+        """From the search's own unit, which its margins are tuned to, to what is true in play."""
+        shown: int = round(value * self._network.gain / 100)
+        return max(-LARGEST_CENTIPAWNS, min(shown, LARGEST_CENTIPAWNS))

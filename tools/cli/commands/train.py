@@ -247,12 +247,19 @@ def fit(
     type=click.Path(path_type=Path),
     help="A file, or a folder in which to name it by its content.  [default: FITTED]",
 )
-def export(fitted: Path, out: Path | None) -> None:
+@click.option(
+    "--gain",
+    type=click.IntRange(10, 1000),
+    default=100,
+    show_default=True,
+    help="Show scores times this percentage, which makes them true at the depth of real play.",
+)
+def export(fitted: Path, out: Path | None, gain: int) -> None:
     """Write the model in the folder FITTED as a network for Eval_File, and print its path."""
     with _training_errors():
         from ...training.checkpoint import load_run
 
-        network = load_run(fitted)[1]
+        network = load_run(fitted)[1]._replace(gain=gain)
         content = network.to_bytes()
         path = out or fitted
         if path.is_dir():

@@ -17,6 +17,7 @@ cdef class MateSolver:
     cdef Problem problem
     cdef Position root
     cdef Walk walk
+    cdef int limit  # no mate is shorter
     # Held so that what the structs point to stays alive.
     cdef Worker worker
     cdef StopSignal stop_signal

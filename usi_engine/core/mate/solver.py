@@ -38,14 +38,13 @@ from cython.cimports.usi_engine.core.signals import StopSignal
 from cython.cimports.usi_engine.core.worker import Worker
 
 MAX_MATE_PLIES = LONGEST_MATE
-NO_MATE = NEVER
 
 
 class MateSolver:
     """The side to move in the worker's game attacks. It must not be able to take the king."""
 
-    def __init__(self, worker: Worker, stop_signal: StopSignal, node_limit: int) -> None:
-        self.problem.node_limit = node_limit
+    def __init__(self, worker: Worker, stop_signal: StopSignal) -> None:
+        self.limit = 1
         self.worker = worker
         self.stop_signal = stop_signal
         self.root = root_frame(worker.state).position
@@ -69,8 +68,24 @@ class MateSolver:
     def nodes(self) -> int:
         return self.problem.nodes
 
-    def deepen(self, limit: cython.int) -> int | None:
-        """The mate's length if within `limit`, else NO_MATE or the least that it can be.
+    def solve(self, nodes: int, longest: int = LONGEST_MATE) -> list[int] | None:
+        """The shortest mate, or no moves if there is none. None if that is still open after `nodes`
+        in all, `longest` plies or a stop; a later call goes on from there."""
+        self.problem.node_limit = nodes
+        self.problem.stopped = False
+        while self.limit <= min(longest, LONGEST_MATE):
+            plies = self._deepen(self.limit)
+            if plies is None:
+                break
+            if plies <= self.limit:
+                return self._line(plies)
+            if plies == NEVER:
+                return []
+            self.limit = plies
+        return None
+
+    def _deepen(self, limit: cython.int) -> int | None:
+        """The mate's length if within `limit`, else NEVER or the least that it can be.
 
         None if the search was stopped.
         """
@@ -84,7 +99,7 @@ class MateSolver:
                 plies = NEVER
         return None if problem.stopped else plies
 
-    def line(self, plies: cython.int) -> list[int] | None:
+    def _line(self, plies: cython.int) -> list[int] | None:
         """The moves of the shortest mate, which has that length; None if stopped."""
         problem = cython.address(self.problem)
         position: Position = self.root

@@ -38,6 +38,7 @@ cdef class Network:
     cdef Weights weights
     cdef Layout layout
     cdef size_t size
+    cdef public int gain  # in percent: the search never reads it, but its scores are shown times that
 
     cdef void _allocate(self, size_t size)
     cdef void _load_wide(self, bytes content)

@@ -1,5 +1,5 @@
 # cython: infer_types=True
-"""A network file's weights, rearranged for play; docs/training.md gives both formats."""
+"""A network file's weights, rearranged for play; docs/formats.md gives their formats."""
 
 import cython
 from cython.cimports.libc.stdint import int8_t, int16_t, int32_t, uint32_t

@@ -8,10 +8,10 @@ cdef enum:
     RESULT_SHIFT = 1  # two bits: the mover's half points
     UNSETTLED = 8  # in check, or about to win material: not for the network to judge
     OPENS_GAME = 16
-    WANDERS = 32  # a random move was played in place of the best
+    WANDERS = 32  # the best move was not played: a random one was, or the game was given up
 
 
-# A training position as it is stored; docs/training.md describes it.
+# A training position as it is stored; docs/formats.md describes it.
 cdef struct Sample:
     uint8_t pieces[15]
     uint8_t reserves[3]

@@ -22,7 +22,16 @@ from cython.cimports.usi_engine.core.board.types import (
     step_move,
     target_of,
 )
-from cython.cimports.usi_engine.core.selfplay.samples import SECOND_TO_MOVE, Sample
+from cython.cimports.usi_engine.core.selfplay.samples import (
+    OPENS_GAME,
+    RESULT_SHIFT,
+    SECOND_TO_MOVE,
+    UNSETTLED,
+    Sample,
+)
+
+# For the trainer.
+UNSETTLED_FLAG, OPENS_GAME_FLAG, RESULT_PLACE = UNSETTLED, OPENS_GAME, RESULT_SHIFT
 
 
 def pack_sample(
