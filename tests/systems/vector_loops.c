@@ -29,21 +29,27 @@ static void note(int check, const void *data, size_t size) {
 }
 
 static void run_updates(int bits, size_t width) {
-    static int16_t rows[ROWS * WIDEST], base[WIDEST], sums[WIDEST];
+    static int16_t rows[ROWS * WIDEST], base[WIDEST], sums[2 * WIDEST];
+    static uint8_t units[2 * WIDEST];
     int32_t first[CELLS];
     uint8_t before[CELLS], after[CELLS];
+    int spread = draw() % 4 ? 2 * NARROW_ONE : INT16_MAX;
     for (size_t unit = 0; unit < ROWS * width; unit++) rows[unit] = between(INT16_MIN, INT16_MAX);
-    for (size_t unit = 0; unit < width; unit++) base[unit] = between(INT16_MIN, INT16_MAX);
+    for (size_t unit = 0; unit < width; unit++) base[unit] = between(-spread - 1, spread);
     for (int cell = 0; cell < CELLS; cell++) {
         first[cell] = between(0, ROWS / 2);
         before[cell] = between(0, ROWS / 2 - 1);
         after[cell] = between(0, ROWS / 2 - 1);
     }
     for (int cell = between(0, CELLS); cell < CELLS; cell++) after[cell] = before[cell];
-    update_wide(bits, sums, base, rows, first, before, after, width);
-    note(WIDE, sums, width * sizeof *sums);
-    update_narrow(bits, sums, base, rows, first, before, after, width);
-    note(NARROW, sums, width * sizeof *sums);
+    Change changes[2] = {{sums, base, first, before, after, units},
+                         {sums + width, base, first, after, before, units + width}};
+    size_t count = between(1, 2);
+    update_wide(bits, rows, changes, count, width);
+    note(WIDE, sums, count * width * sizeof *sums);
+    update_narrow(bits, rows, changes, count, width);
+    note(NARROW, sums, count * width * sizeof *sums);
+    note(ACTIVATED, units, count * width);
 }
 
 static void run_outputs(int bits, size_t width) {
@@ -55,14 +61,13 @@ static void run_outputs(int bits, size_t width) {
     for (size_t unit = 0; unit < 2 * width; unit++) {
         sums[unit] = between(-spread - 1, spread);
         weights[unit] = between(-127, 127);
+        units[unit] = between(0, 127);
     }
     for (size_t unit = 0; unit < ROWS * width; unit++)
         rows[unit] = between(-MAX_DENSE_WEIGHT, MAX_DENSE_WEIGHT);
     for (int pair = 0; pair < 2 * NEURONS; pair++) pairs[pair] = between(0, ROWS - 1);
     int32_t total = weigh_squares(bits, sums, sums + width, weights, width);
     note(SQUARED, &total, sizeof total);
-    activate_units(bits, units, sums, sums + width, width);
-    note(ACTIVATED, units, 2 * width);
     multiply_rows(bits, results, units, rows, pairs, NEURONS, width);
     note(MULTIPLIED, results, sizeof results);
     int32_t biases[NEURONS], outputs[NEURONS];

@@ -76,7 +76,7 @@ static inline void hold_at_limit(float *__restrict gradients, const float *row, 
     }
 }
 
-/* As the engine's `activate_units`. Each sum is replaced by its unit's slope. */
+/* Clip and square, as the engine does. Each sum is replaced by its unit's slope. */
 static inline void activate_sums(float *__restrict units, float *__restrict sums, int one, size_t width) {
     FOR_EACH_BLOCK(width) FOR_EACH_UNIT {
         int sum = (int)sums[start + unit], level = clip_whole(sum, 0, one);

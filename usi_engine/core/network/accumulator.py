@@ -11,12 +11,11 @@ from cython.cimports.usi_engine.core.network.features import (
     describe_cells,
 )
 from cython.cimports.usi_engine.core.network.state import (
-    DESCRIBED,
     MAX_LINE,
     Accumulator,
     Evaluator,
 )
-from cython.cimports.usi_engine.core.network.vectors import update_narrow, update_wide
+from cython.cimports.usi_engine.core.network.vectors import Change, update_narrow, update_wide
 from cython.cimports.usi_engine.core.network.weights import Weights
 
 
@@ -37,65 +36,60 @@ def use_weights(
 
 
 def exchange_rows(
-    weights: cython.pointer[Weights],
-    view: cython.pointer[View],
-    sums: cython.pointer[int16_t],
-    base: cython.pointer[int16_t],
-    before: cython.pointer[uint8_t],
-    after: cython.pointer[uint8_t],
+    weights: cython.pointer[Weights], changes: cython.pointer[Change], count: cython.int
 ) -> cython.void:
-    """Given the sums `base` for the cells `before`, write those for the cells `after`."""
-    bits, width = weights.vector_bits, weights.width
     if weights.neurons:
-        update_narrow(bits, sums, base, weights.rows, view.first, before, after, width)
+        update_narrow(weights.vector_bits, weights.rows, changes, count, weights.width)
     else:
-        update_wide(bits, sums, base, weights.rows, view.first, before, after, width)
+        update_wide(weights.vector_bits, weights.rows, changes, count, weights.width)
 
 
 def refresh(
     evaluator: cython.pointer[Evaluator],
-    accumulator: cython.pointer[Accumulator],
+    change: cython.pointer[Change],
     side: cython.int,
     view: cython.pointer[View],
 ) -> cython.void:
     """Start from the last position that had this view, which is seldom very different."""
     weights = cython.address(evaluator.weights)
     slot = side * MAX_VIEWS + view.identity
-    sums = evaluator.cached_sums + slot * weights.width
-    cells: cython.pointer[uint8_t] = evaluator.cached_cells[slot]
-    base = sums
+    sums = change.base = evaluator.cached_sums + slot * weights.width
+    change.before = evaluator.cached_cells[slot]
     if not evaluator.is_cached[slot]:
         evaluator.is_cached[slot] = True
-        memset(cells, 0, CELLS)
-        base = weights.biases + view.bucket * weights.width
-    exchange_rows(weights, view, sums, base, cells, accumulator.cells[side])
-    memcpy(cells, accumulator.cells[side], CELLS)
-    memcpy(accumulator.sums[side], sums, weights.width * cython.sizeof(int16_t))
+        memset(change.before, 0, CELLS)
+        change.base = weights.biases + view.bucket * weights.width
+    exchange_rows(weights, change, 1)
+    memcpy(change.before, change.after, CELLS)
+    memcpy(sums, change.sums, weights.width * cython.sizeof(int16_t))
 
 
 def bring_up_to_date(
-    evaluator: cython.pointer[Evaluator], accumulator: cython.pointer[Accumulator], side: cython.int
+    evaluator: cython.pointer[Evaluator], accumulator: cython.pointer[Accumulator]
 ) -> cython.void:
-    """Work forwards from the last position that was summed with the same view."""
-    if accumulator.known & 1 << side:
-        return
+    """Work forwards from the last position that was summed."""
     weights = cython.address(evaluator.weights)
-    if not accumulator.known & DESCRIBED:
-        describe_cells(accumulator.cells[0], accumulator.position, weights.neurons != 0)
-    accumulator.known |= DESCRIBED | 1 << side
-    views = weights.views[side]
-    view = views + accumulator.position.kings[side]
+    position = accumulator.position
+    describe_cells(accumulator.cells[0], position, weights.neurons != 0)
+    accumulator.is_known = True
     parent = accumulator - 1
-    if accumulator.is_root or views[parent.position.kings[side]].identity != view.identity:
-        refresh(evaluator, accumulator, side, view)
-        return
-    if not parent.known & 1 << side:
-        bring_up_to_date(evaluator, parent, side)
-    exchange_rows(
-        weights,
-        view,
-        accumulator.sums[side],
-        parent.sums[side],
-        parent.cells[side],
-        accumulator.cells[side],
-    )
+    if not accumulator.is_root and not parent.is_known:
+        bring_up_to_date(evaluator, parent)
+    changes = cython.declare(Change[2])
+    count: cython.int = 0
+    side: cython.int
+    for side in range(2):
+        views = weights.views[side]
+        view = views + position.kings[side]
+        change = changes + count
+        change.sums = accumulator.sums[side]
+        change.first = view.first
+        change.after = accumulator.cells[side]
+        change.units = accumulator.units + (side ^ position.side) * weights.width
+        if accumulator.is_root or views[parent.position.kings[side]].identity != view.identity:
+            refresh(evaluator, change, side, view)
+        else:
+            change.base = parent.sums[side]
+            change.before = parent.cells[side]
+            count += 1
+    exchange_rows(weights, changes, count)

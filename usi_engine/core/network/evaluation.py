@@ -8,7 +8,6 @@ from cython.cimports.usi_engine.core.network.accumulator import bring_up_to_date
 from cython.cimports.usi_engine.core.network.evaluation import MAX_PAIRS
 from cython.cimports.usi_engine.core.network.features import move_rows, output_bucket
 from cython.cimports.usi_engine.core.network.state import (
-    ACTIVATED,
     MAX_EVALUATION,
     Accumulator,
     Evaluator,
@@ -16,7 +15,6 @@ from cython.cimports.usi_engine.core.network.state import (
 from cython.cimports.usi_engine.core.network.vectors import (
     ROW_GROUP,
     WIDE_ONE,
-    activate_units,
     multiply_rows,
     weigh_neurons,
     weigh_squares,
@@ -33,15 +31,8 @@ from cython.cimports.usi_engine.core.network.weights import (
 def activate(
     evaluator: cython.pointer[Evaluator], accumulator: cython.pointer[Accumulator]
 ) -> cython.void:
-    if accumulator.known & ACTIVATED:
-        return
-    weights = cython.address(evaluator.weights)
-    side = accumulator.position.side
-    bring_up_to_date(evaluator, accumulator, side)
-    bring_up_to_date(evaluator, accumulator, side ^ 1)
-    own, other = accumulator.sums[side], accumulator.sums[side ^ 1]
-    activate_units(weights.vector_bits, accumulator.units, own, other, weights.width)
-    accumulator.known |= ACTIVATED
+    if not accumulator.is_known:
+        bring_up_to_date(evaluator, accumulator)
 
 
 def evaluate_wide(
@@ -49,8 +40,6 @@ def evaluate_wide(
 ) -> cython.int:
     weights = cython.address(evaluator.weights)
     side = accumulator.position.side
-    bring_up_to_date(evaluator, accumulator, side)
-    bring_up_to_date(evaluator, accumulator, side ^ 1)
     bucket = output_bucket(accumulator.position)
     total: int64_t = weigh_squares(
         weights.vector_bits,
@@ -69,9 +58,9 @@ def evaluate(
 ) -> cython.int:
     """The score for the side to move."""
     weights = cython.address(evaluator.weights)
+    activate(evaluator, accumulator)
     if not weights.neurons:
         return evaluate_wide(evaluator, accumulator)
-    activate(evaluator, accumulator)
     bucket = output_bucket(accumulator.position)
     products = cython.declare(int32_t[MAX_NEURONS])
     products[0] = 0

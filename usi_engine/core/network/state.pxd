@@ -10,10 +10,6 @@ cdef enum:
     MAX_LINE = 122
     MAX_EVALUATION = 10000
 
-    # What has been worked out for an accumulator: 1 and 2 are the two sides' sums.
-    DESCRIBED = 4
-    ACTIVATED = 8
-
 
 # The hidden layer for one position of a line. The one before it belongs to the position before.
 cdef struct Accumulator:
@@ -21,8 +17,9 @@ cdef struct Accumulator:
     Position* position
     int16_t* sums[2]
     uint8_t* units  # the mover's, then the other side's
-    int known
+    bint is_known
     bint is_root
+    uint8_t padding[24]  # to whole cache lines
 
 
 cdef struct Evaluator:
@@ -30,6 +27,6 @@ cdef struct Evaluator:
     # For each view of each side, the last position that was refreshed with it.
     int16_t cached_sums[2 * MAX_VIEWS * MAX_WIDTH]
     uint8_t cached_cells[2 * MAX_VIEWS][CELLS]
+    Accumulator accumulators[MAX_LINE]
     bint is_cached[2 * MAX_VIEWS]
     Weights weights
-    Accumulator accumulators[MAX_LINE]

@@ -8,48 +8,75 @@
  * of their own, as each needs all the vector registers. */
 #define FUNCTION TARGET static NEVER_INLINE
 
-LOOP void NAMED(exchange_wide)(CHANGE, size_t step, size_t width) {
-    uint32_t arriving = CHANGED_AND_FULL(after), leaving = CHANGED_AND_FULL(before);
+LOOP void NAMED(exchange_wide)(const int16_t *rows, const Change *change, size_t step, size_t width) {
+    uint32_t arriving = CHANGED_AND_FULL(change->after), leaving = CHANGED_AND_FULL(change->before);
     for (size_t start = 0; start < width; start += step) {
         Words block[WIDE_WIDTH / LANES];
-        FOR_EACH_PART(step) block[part] = LOAD(base + start + LANES * part);
+        FOR_EACH_PART(step) block[part] = LOAD(change->base + start + LANES * part);
         FOR_EACH_PAIR {
-            const int16_t *added = WIDE_ROW(after, filled, start);
-            const int16_t *removed = WIDE_ROW(before, emptied, start);
+            const int16_t *added = WIDE_ROW(change->after, filled, start);
+            const int16_t *removed = WIDE_ROW(change->before, emptied, start);
             FOR_EACH_PART(step) ADD_TO(block[part], LOAD(added + LANES * part));
             FOR_EACH_PART(step) TAKE_FROM(block[part], LOAD(removed + LANES * part));
         }
-        FOR_EACH_PART(step) STORE(sums + start + LANES * part, block[part]);
+        int16_t *sums = change->sums + start;
+        FOR_EACH_PART(step) STORE(sums + LANES * part, block[part]);
     }
 }
 
-FUNCTION void NAMED(update_wide_usual)(CHANGE) { NAMED(exchange_wide)(THE_CHANGE, WIDE_WIDTH, WIDE_WIDTH); }
-FUNCTION void NAMED(update_wide)(CHANGE, size_t width) { NAMED(exchange_wide)(THE_CHANGE, WIDTH_STEP, width); }
+FUNCTION void NAMED(update_wide_usual)(CHANGES) {
+    FOR_EACH_VIEW NAMED(exchange_wide)(rows, change, WIDE_WIDTH, WIDE_WIDTH);
+}
+FUNCTION void NAMED(update_wide)(CHANGES, size_t width) {
+    FOR_EACH_VIEW NAMED(exchange_wide)(rows, change, WIDTH_STEP, width);
+}
 
-LOOP void NAMED(exchange_narrow)(CHANGE, size_t width) {
+/* Stores one vector of low bytes' sums and one of high bytes', and the units that they make. */
+LOOP void NAMED(finish_narrow)(int16_t *sums, const int16_t *base, uint8_t *units, Words whole, Words high) {
+    Words low = ADD(LOAD(base), SUBTRACT(whole, TO_HIGH_BYTES(high)));
+    high = ADD(LOAD(base + HALF_STEP), high);
+    STORE(sums, low);
+    STORE(sums + HALF_STEP, high);
+    low = CLIP(low, NARROW_ONE);
+    high = CLIP(high, NARROW_ONE);
+    STORE(units, ADD(HIGH_BYTES(MULTIPLY(low, low)), TO_HIGH_BYTES(HIGH_BYTES(MULTIPLY(high, high)))));
+}
+
+LOOP void NAMED(exchange_narrow)(CHANGES, size_t width) {
     for (size_t start = 0; start < width; start += WIDTH_STEP) {
-        Words whole[HALF_STEP / LANES], high[HALF_STEP / LANES];
-        FOR_EACH_PART(HALF_STEP) whole[part] = high[part] = REPEAT(0);
-        FOR_EACH_CHANGE {
-            const int16_t *added = NARROW_ROW(after, start);
-            const int16_t *removed = NARROW_ROW(before, start);
+        Words whole[2][HALF_STEP / LANES], high[2][HALF_STEP / LANES];
+        for (size_t view = 0; view < count; view++)
+            FOR_EACH_PART(HALF_STEP) whole[view][part] = high[view][part] = REPEAT(0);
+        FOR_EACH_CELL(changes) for (size_t view = 0; view < count; view++) {
+            const Change *change = changes + view;
+            const int16_t *added = NARROW_ROW(change->after, start);
+            const int16_t *removed = NARROW_ROW(change->before, start);
             FOR_EACH_PART(HALF_STEP) {
-                ADD_TO(whole[part], LOAD(added + LANES * part));
-                TAKE_FROM(whole[part], LOAD(removed + LANES * part));
-                ADD_TO(high[part], HIGH_BYTES_AT(added + LANES * part));
-                TAKE_FROM(high[part], HIGH_BYTES_AT(removed + LANES * part));
+                ADD_TO(whole[view][part], LOAD(added + LANES * part));
+                TAKE_FROM(whole[view][part], LOAD(removed + LANES * part));
+                ADD_TO(high[view][part], HIGH_BYTES_AT(added + LANES * part));
+                TAKE_FROM(high[view][part], HIGH_BYTES_AT(removed + LANES * part));
             }
         }
-        FOR_EACH_PART(HALF_STEP) {
-            size_t word = start + LANES * part;
-            STORE(sums + word, ADD(LOAD(base + word), SUBTRACT(whole[part], TO_HIGH_BYTES(high[part]))));
-            STORE(sums + word + HALF_STEP, ADD(LOAD(base + word + HALF_STEP), high[part]));
+        for (size_t view = 0; view < count; view++) {
+            Change change = changes[view];
+            FOR_EACH_PART(HALF_STEP) {
+                size_t word = start + LANES * part;
+                NAMED(finish_narrow)(change.sums + word, change.base + word, change.units + word + LANES * part,
+                                     whole[view][part], high[view][part]);
+            }
         }
     }
 }
 
-FUNCTION void NAMED(update_narrow_usual)(CHANGE) { NAMED(exchange_narrow)(THE_CHANGE, NARROW_WIDTH); }
-FUNCTION void NAMED(update_narrow)(CHANGE, size_t width) { NAMED(exchange_narrow)(THE_CHANGE, width); }
+FUNCTION void NAMED(update_narrow_usual)(CHANGES) {
+    /* Only AVX-512 has the registers for both views at once. */
+    if (BITS == 512 && count == 2) NAMED(exchange_narrow)(rows, changes, 2, NARROW_WIDTH);
+    else FOR_EACH_VIEW NAMED(exchange_narrow)(rows, change, 1, NARROW_WIDTH);
+}
+FUNCTION void NAMED(update_narrow)(CHANGES, size_t width) {
+    FOR_EACH_VIEW NAMED(exchange_narrow)(rows, change, 1, width);
+}
 
 LOOP Totals NAMED(add_squares)(Totals totals, const int16_t *sums, const int16_t *weights) {
     Words value = CLIP(LOAD(sums), WIDE_ONE);
@@ -72,34 +99,21 @@ LOOP int32_t NAMED(sum_squares)(SQUARES, size_t width) {
 FUNCTION int32_t NAMED(weigh_squares_usual)(SQUARES) { return NAMED(sum_squares)(THE_SQUARES, WIDE_WIDTH); }
 FUNCTION int32_t NAMED(weigh_squares)(SQUARES, size_t width) { return NAMED(sum_squares)(THE_SQUARES, width); }
 
-LOOP void NAMED(square_sums)(uint8_t *units, const int16_t *sums, size_t width) {
-    for (size_t start = 0; start < width; start += WIDTH_STEP)
-        FOR_EACH_PART(HALF_STEP) {
-            Words low = CLIP(LOAD(sums + start + LANES * part), NARROW_ONE);
-            Words high = CLIP(LOAD(sums + start + HALF_STEP + LANES * part), NARROW_ONE);
-            high = TO_HIGH_BYTES(HIGH_BYTES(MULTIPLY(high, high)));
-            STORE(units + start + 2 * LANES * part, ADD(HIGH_BYTES(MULTIPLY(low, low)), high));
-        }
-}
-
-LOOP void NAMED(square_both)(UNITS, size_t width) {
-    NAMED(square_sums)(units, own, width);
-    NAMED(square_sums)(units + width, other, width);
-}
-
-FUNCTION void NAMED(activate_units_usual)(UNITS) { NAMED(square_both)(THE_UNITS, NARROW_WIDTH); }
-FUNCTION void NAMED(activate_units)(UNITS, size_t width) { NAMED(square_both)(THE_UNITS, width); }
-
 LOOP Totals NAMED(multiply_pair)(const uint8_t *units, const int8_t *rows, const int32_t *pair, size_t width) {
     const int8_t *own = rows + (size_t)pair[0] * width, *other = rows + (size_t)pair[1] * width;
     Totals totals = NO_TOTALS;
     for (size_t start = 0; start < width; start += WIDTH_STEP)
         FOR_EACH_PART(HALF_STEP) {
             size_t unit = start + 2 * LANES * part;
+#if BITS == 512
+            totals = _mm512_dpbusd_epi32(totals, LOAD(units + unit), LOAD(own + unit));
+            totals = _mm512_dpbusd_epi32(totals, LOAD(units + width + unit), LOAD(other + unit));
+#else
             Totals more = WIDENED(ADD(BYTE_PRODUCTS(units + unit, own + unit),
                                       BYTE_PRODUCTS(units + width + unit, other + unit)));
             if (unit) ADD_TO_TOTALS(totals, more);
             else totals = more;
+#endif
         }
     return totals;
 }

@@ -24,34 +24,39 @@
 /* Rows are multiplied so many at a time, which share the work of adding up a vector's lanes. */
 #define ROW_GROUP 4
 
-/* What an update is given. `sums` becomes `base`, but where a cell's state has changed, with row
- * `first[cell] + after[cell]` in place of row `first[cell] + before[cell]`. */
-#define CHANGE                                                                      \
-    int16_t *sums, const int16_t *base, const int16_t *rows, const int32_t *first, \
-        const uint8_t *before, const uint8_t *after
-#define THE_CHANGE sums, base, rows, first, before, after
+/* One view's update. `sums` becomes `base`, but where a cell's state has changed, with row
+ * `first[cell] + after[cell]` in place of row `first[cell] + before[cell]`. Narrow rows' sums are also
+ * clipped and squared into `units`: one byte each, in the rows' own order. */
+typedef struct {
+    int16_t *sums;
+    const int16_t *base;
+    const int32_t *first;
+    uint8_t *before, *after, *units;
+} Change;
 
-/* The same for the other loops, which are described at the end. */
+/* What the loops are given. They are described at the end. */
+#define CHANGES const int16_t *rows, const Change *changes, size_t count
+#define THE_CHANGES rows, changes, count
 #define SQUARES const int16_t *own, const int16_t *other, const int16_t *weights
 #define THE_SQUARES own, other, weights
-#define UNITS uint8_t *units, const int16_t *own, const int16_t *other
-#define THE_UNITS units, own, other
 #define PRODUCTS \
     int32_t *__restrict results, const uint8_t *__restrict units, const int8_t *rows, const int32_t *pairs, size_t count
 #define THE_PRODUCTS results, units, rows, pairs, count
 
 #define LOWEST(cells) ((uint32_t)lowest_square(cells))
-#define FOR_EACH_CHANGE for (uint32_t cells = differing_bytes(before, after); cells; cells &= cells - 1)
+#define FOR_EACH_VIEW for (const Change *change = changes; change < changes + count; change++)
+#define FOR_EACH_CELL(change) \
+    for (uint32_t cells = differing_bytes(change->before, change->after); cells; cells &= cells - 1)
 #define NARROW_ROW(states, start) \
-    (rows + (start) / 2 + (uint32_t)(first[LOWEST(cells)] + states[LOWEST(cells)]) * (width / 2))
+    (rows + (start) / 2 + ((size_t)(uint32_t)change->first[LOWEST(cells)] + states[LOWEST(cells)]) * (width / 2))
 
 /* Half of the wide rows that change are of empty cells, and all zero. The others are taken in pairs;
  * one that has no partner is paired with row 0, which is such a row. */
-#define CHANGED_AND_FULL(states) (differing_bytes(before, after) & bytes_with(states, states))
+#define CHANGED_AND_FULL(states) (differing_bytes(change->before, change->after) & bytes_with(states, states))
 #define FOR_EACH_PAIR                                                     \
     for (uint32_t filled = arriving, emptied = leaving, more = 1; more; \
          filled &= filled - 1, emptied &= emptied - 1, more = filled | emptied)
-#define WIDE_ROW(states, cells, start) (rows + (start) + row_or_zero(first, states, cells) * width)
+#define WIDE_ROW(states, cells, start) (rows + (start) + row_or_zero(change->first, states, cells) * width)
 
 static inline uint32_t row_or_zero(const int32_t *first, const uint8_t *states, uint32_t cells) {
     uint32_t cell = LOWEST(cells | 1u << 31);
@@ -125,14 +130,17 @@ FOR_CPU("avx512bw") static inline int32_t sum_of_512(__m512i totals) { return su
 
 FOR_CPU("avx512bw") static inline void store_sums_512(int32_t *sums, __m512i first, __m512i second, __m512i third,
                                                       __m512i fourth) {
-    store_sums_256(sums, folded(first), folded(second), folded(third), folded(fourth));
+    first = _mm512_add_epi32(_mm512_unpacklo_epi32(first, second), _mm512_unpackhi_epi32(first, second));
+    third = _mm512_add_epi32(_mm512_unpacklo_epi32(third, fourth), _mm512_unpackhi_epi32(third, fourth));
+    __m256i all = folded(_mm512_add_epi32(_mm512_unpacklo_epi64(first, third), _mm512_unpackhi_epi64(first, third)));
+    _mm_storeu_si128((__m128i *)sums, _mm_add_epi32(_mm256_castsi256_si128(all), _mm256_extracti128_si256(all, 1)));
 }
 
 #define BITS 256
 #define TARGET FOR_CPU("avx2")
 #include "vector_loops.h"
 #define BITS 512
-#define TARGET FOR_CPU("avx512bw")
+#define TARGET FOR_CPU("avx512bw,avx512vnni")
 #include "vector_loops.h"
 #define CHOOSE(name, usual, ...)                             \
     (bits == 256 ? AT_WIDTH(name, 256, usual, __VA_ARGS__) \
@@ -143,7 +151,8 @@ FOR_CPU("avx512bw") static inline void store_sums_512(int32_t *sums, __m512i fir
 static inline int widest_vectors(int most) {
 #ifndef _MSC_VER
     /* VBMI2 is not used. It rules out the early AVX-512 processors, which such vectors slow down. */
-    if (most >= 512 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2"))
+    if (most >= 512 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vnni") &&
+        __builtin_cpu_supports("avx512vbmi2"))
         return 512;
 #endif
     return most >= 256 && has_x86_64_v3() ? 256 : 0;
@@ -197,20 +206,16 @@ static inline int widest_vectors(int most) { return most >= 128 ? 128 : 0; }
 static inline int widest_vectors(int most) { return 0 * most; }
 #endif
 
-static inline void update_wide(int bits, CHANGE, size_t width) { CHOOSE(update_wide, WIDE_WIDTH, THE_CHANGE); }
+/* Update `count` views, two at most, in which the same cells have changed. */
+static inline void update_wide(int bits, CHANGES, size_t width) { CHOOSE(update_wide, WIDE_WIDTH, THE_CHANGES); }
 
-static inline void update_narrow(int bits, CHANGE, size_t width) {
-    CHOOSE(update_narrow, NARROW_WIDTH, THE_CHANGE);
+static inline void update_narrow(int bits, CHANGES, size_t width) {
+    CHOOSE(update_narrow, NARROW_WIDTH, THE_CHANGES);
 }
 
 /* The weighted sum of both sides' clipped, squared units, for wide rows. */
 static inline int32_t weigh_squares(int bits, SQUARES, size_t width) {
     return CHOOSE(weigh_squares, WIDE_WIDTH, THE_SQUARES);
-}
-
-/* Clip and square both sides' sums of narrow rows, to one byte for each unit, in the rows' own order. */
-static inline void activate_units(int bits, UNITS, size_t width) {
-    CHOOSE(activate_units, NARROW_WIDTH, THE_UNITS);
 }
 
 /* results[n] = the first `width` units times row pairs[2 n], plus the rest times row pairs[2 n + 1].

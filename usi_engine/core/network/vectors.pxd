@@ -9,19 +9,20 @@ cdef extern from "network/vectors.h" nogil:
         WIDTH_STEP
         ROW_GROUP
 
+    ctypedef struct Change:
+        int16_t* sums
+        int16_t* base
+        int32_t* first
+        uint8_t* before
+        uint8_t* after
+        uint8_t* units
+
     int widest_vectors(int most)
-    void update_wide(
-        int bits, int16_t* sums, const int16_t* base, const int16_t* rows, const int32_t* first,
-        const uint8_t* before, const uint8_t* after, size_t width,
-    )
-    void update_narrow(
-        int bits, int16_t* sums, const int16_t* base, const int16_t* rows, const int32_t* first,
-        const uint8_t* before, const uint8_t* after, size_t width,
-    )
+    void update_wide(int bits, const int16_t* rows, const Change* changes, size_t count, size_t width)
+    void update_narrow(int bits, const int16_t* rows, const Change* changes, size_t count, size_t width)
     int32_t weigh_squares(
         int bits, const int16_t* own, const int16_t* other, const int16_t* weights, size_t width
     )
-    void activate_units(int bits, uint8_t* units, const int16_t* own, const int16_t* other, size_t width)
     void multiply_rows(
         int bits, int32_t* results, const uint8_t* units, const int8_t* rows, const int32_t* pairs,
         size_t count, size_t width,

@@ -27,6 +27,7 @@ cdef void reward_cutoff(
 ) noexcept nogil
 cdef void reward_refutation(State* state, Frame* frame, int depth) noexcept nogil
 cdef int reserves_index(Position* position) noexcept nogil
+cdef int exchange_index(Frame* frame) noexcept nogil
 cdef int correction_of(State* state, Frame* frame) noexcept nogil
 cdef void learn_correction(State* state, Frame* frame, int depth, int error) noexcept nogil
 

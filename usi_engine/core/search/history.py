@@ -84,11 +84,17 @@ def reserves_index(position: cython.pointer[Position]) -> cython.int:
     return packed * cython.cast(uint64_t, 0x9E3779B97F4A7C15) >> 52
 
 
+def exchange_index(frame: cython.pointer[Frame]) -> cython.int:
+    actions: uint64_t = (frame - 1).action << 10 | (frame - 2).action
+    return actions * cython.cast(uint64_t, 0x9E3779B97F4A7C15) >> 52
+
+
 def correction_of(state: cython.pointer[State], frame: cython.pointer[Frame]) -> cython.int:
     """How far searches have ended above the evaluation in positions like this one."""
     position = cython.address(frame.position)
     histories = cython.address(state.histories)
     total: cython.int = histories.action_correction[(frame - 1).action]
+    total += histories.exchange_correction[exchange_index(frame)]
     total += histories.king_correction[position.side][position.kings[0]][position.kings[1]]
     total += histories.reserve_correction[position.side][reserves_index(position)]
     return total * state.parameters.correction_weight // HISTORY_RANGE
@@ -99,7 +105,8 @@ def learn_correction(
 ) -> cython.void:
     position = cython.address(frame.position)
     histories = cython.address(state.histories)
-    change = clamp(error * depth // 2, -HISTORY_RANGE // 8, HISTORY_RANGE // 8)
+    change = clamp(error * depth, -HISTORY_RANGE // 8, HISTORY_RANGE // 8)
     nudge(histories.action_correction + (frame - 1).action, change)
+    nudge(histories.exchange_correction + exchange_index(frame), change)
     nudge(histories.king_correction[position.side][position.kings[0]] + position.kings[1], change)
     nudge(histories.reserve_correction[position.side] + reserves_index(position), change)

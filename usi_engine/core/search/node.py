@@ -42,7 +42,7 @@ def set_root(state: cython.pointer[State]) -> cython.void:
     root = root_frame(state)
     (root - 1).evaluation = (root - 2).evaluation = NO_SCORE
     root.accumulator = state.evaluator.accumulators
-    root.accumulator.known = 0
+    root.accumulator.is_known = False
     locate(state, root)
     ply: cython.int
     for ply in range(MAX_PLY + 2):
@@ -96,8 +96,9 @@ def descend_by_passing(
 def enter(state: cython.pointer[State], child: cython.pointer[Frame]) -> cython.pointer[Frame]:
     frame = child - 1
     locate(state, child)
-    child.accumulator.known = 0
+    child.accumulator.is_known = False
     child.earlier_boards = (frame - 1).earlier_boards | board_bits((frame - 1).position.key)
+    child.reduction = 0
     child.double_extensions = frame.double_extensions
     state.nodes += 1
     if state.nodes >= state.next_poll:
@@ -169,7 +170,9 @@ def assess(state: cython.pointer[State], frame: cython.pointer[Frame]) -> cython
     if cached[0] >> 16 != check:
         score = evaluate(cython.address(state.evaluator), frame.accumulator)
         cached[0] = check << 16 | score & 0xFFFF
-    frame.evaluation = corrected(state, frame, cython.cast(int16_t, cached[0]))
+    evaluation: cython.int = cython.cast(int16_t, cached[0])
+    frame.evaluation = corrected(state, frame, evaluation)
+    frame.doubt = max(frame.evaluation - evaluation, evaluation - frame.evaluation)
     return NO_SCORE
 
 

@@ -36,7 +36,9 @@ from cython.cimports.usi_engine.core.search.selectivity import (
     Node,
     are_quiets_futile,
     count_move,
+    depth_in_hindsight,
     is_pruned,
+    is_sound_check,
     may_be_singular,
     reduction_of,
     singular_extension,
@@ -91,6 +93,8 @@ def search(
     if not is_pv and not excluding and entry.depth >= depth and bounds(entry, beta):
         return entry.score
     entry.was_pv |= is_pv
+    if frame.reduction and not excluding:
+        depth = depth_in_hindsight(state, frame, depth)
 
     (frame + 1).killer = NO_MOVE
     details = cython.declare(Node)
@@ -132,10 +136,11 @@ def shortcut_score(
     if is_decided(estimate):
         return NO_SCORE
 
-    margin = parameters.reverse_futility_margin * depth
+    margin = parameters.reverse_futility_base + parameters.reverse_futility_margin * depth
+    margin += parameters.reverse_futility_doubt * frame.doubt // 64
     margin -= parameters.reverse_futility_improving * node.improving
     if depth <= parameters.reverse_futility_depth and estimate - max(margin, 0) >= beta:
-        return (estimate + beta) // 2
+        return (3 * estimate + beta) // 4
 
     if depth <= parameters.razor_depth and estimate + parameters.razor_margin * depth < beta:
         score = quiesce(state, frame, node.alpha, beta)
@@ -232,7 +237,9 @@ def search_move(
     if depth > 1:
         reduction = min(reduction_of(state, frame, node, move), depth - 1)
     expects_cut: cython.bint = reduction > 0 or not node.is_cut
+    child.reduction = reduction
     score = -search(state, child, depth - reduction, -alpha - 1, -alpha, expects_cut)
+    child.reduction = 0
     if score > alpha and reduction:
         reduced = depth - reduction
         if frame.ply and not is_decided(node.best):
@@ -294,6 +301,8 @@ def search_moves(
                 return bar
             elif entry.score >= beta or node.is_cut:
                 extension = -1
+        if not extension and node.move_count == 1 and frame.ply < 2 * state.root_depth:
+            extension = parameters.check_extension * is_sound_check(position, move)
 
         score = search_move(state, frame, node, move, extension, beta)
         if state.stopped:

@@ -82,7 +82,7 @@ def search_root(
     node.alpha = alpha
     node.is_pv = node.improving = True
     node.is_cut = node.was_pv = node.has_table_capture = False
-    node.history = node.move_count = 0
+    node.history = node.move_count = node.best = 0
     node.surprise = UNRATED
     best: cython.int = -INFINITE_SCORE
     index: cython.int

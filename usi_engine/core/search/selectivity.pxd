@@ -1,3 +1,4 @@
+from usi_engine.core.board.types cimport Position
 from usi_engine.core.search.state cimport Frame, State
 from usi_engine.core.search.transposition cimport Entry
 
@@ -27,5 +28,7 @@ cdef void count_move(State* state, Node* node) noexcept nogil
 cdef bint are_quiets_futile(State* state, Frame* frame, Node* node) noexcept nogil
 cdef bint is_pruned(State* state, Frame* frame, Node* node, int move) noexcept nogil
 cdef int reduction_of(State* state, Frame* frame, Node* node, int move) noexcept nogil
+cdef int depth_in_hindsight(State* state, Frame* frame, int depth) noexcept nogil
+cdef bint is_sound_check(Position* position, int move) noexcept nogil
 cdef bint may_be_singular(State* state, Frame* frame, Node* node, Entry* entry) noexcept nogil
 cdef int singular_extension(State* state, Frame* frame, Node* node, int lead) noexcept nogil

@@ -6,6 +6,7 @@ from cython.cimports.usi_engine.core.board.attacks import gives_check, king_zone
 from cython.cimports.usi_engine.core.board.exchange import exchange_reaches
 from cython.cimports.usi_engine.core.board.types import (
     NO_MOVE,
+    Position,
     bit,
     captured_piece,
     is_drop,
@@ -13,7 +14,7 @@ from cython.cimports.usi_engine.core.board.types import (
 )
 from cython.cimports.usi_engine.core.search.history import HISTORY_RANGE
 from cython.cimports.usi_engine.core.search.picker import UNRATED
-from cython.cimports.usi_engine.core.search.scores import is_decided
+from cython.cimports.usi_engine.core.search.scores import NO_SCORE, clamp, is_decided
 from cython.cimports.usi_engine.core.search.selectivity import MAX_DOUBLE_EXTENSIONS, ONE_PLY, Node
 from cython.cimports.usi_engine.core.search.state import Frame, State
 from cython.cimports.usi_engine.core.search.transposition import LOWER_BOUND, Entry
@@ -86,6 +87,11 @@ def reduction_of(
     reduction -= parameters.reduction_pv * node.is_pv
     reduction -= parameters.reduction_history * node.history // HISTORY_RANGE
     reduction -= parameters.reduction_was_pv * node.was_pv
+    if position.in_check:
+        reduction -= parameters.reduction_evasion
+    elif frame.ply:
+        deficit = clamp(node.alpha - frame.evaluation, -100, 200)
+        reduction += parameters.reduction_deficit * deficit // 100
     if captured_piece(position, move):
         reduction -= parameters.reduction_capture
     else:
@@ -97,6 +103,24 @@ def reduction_of(
     elif is_drop(move) and king_zone(position, position.side ^ 1) & bit(target_of(move)):
         reduction -= parameters.reduction_near_king
     return max(0, reduction // ONE_PLY)
+
+
+def depth_in_hindsight(
+    state: cython.pointer[State], frame: cython.pointer[Frame], depth: cython.int
+) -> cython.int:
+    """A move is reduced unseen. The evaluation after it says whether that was too much."""
+    if frame.evaluation == NO_SCORE or (frame - 1).evaluation == NO_SCORE:
+        return depth
+    given_away = frame.evaluation + (frame - 1).evaluation
+    if given_away < 0:
+        return depth + (frame.reduction >= state.parameters.deepen_reduction)
+    return depth - (depth > 1 and given_away > state.parameters.shallow_swing)
+
+
+def is_sound_check(position: cython.pointer[Position], move: cython.int) -> cython.bint:
+    """Whether `move` checks from a square that its side attacks, and only the king defends."""
+    safe = position.covered & ~position.guarded
+    return safe & bit(target_of(move)) != 0 and gives_check(position, move)
 
 
 def may_be_singular(

@@ -17,7 +17,9 @@ cdef enum:
 # Described, with their values, in usi_engine/search/parameters.py.
 cdef struct Parameters:
     int aspiration_window, aspiration_retreat
-    int reverse_futility_depth, reverse_futility_margin, reverse_futility_improving
+    int deepen_reduction, shallow_swing
+    int reverse_futility_depth, reverse_futility_base, reverse_futility_margin
+    int reverse_futility_improving, reverse_futility_doubt
     int razor_depth, razor_margin
     int null_move_depth, null_move_base, null_move_slope, null_move_margin
     int probcut_depth, probcut_margin
@@ -26,11 +28,11 @@ cdef struct Parameters:
     int futility_depth, futility_base, futility_margin
     int quiet_exchange_margin, capture_exchange_margin, check_exchange_margin
     int history_prune_margin
-    int singular_depth, singular_margin, double_extension_margin
+    int singular_depth, singular_margin, double_extension_margin, check_extension
     int reduction_base, reduction_slope, reduction_cut_node, reduction_pv
     int reduction_not_improving, reduction_check, reduction_near_king, reduction_capture
     int reduction_history, reduction_was_pv, reduction_table_capture
-    int reduction_surprise, reduction_rated
+    int reduction_surprise, reduction_rated, reduction_evasion, reduction_deficit
     int shallower_margin
     int history_bonus, history_penalty, refuted_bonus, history_limit
     int check_order_bonus, continuation_weight, king_history_weight
@@ -49,6 +51,7 @@ cdef struct Histories:
     int16_t king_correction[2][32][32]
     int16_t reserve_correction[2][4096]
     int16_t action_correction[ACTIONS]
+    int16_t exchange_correction[4096]  # by the last two actions
 
 
 # One ply of the line being searched.
@@ -62,6 +65,8 @@ cdef struct Frame:
     int excluded_move
     int killer
     int double_extensions
+    int reduction  # of the move that led here
+    int doubt  # how far the corrections moved the evaluation
     # The earliest ply whose position the score depends on, through a repetition; -1 for the game's.
     int anchor
     uint64_t earlier_boards  # a few bits of each, with the same side to move, to rule repetitions out
@@ -69,6 +74,7 @@ cdef struct Frame:
     Bucket* bucket
     int pv_length
     int16_t pv[MAX_PLY + 2]
+    uint8_t padding[40]
 
 
 cdef struct RootMove:
@@ -88,10 +94,10 @@ cdef struct Past:
 
 
 cdef struct State:
-    # These two come first, to be aligned. The first fills whole cache lines.
+    # These three come first, to be aligned. The first two fill whole cache lines.
+    Frame frames[MAX_PLY + 4]  # two idle frames, then the root
     Histories histories
     Evaluator evaluator
-    Frame frames[MAX_PLY + 4]  # two idle frames, then the root
     Parameters parameters
     Transpositions* transpositions
     Signals* signals
