@@ -9,7 +9,7 @@ from importlib.util import spec_from_file_location
 from pathlib import Path
 
 # This imports none of these, so they compile beside the amalgamation's second build.
-UNPROFILED = ("usi_engine.core.mate.", "usi_engine.core.solver.")
+UNPROFILED = ("usi_engine.core.solver.",)
 
 
 class CompiledFirst:

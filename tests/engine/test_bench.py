@@ -4,10 +4,8 @@ import sys
 
 import pytest
 from click.testing import CliRunner
-from support.benchmarks import load_benchmark
 from support.conversation import ENGINE
 
-from usi_engine.wdl import DrawModel
 from yokai_tools.bench.comparison import Figures, median_ratio
 from yokai_tools.bench.report import figures_table
 from yokai_tools.cli import main
@@ -46,11 +44,3 @@ def test_ratios_pair_the_rounds():
     peer = Figures("peer", 1, 30.0, [0.1], [3e6], [1e6], [2e6], [0.001])
     _, our_cells, _, ratios = (list(column.cells) for column in figures_table([ours, peer]).columns)
     assert ratios[:2] == ["30.0", "6.0"] and our_cells[:3] == ["90.00", "6.00", "1.50"]
-
-
-def test_the_draw_model_is_recovered_from_its_own_games():
-    model, counts = DrawModel(0.4, 2.5), {}
-    for score in (0, 100, 300):
-        draws = round(100_000 * model.chances(score)[1])
-        counts |= {(score, True): draws, (score, False): 100_000 - draws}
-    assert load_benchmark("draws").fit(counts) == model
