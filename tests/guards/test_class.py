@@ -79,8 +79,12 @@ def test_one_that_cannot_be_entered_forfeits_with_the_cause(tmp_path):
         "linked program": "bot.py is a link that leaves its folder",
         "pipe": "pipe.py is not a file",
     }
-    files = {"syntax.py": "def choose(:", "toml/bot.toml": "cmd = ", "empty/bot.toml": ""}
-    files |= {"typo/bot.toml": "command = 'x'", "missing/bot.toml": "cmd = 'nothing'"}
+    files = {
+        "syntax.py": "def choose(:",
+        "toml/bot.toml": "cmd = ",
+        "empty/bot.toml": "proto = 'json'",
+    }
+    files |= {"typo/bot.toml": "cmd = 'x'\nprot = 1", "missing/bot.toml": "cmd = 'nothing'"}
     files |= {"good.py": HONEST, "linked words/a": "", "linked program/a": ""}
     folder = hand_in(tmp_path / "class", files)
     for link in ("link.py", "linked words/bot.toml", "linked program/bot.py"):

@@ -99,3 +99,18 @@ def test_it_is_paused_with_its_children_unless_it_may_ponder(enter, ponders):
     assert gains == [ponders] and game.reason == "max_plies"
     assert not ponders or game.cpu_seconds[0] >= 0.1
     assert game.cpu_seconds[1] is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the timer is Linux's")
+def test_one_that_wakes_itself_loses(enter):
+    waker = f"""
+import ctypes, signal, threading
+libc, timer, event = ctypes.CDLL(None), ctypes.c_void_p(), (ctypes.c_int * 16)(0, 0, signal.SIGCONT)
+libc.timer_create(1, event, ctypes.byref(timer))
+libc.timer_settime(timer, 0, (ctypes.c_long * 4)(0, 1_000_000, 0, 1_000_000), None)
+threading.Thread(target=exec, args=[{SPINS!r}, {{}}], daemon=True).start()
+"""
+    with enter(waker + HONEST) as bot:
+        pipes = bot.connection
+        game = play_game(Opponent(lambda: pipes.exits_within(60)), bot, TimeControl(movetime=90))
+    assert (game.result, game.reason) == ("1-0", "time") and "waking itself" in game.detail
