@@ -1,5 +1,6 @@
 """Memory, processes, output and time, with the sandbox and without."""
 
+import contextlib
 import sys
 import time
 
@@ -101,16 +102,20 @@ def test_it_is_paused_with_its_children_unless_it_may_ponder(enter, ponders):
     assert game.cpu_seconds[1] is None
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the timer is Linux's")
-def test_one_that_wakes_itself_loses(enter):
-    waker = f"""
-import ctypes, signal, threading
-libc, timer, event = ctypes.CDLL(None), ctypes.c_void_p(), (ctypes.c_int * 16)(0, 0, signal.SIGCONT)
-libc.timer_create(1, event, ctypes.byref(timer))
-libc.timer_settime(timer, 0, (ctypes.c_long * 4)(0, 1_000_000, 0, 1_000_000), None)
-threading.Thread(target=exec, args=[{SPINS!r}, {{}}], daemon=True).start()
-"""
-    with enter(waker + HONEST) as bot:
-        pipes = bot.connection
-        game = play_game(Opponent(lambda: pipes.exits_within(60)), bot, TimeControl(movetime=90))
+def test_one_that_keeps_waking_loses(enter):
+    """It could set a timer to wake it. Here the opponent does that for it."""
+    bot = enter(
+        f"import threading\nthreading.Thread(target=exec, args=[{SPINS!r}, {{}}]).start()\n{HONEST}"
+    )
+    pipes = bot.connection
+    root = psutil.Process(pipes.pid)
+    sleeper, deadline = [root, *root.children(recursive=True)][-1], time.monotonic() + 30
+
+    def wake():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            while not pipes.exits_within(0.01) and time.monotonic() < deadline:
+                sleeper.resume()
+
+    with bot:
+        game = play_game(Opponent(wake), bot, TimeControl(movetime=60))
     assert (game.result, game.reason) == ("1-0", "time") and "waking itself" in game.detail
