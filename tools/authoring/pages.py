@@ -39,7 +39,7 @@ class _Source(NamedTuple):
     variant: Variant
     event: str
     games: Callable[[], Iterator[GameRecord]]
-    count: int
+    total: int
     ranks: Mapping[str, str]
     grades: Sequence[Grade]
     errors: Mapping[str, str]
@@ -98,7 +98,7 @@ def _grading(folder: Path) -> _Source:
 
 def _games_by_author(source: _Source, names: list[str]) -> Iterator[tuple[str, list[GameRecord]]]:
     """A large event is read in several passes."""
-    passes = min(1 + source.count // _GAMES_IN_MEMORY, len(names))
+    passes = min(1 + source.total // _GAMES_IN_MEMORY, len(names))
     for start in range(passes):
         games: dict[str, list[GameRecord]] = {name: [] for name in names[start::passes]}
         for game in source.games():
