@@ -19,7 +19,7 @@ from statistics import median
 import click
 from playwright.sync_api import Browser
 
-from benchmarks.browser import chromium
+from benchmarks.pages.browser import chromium
 from notation import Board, get_variant
 from usi_engine.bench import POSITIONS
 from yokai_tools.bench.subject import HASH_MEGABYTES, Subject

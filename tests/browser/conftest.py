@@ -11,7 +11,7 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="session")
 def browser():
-    with load_benchmark("browser").chromium() as browser:
+    with load_benchmark("pages/browser").chromium() as browser:
         yield browser
 
 
@@ -42,7 +42,7 @@ def page(new_page):
 def address(tmp_path_factory):
     """Of the playing page, with no 3x4 table."""
     environment = {**os.environ, "YOKAI_HOME": str(tmp_path_factory.mktemp("home"))}
-    with load_benchmark("gui_delay").gui(environment=environment) as address:
+    with load_benchmark("pages/gui_delay").gui(environment=environment) as address:
         yield address
 
 

@@ -8,7 +8,7 @@ from support.benchmarks import load_benchmark
 from support.playing import Keyboard, visit
 from support.solved import table_home  # noqa: F401
 
-gui = load_benchmark("gui_delay").gui
+gui = load_benchmark("pages/gui_delay").gui
 MARKUP = "<b>Bold</b> & " + "long " * 12 + "name"
 
 

@@ -1,6 +1,6 @@
 """Rematches, and the CPU time to pair a round, in a Swiss with made-up results.
 
-python benchmarks/swiss.py [ENGINES ROUNDS]
+python benchmarks/simulations/swiss.py [ENGINES ROUNDS]
 """
 
 import random

@@ -1,6 +1,6 @@
 """How soon `yokai gui` shows a move, and the first line of analysis, in Chromium.
 
-    python benchmarks/gui_delay.py [MOVES]
+    python benchmarks/pages/gui_delay.py [MOVES]
 
 It clicks through a random 5x6 game on the analysis board, with the engine on. Each time runs from
 the click's event to the frame after the one in which the page had changed. The processor time
