@@ -12,7 +12,7 @@ import pytest
 from notation import Board, Score, Side
 from usi_engine import Engine, Limit
 from yokai_tools.analysis.judgement import judge_move, turning_point
-from yokai_tools.analysis.lines import Line, expected_result
+from yokai_tools.analysis.lines import PlainLine, expected_result
 from yokai_tools.analysis.reasons import Kind, Reason
 from yokai_tools.analysis.review import review_backwards
 from yokai_tools.analysis.sentences import LANGUAGES, sentence
@@ -121,7 +121,7 @@ def test_every_claim_of_200_games_happens_on_the_board(tmp_path, monkeypatch):
 def judged(board, played, best):
     def line(score, moves):
         after = board.copy()
-        return Line(score, tuple(after.push_usi(move) for move in moves.split()))
+        return PlainLine(score, tuple(after.push_usi(move) for move in moves.split()))
 
     return judge_move(board, line(*played), line(*best))
 

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from usi_engine.protocols.dispatcher import Dispatcher
-from usi_engine.protocols.worker import Worker
+from usi_engine.protocols.jobs import JobQueue
 
 
 @pytest.mark.parametrize(
@@ -28,14 +28,14 @@ def no_threads(monkeypatch):
 
 def test_without_threads_the_host_runs_the_searches(no_threads):
     output = []
-    dispatcher = Dispatcher(output.append, Worker)
+    dispatcher = Dispatcher(output.append, JobQueue)
     for line in ("isready", "go depth 5", "go ponder depth 4"):
         dispatcher.handle(line)
     assert output == ["readyok"]
-    assert dispatcher.worker.step() and not dispatcher.worker.step()
+    assert dispatcher.queue.step() and not dispatcher.queue.step()
     assert "\n".join(output).count("bestmove") == 1
     dispatcher.handle("ponderhit")
-    assert dispatcher.worker.step() and not dispatcher.worker.jobs
+    assert dispatcher.queue.step() and not dispatcher.queue.jobs
     assert "\n".join(output).count("bestmove") == 2
 
 
@@ -48,7 +48,7 @@ def test_without_threads_a_search_is_stopped_from_inside(no_threads, command):
         if text.startswith("info depth 6"):
             dispatcher.handle(command)
 
-    dispatcher = Dispatcher(write, Worker)
+    dispatcher = Dispatcher(write, JobQueue)
     dispatcher.handle("go infinite")
-    assert dispatcher.worker.step()
+    assert dispatcher.queue.step()
     assert "\n".join(output).count("bestmove") == 1 and "depth 7" not in output[-1]

@@ -10,7 +10,7 @@ from support.solved import table, table_home  # noqa: F401
 from notation import Board, Game, Move, Score, read_games, write_games
 from yokai_tools.analysis.annotation import annotate
 from yokai_tools.analysis.judgement import judge_move
-from yokai_tools.analysis.lines import Line
+from yokai_tools.analysis.lines import PlainLine
 
 # G*1b and G*2b mate. The first player is far ahead after any move.
 WON = "4k/5/3PP/5/SS3/K4 b 3G 1"
@@ -27,8 +27,8 @@ def record(sfen, *moves, name="game.pgn", variant="gorogoro"):
 
 def review_of(game, played, best, better="2d2c 2a2b", exact=False):
     board, move = game.board(), game.next().move
-    lines = [Line(played, (move,))]
-    lines.append(Line(best, tuple(Move.from_usi(m, board.variant) for m in better.split())))
+    lines = [PlainLine(played, (move,))]
+    lines.append(PlainLine(best, tuple(Move.from_usi(m, board.variant) for m in better.split())))
     return judge_move(board, *lines, exact=exact)
 
 

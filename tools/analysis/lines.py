@@ -21,22 +21,22 @@ class AnyLine(Protocol):
     def nodes(self) -> int | None: ...
 
 
-class Line(NamedTuple):
+class PlainLine(NamedTuple):
     score: Score
     pv: tuple[Move, ...] = ()
     depth: int | None = None
     nodes: int | None = None
 
 
-def final_line(board: Board) -> Line | None:
+def final_line(board: Board) -> PlainLine | None:
     """The empty line of a finished game. A mate of 1 stands for a win that needs no move."""
     if (outcome := board.outcome()) is None:
         return None
     score = Score(0) if outcome.winner is None else Score(mate=int(outcome.winner is board.turn))
-    return Line(score, (), 0, 0)
+    return PlainLine(score, (), 0, 0)
 
 
-def line_before(move: Move, reply: AnyLine) -> Line:
+def line_before(move: Move, reply: AnyLine) -> PlainLine:
     """A move's line, from the best line of the position after it."""
     mate = reply.score.mate
     if mate is None:
@@ -44,7 +44,7 @@ def line_before(move: Move, reply: AnyLine) -> Line:
     else:
         score = Score(mate=-mate - 1 if mate > 0 else 1 - mate)
     depth = None if reply.depth is None else reply.depth + 1
-    return Line(score, (move, *reply.pv), depth, reply.nodes)
+    return PlainLine(score, (move, *reply.pv), depth, reply.nodes)
 
 
 def expected_result(score: Score) -> float:

@@ -15,7 +15,7 @@ from ..errors import writing_to
 from ..grading import Grade, stored_grades
 from ..grading.folder import GradeFolder
 from ..match.game.record import FAULTS, GameRecord
-from ..match.report import write_games_page
+from ..match.report import write_archive_page
 from ..match.report.markup import card, figure_list, note, table, tag
 from ..match.results.results import Recorded
 from ..match.results.wording import points
@@ -60,7 +60,7 @@ def write_author_pages(folder: str | os.PathLike[str], specs: Sequence[EngineSpe
             summary = _summary(name, games, source.ranks.get(name), grades.get(name))
             cards = [summary, _faults(authors[name], games, source.errors.get(name, ""))]
             cards += [_opponents(name, games)] if games else []
-            write_games_page(
+            write_archive_page(
                 folder / AUTHORS / files[name],
                 name,
                 " · ".join(filter(None, (source.event, source.variant.name))),

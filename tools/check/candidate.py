@@ -24,7 +24,7 @@ QUICK = TimeControl(time=1)
 HOLD_SECONDS = 0.2
 
 
-class FaultError(Exception):
+class ViolationError(Exception):
     """The engine broke the protocol. The message says how."""
 
 
@@ -70,7 +70,7 @@ class Candidate(EngineDriver):
         for line in self.listen(self.patience.timeout):
             if wanted(line):
                 return line
-        raise FaultError(f"no {what} in {self.patience.timeout:g} s")
+        raise ViolationError(f"no {what} in {self.patience.timeout:g} s")
 
     def answer(self, after: str) -> str:
         """The next move line, which is due now."""
@@ -83,7 +83,7 @@ class Candidate(EngineDriver):
             self.send("isready")
             lines += takewhile("readyok".__ne__, self.listen(self.patience.timeout))
         if any(map(self.is_answer, chain(lines, self.listen(HOLD_SECONDS)))):
-            raise FaultError(f"it gave a {self.answer_word} {when}")
+            raise ViolationError(f"it gave a {self.answer_word} {when}")
 
     @property
     def answer_word(self) -> str:
@@ -120,11 +120,11 @@ class Candidate(EngineDriver):
         except ForfeitError as error:
             if error.reason == "crash":
                 raise
-            raise FaultError(f"{error} ({limit}, at {board.sfen()})") from None
+            raise ViolationError(f"{error} ({limit}, at {board.sfen()})") from None
         self.synchronise()
         answers = self.heard(self.answer_word)[earlier:]
         if len(answers) > 1:
-            raise FaultError(f"it gave {len(answers)} answers to one search")
+            raise ViolationError(f"it gave {len(answers)} answers to one search")
         if reply.move:
             self.legal_answer(board, answers[0])
         return reply
@@ -136,7 +136,7 @@ class Candidate(EngineDriver):
         self.begin_game(board, limit)
         reply = self.think(board, limit, opponent)
         if reply.move is None:
-            raise FaultError(f"it resigned or gave no move at {board.sfen()}")
+            raise ViolationError(f"it resigned or gave no move at {board.sfen()}")
         return reply
 
     def legal_answer(self, board: Board, line: str) -> Move:
@@ -144,7 +144,9 @@ class Candidate(EngineDriver):
         try:
             move = self.parse(board, text)
         except NotationError as error:
-            raise FaultError(f"{error}, at {board.sfen()}") from None
+            raise ViolationError(f"{error}, at {board.sfen()}") from None
         if text != self.spell(move):
-            raise FaultError(f"it wrote {text} for {self.spell(move)}, which some clients forfeit")
+            raise ViolationError(
+                f"it wrote {text} for {self.spell(move)}, which some clients forfeit"
+            )
         return move

@@ -6,7 +6,7 @@ from notation import Board, Side
 
 from ..engines import TimeControl
 from ..engines.usi import UNKNOWN_MATE_PLIES
-from .candidate import QUICK, AdviceError, Candidate, FaultError, NotApplicableError
+from .candidate import QUICK, AdviceError, Candidate, NotApplicableError, ViolationError
 from .checklist import check
 from .positions import Case
 
@@ -48,8 +48,8 @@ def rules(engine: Candidate) -> None:
             board = engine.board(case)
             engine.begin_game(board, QUICK)
             engine.think(board)
-        except FaultError as error:
-            raise FaultError(f"{rule}: {error}") from None
+        except ViolationError as error:
+            raise ViolationError(f"{rule}: {error}") from None
 
 
 @check()
@@ -82,7 +82,7 @@ def mate_score(engine: Candidate) -> None:
         raise AdviceError("it wrote `mate +`, without the distance that some clients need")
     if score.mate != 3:
         unit = "plies" if engine.protocol == "usi" else "moves"
-        raise FaultError(f"a win in 3 plies reads as one in {score.mate}; scores count {unit}")
+        raise ViolationError(f"a win in 3 plies reads as one in {score.mate}; scores count {unit}")
 
 
 @check()
@@ -145,7 +145,7 @@ def unknown_command(engine: Candidate) -> None:
 def quit_command(engine: Candidate) -> None:
     """It exits on quit."""
     engine.send("quit")
-    _await_exit(engine, FaultError, "quit")
+    _await_exit(engine, ViolationError, "quit")
 
 
 @check()

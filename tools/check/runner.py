@@ -15,7 +15,7 @@ from ..errors import MissingVariantError
 from ..players.spec import find_command
 from ..values import printable
 from . import common, universal, xboard
-from .candidate import AdviceError, Candidate, FaultError, NotApplicableError, Patience
+from .candidate import AdviceError, Candidate, NotApplicableError, Patience, ViolationError
 from .checklist import Check, checks_in
 
 CHECKS = checks_in(common, universal, xboard)
@@ -126,7 +126,7 @@ def _run(each: Check, engine: Candidate) -> Exception | None:
             engine.synchronise()
     except NotApplicableError as reason:
         return reason
-    except (AdviceError, FaultError, EngineError) as fault:
+    except (AdviceError, ViolationError, EngineError) as fault:
         engine.stop()
         return fault
     return None

@@ -6,7 +6,7 @@ from notation import Board, NotationError
 
 from ..engines import TimeControl
 from ..engines.options import read_usi_option
-from .candidate import QUICK, AdviceError, Candidate, FaultError, NotApplicableError
+from .candidate import QUICK, AdviceError, Candidate, NotApplicableError, ViolationError
 from .checklist import check
 
 _BOTH = ("usi", "uci")
@@ -25,11 +25,11 @@ def options(engine: Candidate) -> None:
     for line in engine.heard("option"):
         option = read_usi_option(line.strip())
         if option is None or option.kind not in _OPTION_KINDS:
-            raise FaultError(f"cannot read the name and type in: {line}")
+            raise ViolationError(f"cannot read the name and type in: {line}")
         default = re.search(r"\sdefault\s+(-?\d{1,20})(\s|$)", line)
         low, high = option.bounds or (1, 0)
         if option.kind == "spin" and not (default and low <= int(default[1]) <= high):
-            raise FaultError(f"a spin needs a default between its min and max: {line}")
+            raise ViolationError(f"a spin needs a default between its min and max: {line}")
         if " " in option.name and engine.protocol == "usi":
             spaced.append(option.name)
     if spaced:
@@ -44,7 +44,7 @@ def info(engine: Candidate) -> None:
     reports = [re.split(r"\sstring(?:\s|$)", line)[0] for line in engine.heard("info")]
     for report in reports:
         if "score" in report.split() and not _SCORE.search(report):
-            raise FaultError(f"cannot read the score in: {report}")
+            raise ViolationError(f"cannot read the score in: {report}")
         _follow(engine, board, re.split(r"\spv\s", report)[1:], report)
     if reply.score is None:
         raise AdviceError("it gave no score, which variantfishtest needs")
@@ -113,7 +113,7 @@ def finished_game(engine: Candidate) -> None:
     _go(engine, board, _CLOCKS)
     line = engine.answer("go in a finished game")
     if [*line.split(), ""][1] not in _NO_MOVE:
-        raise FaultError(f"it answered {line!r} at {board.sfen()}")
+        raise ViolationError(f"it answered {line!r} at {board.sfen()}")
 
 
 @check(*_BOTH)
@@ -139,7 +139,7 @@ def go_mate(engine: Candidate) -> None:
     if moves in (["notimplemented"], ["timeout"]):
         raise NotApplicableError(f"it answered {moves[0]}")
     if moves == ["nomate"] or not _follow(engine, board, moves, line).is_checkmate():
-        raise FaultError(f"{line!r} is no mate, but there is one at {board.sfen()}")
+        raise ViolationError(f"{line!r} is no mate, but there is one at {board.sfen()}")
 
 
 def _position(engine: Candidate, board: Board) -> str:
@@ -158,7 +158,7 @@ def _end(engine: Candidate, board: Board, command: str) -> None:
     engine.legal_answer(board, engine.answer(command))
     engine.synchronise()
     if len(engine.heard("bestmove")) > earlier + 1:
-        raise FaultError(f"it gave more than one bestmove after {command}")
+        raise ViolationError(f"it gave more than one bestmove after {command}")
 
 
 def _follow(engine: Candidate, board: Board, texts: list[str], line: str) -> Board:
@@ -167,5 +167,5 @@ def _follow(engine: Candidate, board: Board, texts: list[str], line: str) -> Boa
         for word in " ".join(texts).split():
             board.push(engine.parse(board, word))
     except NotationError as error:
-        raise FaultError(f"{error}, in: {line}") from None
+        raise ViolationError(f"{error}, in: {line}") from None
     return board

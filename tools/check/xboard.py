@@ -5,7 +5,7 @@ import re
 from notation import Board
 
 from ..engines import TimeControl
-from .candidate import QUICK, AdviceError, Candidate, FaultError, NotApplicableError
+from .candidate import QUICK, AdviceError, Candidate, NotApplicableError, ViolationError
 from .checklist import check
 
 _THINKING = re.compile(r"\d+\D?\s+[-+]?\d+\s+\d+\s+\d+")
@@ -57,7 +57,7 @@ def move_now(engine: Candidate) -> None:
     engine.send("go", "?")
     try:
         line = engine.answer("?")
-    except FaultError as error:
+    except ViolationError as error:
         raise AdviceError(f"{error}, so a person cannot hurry it") from None
     engine.legal_answer(board, line)
 
@@ -73,7 +73,7 @@ def analyze(engine: Candidate) -> None:
     engine.send("exit")
     engine.synchronise()
     if engine.heard("move"):
-        raise FaultError("it made a move in analysis")
+        raise ViolationError("it made a move in analysis")
 
 
 @check("xboard")
@@ -86,9 +86,9 @@ def result_claim(engine: Candidate) -> None:
     if not board.is_game_over():
         raise NotApplicableError("it missed the win")
     if engine.heard("0-1") or engine.heard("1/2-1/2"):
-        raise FaultError(f"it claimed a result other than 1-0 at {board.sfen()}")
+        raise ViolationError(f"it claimed a result other than 1-0 at {board.sfen()}")
     if not engine.heard("1-0"):
-        complaint = FaultError if engine.variant.try_rule else AdviceError
+        complaint = ViolationError if engine.variant.try_rule else AdviceError
         raise complaint(f"it did not print 1-0 after {move.uci()}")
 
 

@@ -13,7 +13,7 @@ from ..engines import EngineSpec, MatchError
 from ..errors import writing_to
 from ..locks import holding
 from ..match.field.entrants import Entrant
-from ..match.field.identity import Watch, carried_over, changes_of_program
+from ..match.field.identity import FileWatch, carried_over, changes_of_program
 from ..match.running.changes import changed_traits, differences
 from ..match.running.tasks import Examination
 from ..match.store.folder import decode_entrant, encode_program
@@ -57,7 +57,7 @@ class RunFile:
         conditions: dict[str, str],
         at_once: int,
         is_local: bool,
-    ) -> Watch:
+    ) -> FileWatch:
         """Refuses what differs from the file's pairs, as a match would."""
         old, new = self.entrant, found.entrant(_ENGINE, spec)
         known = {key: text for key, text in self.conditions.items() if key in conditions}
@@ -71,7 +71,7 @@ class RunFile:
         changes += differences(known, {key: conditions[key] for key in known})
         self.note("; ".join(changes), new)
         self.conditions = conditions
-        return Watch(new, found.survey, at_once, is_local=is_local)
+        return FileWatch(new, found.survey, at_once, is_local=is_local)
 
     def note(self, changes: str, entrant: Entrant) -> None:
         if changes and self._pairs and not self._allows_changes:

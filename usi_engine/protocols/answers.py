@@ -7,9 +7,9 @@ from notation import Board, Move
 from ..limits import Limit
 from ..search import Line, Score
 from .go import Go
+from .jobs import Job
 from .session import Session
 from .thinking import Thinking
-from .worker import Job
 
 
 class Search(Thinking):
@@ -88,7 +88,7 @@ class Refusal(Job):
 
     def hit(self, clock: Limit) -> None:
         """Answer, since pondering is over."""
-        self._session.worker.release(self)
+        self._session.queue.release(self)
 
     def finish(self) -> None:
         self._session.write(self._answer)

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from importlib import import_module
 
+from .jobs import JobQueue
 from .measurements import Measurement
 from .session import OUR_ENGINE, Context, Persona, Session, describe, split_word
-from .threads import ThreadedWorker
-from .worker import Worker
+from .threads import ThreadedJobQueue
 
 # Room for the longest game in one `position` command, twice over.
 MAX_LINE = 100_000
@@ -25,19 +25,19 @@ _GREETINGS = {
 class Dispatcher:
     """One client's conversation. It is in USI until the client greets in another protocol.
 
-    Where there are no threads, give the plain `Worker`, and call `worker.step()` between lines.
+    Where there are no threads, give the plain `JobQueue`, and call `queue.step()` between lines.
     """
 
     def __init__(
         self,
         write: Callable[[str], None],
-        worker_class: type[Worker] = ThreadedWorker,
+        queue_class: type[JobQueue] = ThreadedJobQueue,
         persona: Persona = OUR_ENGINE,
     ) -> None:
         self._context = Context(
-            write, lambda message: self._session.tell(message), worker_class, persona
+            write, lambda message: self._session.tell(message), queue_class, persona
         )
-        self.worker = self._context.worker
+        self.queue = self._context.queue
         self._session = _session_class("usi")(self._context)
 
     def handle(self, line: str) -> bool:
@@ -45,9 +45,9 @@ class Dispatcher:
         word, _ = split_word(line)
         if not word:
             return True
-        with self.worker.lock:
+        with self.queue.lock:
             if word == "quit":
-                self.worker.interrupt(lambda job: not isinstance(job, Measurement))
+                self.queue.interrupt(lambda job: not isinstance(job, Measurement))
                 self._close(MEASUREMENT_GRACE)
                 return False
             if word in _GREETINGS and not isinstance(self._session, _session_class(word)):
@@ -64,14 +64,14 @@ class Dispatcher:
 
     def end_of_input(self) -> None:
         """Finish what a script is waiting for, such as `go depth 9`, and stop all else."""
-        with self.worker.lock:
-            self.worker.interrupt(lambda job: job.held or job.endless or not job.outlives_input)
+        with self.queue.lock:
+            self.queue.interrupt(lambda job: job.held or job.endless or not job.outlives_input)
             self._close(None)
 
     def _close(self, patience: float | None) -> None:
-        self.worker.wait(patience)
+        self.queue.wait(patience)
         self._session.leave()
-        self.worker.close()
+        self.queue.close()
 
 
 def _session_class(greeting: str) -> type[Session]:

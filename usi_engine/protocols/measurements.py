@@ -6,8 +6,8 @@ from collections.abc import Callable
 from notation import Board, Move
 
 from ..bench import run_bench
+from .jobs import Job
 from .session import Session
-from .worker import Job
 
 
 class Measurement(Job):

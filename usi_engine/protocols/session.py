@@ -1,4 +1,4 @@
-"""What the three protocols have in common: the engine, its worker and the options."""
+"""What the three protocols have in common: the engine, its jobs and the options."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -10,7 +10,7 @@ from notation.variants import DEFAULT_VARIANT
 from .. import __version__
 from ..engine import Engine
 from ..options import ENGINE_OPTIONS, Option, Value, find_option
-from .worker import Worker
+from .jobs import JobQueue
 
 VARIANT = Option("Variant", "combo", DEFAULT_VARIANT.name, choices=tuple(VARIANTS))
 MULTIPV = Option("MultiPV", "spin", 1, 1, 256)
@@ -47,13 +47,13 @@ class Context:
         self,
         write: Callable[[str], None],
         tell: Callable[[str], None],
-        worker_class: type[Worker],
+        queue_class: type[JobQueue],
         persona: Persona,
     ) -> None:
         self.write = write
         self.persona = persona
         self.engine = persona.new_engine(on_message=tell)
-        self.worker = worker_class(lambda error: tell(describe(error)))
+        self.queue = queue_class(lambda error: tell(describe(error)))
         # The options that concern the conversation rather than the engine, once they are set.
         self.settings: dict[Option, Value] = {}
 
@@ -67,7 +67,7 @@ class Session(ABC):
         self.write = context.write
         self.persona = context.persona
         self.engine = context.engine
-        self.worker = context.worker
+        self.queue = context.queue
         self.settings = context.settings
 
     @abstractmethod
@@ -84,7 +84,7 @@ class Session(ABC):
 
     def leave(self) -> None:
         """End all work, because the client is leaving this protocol."""
-        self.worker.stop()
+        self.queue.stop()
 
     @property
     def multipv(self) -> int:
@@ -101,7 +101,7 @@ class Session(ABC):
             raise CommandError(f"{option.name} needs a value")
         value = option.parse(text, self.tell)
         if option in ENGINE_OPTIONS:
-            self.worker.when_free(lambda: self.engine.configure({option.name: value}))
+            self.queue.when_free(lambda: self.engine.configure({option.name: value}))
         else:
             self.settings[option] = value
 
@@ -118,7 +118,7 @@ class Session(ABC):
             self.engine.variant = variant
             self.engine.prepare(libraries=libraries)
 
-        self.worker.when_free(get_ready)
+        self.queue.when_free(get_ready)
 
     def engine_for(self, board: Board) -> Engine:
         """The engine, set to the board's rules. For use in a job, or when there is none."""

@@ -8,8 +8,8 @@ from notation import Board, Move
 from ..book import BookLine
 from ..limits import Limit
 from ..search import Line
+from .jobs import Job
 from .session import Session
-from .worker import Job
 
 # On a game clock the first depths pass faster than anyone reads them, and printing costs time.
 # Byoyomi cannot be saved, and is how USI clients ask for a timed analysis.
@@ -83,7 +83,7 @@ class Thinking(Job):
         if not self._analysis:
             self.endless = self._limit.is_endless()
             self._session.engine.start_clock(self.board, self._limit, self.control)
-            self._session.worker.release(self)
+            self._session.queue.release(self)
 
     def run(self) -> None:
         self._started = time.perf_counter()

@@ -3,10 +3,10 @@
 import threading
 from collections.abc import Callable
 
-from .worker import Job, Worker
+from .jobs import Job, JobQueue
 
 
-class ThreadedWorker(Worker):
+class ThreadedJobQueue(JobQueue):
     """Runs the jobs as they come, on a thread of its own."""
 
     def __init__(self, on_error: Callable[[Exception], None]) -> None:

@@ -12,11 +12,11 @@ from ..search import Line, Score
 from ..wdl import win_draw_loss
 from .answers import Search
 from .go import Go
+from .jobs import Job
 from .position import Game
 from .session import PIECE_LETTERS, SHOW_WDL, VARIANT
 from .thinking import mate_in_moves
 from .universal import UniversalSession
-from .worker import Job
 
 
 class UciSession(UniversalSession):

@@ -14,6 +14,7 @@ from ..options import Option, parse_integer
 from ..search import MAX_DEPTH
 from .answers import Refusal, Search
 from .go import Go
+from .jobs import Job, Task
 from .measurements import Bench, Perft
 from .position import Game, split_position
 from .session import (
@@ -25,7 +26,6 @@ from .session import (
     one_line,
     split_word,
 )
-from .worker import Job, Task
 
 _VALUE = re.compile(r"\svalue(?:\s|$)")
 _NO_POSITION = "there is no position, since the last one was refused"
@@ -59,12 +59,12 @@ class UniversalSession(Session):
         self._game: Game | None = Game(self.variant_for(), None, self.push)
         self.commands = {
             self.protocol: self._greet,
-            f"{self.protocol}newgame": lambda _: self.worker.when_free(self.engine.new_game),
+            f"{self.protocol}newgame": lambda _: self.queue.when_free(self.engine.new_game),
             "isready": self._isready,
             "setoption": self._setoption,
             "position": self._position,
             "go": self._go,
-            "stop": lambda _: self.worker.stop(),
+            "stop": lambda _: self.queue.stop(),
             "ponderhit": self._ponderhit,
             "debug": lambda _: None,
             "register": lambda _: None,
@@ -182,8 +182,8 @@ class UniversalSession(Session):
 
     def _isready(self, _: str) -> None:
         # During a search the answer is due at once, and the preparing has to wait.
-        if all(isinstance(job, Task) for job in self.worker.jobs):
-            self.worker.wait()
+        if all(isinstance(job, Task) for job in self.queue.jobs):
+            self.queue.wait()
         variant = self._game.board.variant if self._game else self.variant_for()
         try:
             self.prepare(variant, libraries=False)
@@ -205,7 +205,7 @@ class UniversalSession(Session):
         game, self._game = self._game, None
         start, moves = split_position(text)
         # A search that is under way still reads the old board.
-        if game is None or game.start != start or self.worker.jobs:
+        if game is None or game.start != start or self.queue.jobs:
             game = Game(self.variant_for(start), start, self.push)
         try:
             game.follow(moves)
@@ -229,12 +229,12 @@ class UniversalSession(Session):
         self._submit(job)
 
     def _submit(self, job: Job) -> None:
-        self.worker.interrupt(lambda earlier: earlier.endless)
-        self.worker.submit(job)
+        self.queue.interrupt(lambda earlier: earlier.endless)
+        self.queue.submit(job)
 
     def _ponderhit(self, text: str) -> None:
         clock = Go(text, self.tell)
-        for job in self.worker.jobs:
+        for job in self.queue.jobs:
             if isinstance(job, Search | Refusal) and job.pondering:
                 job.go.take_times(clock)
                 job.hit(self.limit_for(job.go))
@@ -260,7 +260,7 @@ class UniversalSession(Session):
             score = self.engine_for(board).evaluate(board)
             self.write(f"Evaluation: {score:+d} centipawns for the side to move")
 
-        self.worker.when_free(show)
+        self.queue.when_free(show)
 
     def _bench(self, text: str) -> None:
         depth = _depth("bench", parse_integer(text), least=1) if text else bench.DEPTH

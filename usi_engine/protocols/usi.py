@@ -9,10 +9,10 @@ from notation import Board, Move, Side
 from ..limits import Limit
 from ..options import HASH, OWN_BOOK, PONDER, Option
 from .go import Go
+from .jobs import Job
 from .position import Game
 from .session import MULTIPV, SHOW_WDL, VARIANT, Context
 from .universal import UniversalSession
-from .worker import Job
 
 _INCONCLUSIVE = "checkmate timeout"
 

@@ -110,7 +110,7 @@ class XboardSession(Session):
         game.replace(Board(self.variant_for()))
         game.side = None if game.analysing else Side.SECOND
         game.clock.new_game()
-        self.worker.when_free(self.engine.new_game)
+        self.queue.when_free(self.engine.new_game)
         self.prepare(self.variant_for())
         game.resume()
 
@@ -150,7 +150,7 @@ class XboardSession(Session):
 
     def _move_now(self, _: str) -> None:
         if self._game.is_on_move():
-            self.worker.stop()
+            self.queue.stop()
 
     def _analyse(self, analysing: bool) -> None:
         if analysing or self._game.analysing:
@@ -202,12 +202,12 @@ class XboardSession(Session):
     def _ping(self, text: str) -> None:
         pong = one_line(f"pong {text}")
         if self._game.search and not self._game.is_on_move():
-            self.worker.wait_for_turn(self._game.search)
+            self.queue.wait_for_turn(self._game.search)
             self.write(pong)
         else:
             if self._game.board:
                 self.prepare(self._game.board.variant)
-            self.worker.when_free(lambda: self.write(pong))
+            self.queue.when_free(lambda: self.write(pong))
 
     def _status(self, _: str) -> None:
         search = self._game.search
@@ -222,7 +222,7 @@ class XboardSession(Session):
             lines = game.search.lines if game.analysing else []
             move = game.expected if game.search.pondering else lines[0].pv[0] if lines else None
         else:
-            self.worker.wait()
+            self.queue.wait()
             lines = self.engine_for(board).analyse(board, HINT_LIMIT)
             move = lines[0].pv[0] if lines else None
         if move:
@@ -239,7 +239,7 @@ class XboardSession(Session):
         # A move in progress may finish first, but pondering and analysis never would.
         if not game.is_on_move():
             game.abandon()
-        self.worker.when_free(show)
+        self.queue.when_free(show)
         game.resume()
 
     # The mouse

@@ -42,7 +42,7 @@ class XboardGame:
         """Drop the search without a move. The board may be changed only after this."""
         if self.search:
             self.search = None
-            self.session.worker.stop()
+            self.session.queue.stop()
 
     def replace(self, board: Board | None) -> None:
         """Go on from another position."""
@@ -135,7 +135,7 @@ class XboardGame:
 
     def _start(self, search: "_Search") -> None:
         self.search = search
-        self.session.worker.submit(search)
+        self.session.queue.submit(search)
 
 
 class _Search(Thinking):

@@ -1,7 +1,7 @@
 """Lines of USI or UCI, one to a message."""
 
 from usi_engine.protocols.dispatcher import Dispatcher
-from usi_engine.protocols.worker import Worker
+from usi_engine.protocols.jobs import JobQueue
 
 from .host import Host, Port
 
@@ -9,15 +9,15 @@ from .host import Host, Port
 class LineHost(Host):
     def __init__(self, port: Port) -> None:
         super().__init__(port)
-        self._dispatcher = Dispatcher(self._write, Worker)
-        self._jobs = self._dispatcher.worker.jobs
+        self._dispatcher = Dispatcher(self._write, JobQueue)
+        self._jobs = self._dispatcher.queue.jobs
 
     def obey(self, message: str) -> None:
         if not self._dispatcher.handle(message):
             self.port.close()
 
     def work(self) -> bool:
-        return self._dispatcher.worker.step()
+        return self._dispatcher.queue.step()
 
     def is_listening(self) -> bool:
         # What follows `stop` waits for `bestmove`, as it does at the end of a pipe.

@@ -123,7 +123,7 @@ def unseen_notice(entrant: Entrant) -> str:
     return f"no game was played, and {entrant.name} may have changed unseen ({causes})"
 
 
-class Watch:
+class FileWatch:
     """Looks at an engine's files after each of its games, to tell an edit from its own writing.
 
     Data that changes in its first games is the engine's, unless it changes only that once.

@@ -34,7 +34,7 @@ def write_report(folder: str | os.PathLike[str], results: Results | None = None)
 
 
 def write_page(path: str | os.PathLike[str], results: Results) -> None:
-    write_games_page(
+    write_archive_page(
         path,
         title(results),
         " · ".join(filter(None, (subtitle(results), progress(results)))),
@@ -46,7 +46,7 @@ def write_page(path: str | os.PathLike[str], results: Results) -> None:
     )
 
 
-def write_games_page(
+def write_archive_page(
     path: str | os.PathLike[str],
     heading: str,
     subheading: str,

@@ -18,7 +18,7 @@ from ...players.spec import EngineSpec
 from ...pool import EnginePool
 from ...workers.executors import Channel, open_channel
 from ..field.entrants import Decision
-from ..field.identity import Watch, fingerprint
+from ..field.identity import FileWatch, fingerprint
 from ..field.survey import Survey, survey
 from ..formats import Fixture
 from ..game.adjudication import GameRules
@@ -84,7 +84,7 @@ class Dispatcher:
         self._venue, self._broadcast, self._ledger = venue, broadcast, Ledger(folder)
         self._specs, self._broken = field.specs, dict(field.broken)
         self._watches = {
-            each.name: Watch(each, found, venue.concurrency, is_local=bool(venue.pool))
+            each.name: FileWatch(each, found, venue.concurrency, is_local=bool(venue.pool))
             for each in results.entrants
             if (found := field.surveys.get(each.name))
         }

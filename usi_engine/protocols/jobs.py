@@ -43,7 +43,7 @@ class Task(Job):
         self._action()
 
 
-class Worker:
+class JobQueue:
     """Runs jobs in order. Every method must be called with `lock` held.
 
     This class needs no thread: its host calls `step` between commands, and whoever waits for a job
