@@ -33,6 +33,12 @@ def test_the_help_has_every_command_in_a_group():
     assert sorted(shown) == [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
 
+def test_the_help_imports_no_command():
+    settings = os.environ | {"PYTHONVERBOSE": "1"}
+    log = subprocess.run([*YOKAI, "--help"], env=settings, capture_output=True).stderr
+    assert b"yokai_tools.cli.shared" in log and b"yokai_tools.cli.commands" not in log
+
+
 def test_a_command_like_no_other_gets_no_guess():
     assert yokai("zzz").stderr.endswith("No such command 'zzz'.\n")
 

@@ -30,7 +30,7 @@ def threads(concurrency, scheduler):
 def book(*words, status=0):
     with pytest.MonkeyPatch.context() as patch:
         # Starting a process for each small book would take longer than its searches.
-        patch.setattr(executors, "open_workers", threads)
+        patch.setattr("yokai_tools.cli.commands.book.open_workers", threads)
         result = CliRunner().invoke(main, ["book", *map(str, words)], catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result.output if status else result.stdout

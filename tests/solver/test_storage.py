@@ -15,7 +15,7 @@ from notation import Board
 from usi_engine import Engine, Limit
 from usi_engine.perfect import Table, TableError, TableMissingError, default_table_path, storage
 from usi_engine.perfect import solve as solving
-from yokai_tools.cli.commands.solve import command
+from yokai_tools.cli import main
 
 HEADER_SIZE = 256 * 1024
 
@@ -52,7 +52,7 @@ def files_in(home):
 
 
 def run(*arguments):
-    return CliRunner().invoke(command, arguments, catch_exceptions=False)
+    return CliRunner().invoke(main, ["solve", *arguments], catch_exceptions=False)
 
 
 def test_a_missing_table_says_how_to_get_one():

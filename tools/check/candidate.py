@@ -146,7 +146,6 @@ class Candidate(EngineDriver):
         except NotationError as error:
             raise ViolationError(f"{error}, at {board.sfen()}") from None
         if text != self.spell(move):
-            raise ViolationError(
-                f"it wrote {text} for {self.spell(move)}, which some clients forfeit"
-            )
+            fault = f"it wrote {text} for {self.spell(move)}, which some clients forfeit"
+            raise ViolationError(fault)
         return move

@@ -10,14 +10,40 @@ import click
 
 from .shared.errors import plain_errors
 from .shared.outputs import guarding_inputs
+from .shared.signals import orderly_exit
 
+# With the summaries here, `yokai --help` imports no command.
 GROUPS = {
-    "Play and study": ["gui", "play", "xboard", "analyse", "solve"],
-    "Read and write records": ["show", "convert"],
-    "Run matches": ["match", "watch", "results", "openings"],
-    "Write a bot": ["bot"],
-    "Test an engine": ["check", "suite", "tune", "bench"],
-    "Build our engine's data": ["book", "train"],
+    "Play and study": {
+        "gui": "Play, learn and analyse in a browser.",
+        "play": "Play a game in the terminal.",
+        "xboard": "Open XBoard with the engine and yōkai pieces.",
+        "analyse": "Find a position's best lines, or a game's mistakes.",
+        "solve": "Solve the 3x4 game, so that the engine plays it perfectly.",
+    },
+    "Read and write records": {
+        "show": "Draw a position, or the games of a record.",
+        "convert": "Convert records to another format, a table or a picture.",
+    },
+    "Run matches": {
+        "match": "Play a match or a tournament between engines.",
+        "watch": "Follow a running or finished match in a browser.",
+        "results": "Give the standings of match folders and PGN files together.",
+        "openings": "Write distinct openings, one USI position a line.",
+    },
+    "Write a bot": {
+        "bot": "Write a bot, which is one function, and grade it.",
+    },
+    "Test an engine": {
+        "check": "Test that an engine keeps to USI, UCI or XBoard's protocol.",
+        "suite": "Test an engine on an EPD suite of best moves and mates.",
+        "tune": "Tune any engine's options by SPSA.",
+        "bench": "Measure speed, start-up, latency and memory.",
+    },
+    "Build our engine's data": {
+        "book": "Build, show or export an opening book for the 5x6 game.",
+        "train": "Train an evaluation network, or tune the search.",
+    },
 }
 
 
@@ -29,15 +55,9 @@ class _Subcommands(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.list_commands(ctx)))
-        for heading, names in GROUPS.items():
+        for heading, summaries in GROUPS.items():
             with formatter.section(heading):
-                formatter.write_dl(
-                    [
-                        (name.ljust(width), command.get_short_help_str(200))
-                        for name in names
-                        if (command := self.get_command(ctx, name))
-                    ]
-                )
+                formatter.write_dl([(name.ljust(width), text) for name, text in summaries.items()])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         names = self.list_commands(ctx)
@@ -64,7 +84,7 @@ class _Subcommands(click.Group):
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with plain_errors():
+        with plain_errors(), orderly_exit():
             return super().invoke(ctx)
 
 

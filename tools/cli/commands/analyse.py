@@ -1,18 +1,29 @@
 """`yokai analyse`: the best lines of a position, or the mistakes of a game."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import click
 from click.core import ParameterSource
 
 import notation
+from usi_engine import Limit
+from usi_engine.search import MAX_GAME_PLIES
 
+from ...analysis import answers
+from ...analysis.analyst import Analyst, Progress
+from ...analysis.answers import Answer
+from ...analysis.guest import AnyAnalyst, GuestAnalyst
+from ...analysis.rewriting import what_would_be_lost
+from ...analysis.staff import Staff
+from ...engines import EngineSpec, MatchError
+from ...values import printable
+from ...viewer import Fault, write_games_page
+from ..shared.board import render_board
 from ..shared.errors import usage_errors
 from ..shared.records import (
     board_at,
@@ -21,22 +32,11 @@ from ..shared.records import (
     games_in_argument,
     match_folder,
     names_files,
-    protect_other_games,
     reading_arguments,
     reading_options,
 )
-from ..shared.signals import orderly_exit
 from ..shared.terminal import Seconds, notation_option, open_console, progress_bar
 from ..shared.variant import record_variant_option
-
-if TYPE_CHECKING:
-    from usi_engine import Limit
-
-    from ...analysis.analyst import Progress
-    from ...analysis.answers import Answer
-    from ...analysis.guest import AnyAnalyst
-    from ...analysis.staff import Staff
-    from ...viewer import Fault
 
 POSITION_SECONDS = 1.0
 MOVE_SECONDS = 0.2
@@ -105,7 +105,6 @@ class _Command(click.Command):
     type=click.Path(dir_okay=False, readable=False),
     help="Also write the annotated games to this .pgn, .kif, .kifu or .html file.",
 )
-@orderly_exit()
 def command(
     source: tuple[str, ...],
     engine: str | None,
@@ -129,12 +128,6 @@ def command(
     that `yokai convert` reads, or a match's folder; - is standard input. Each game in it is
     reviewed move by move. On 3x4 the answers are exact once `yokai solve` has built its table.
     """
-    from usi_engine import Limit
-    from usi_engine.search import MAX_GAME_PLIES
-
-    from ...analysis import answers
-    from ...engines import MatchError
-
     if mate and engine:
         raise click.UsageError("--mate uses our own solver, so it cannot go with --engine.")
     if mate and (depth or nodes):
@@ -143,11 +136,10 @@ def command(
         raise click.UsageError("--out writes whole games, so it cannot go with --ply or --mate.")
     if out and not out.lower().endswith((".pgn", ".kif", ".kifu", ".html")):
         raise click.UsageError("--out needs a format with comments: .pgn, .kif, .kifu or .html.")
-    protect_other_games(source, game_number, out)
     every = click.get_current_context().get_parameter_source("lines") is not ParameterSource.DEFAULT
     in_place = bool(out and _is_among(out, source))
     if out:
-        _refuse_loss(out, source, in_place=in_place)
+        _refuse_loss(out, source, game_number, in_place=in_place)
     failures: list[MatchError] = []
 
     def limit(usual_seconds: float) -> Limit:
@@ -178,7 +170,7 @@ def command(
                     faults = answer.annotate(in_place=in_place) if out else {}
             except MatchError as error:
                 if not (out and number):
-                    raise click.ClickException(str(error)) from None
+                    raise
                 failures.append(error)
                 staff.stop()
             yield job.game, faults
@@ -204,27 +196,27 @@ def _is_among(out: str, names: Iterable[str]) -> bool:
     return False
 
 
-def _refuse_loss(out: str, source: Sequence[str], *, in_place: bool) -> None:
-    from ...analysis.rewriting import what_would_be_lost
-
+def _refuse_loss(
+    out: str, source: Sequence[str], game_number: int | None, *, in_place: bool
+) -> None:
     for folder in filter(None, map(match_folder, source)):
         from ...match.store import PGN, REPORT
 
         if _is_among(out, (str(folder / name) for name in (PGN, REPORT))):
             raise click.UsageError(f"{out} belongs to the match. Give --out another name.")
-    if in_place and (lost := what_would_be_lost(out, reading_arguments())):
+    if not in_place:
+        return
+    reading = reading_arguments()
+    if game_number or reading["on_error"]:
+        cause = "--game, only that game is" if game_number else "--skip-bad, only good games are"
+        raise click.UsageError(
+            f"With {cause} written, and the others in {out} would be lost. Give --out another name."
+        )
+    if lost := what_would_be_lost(out, reading):
         raise click.UsageError(f"Rewriting {out} would lose {lost}. Give --out another name.")
 
 
 def _open_staff(engine: str | None, threads: int, concurrency: int) -> Staff:
-    from dataclasses import replace
-    from functools import cache
-
-    from ...analysis.analyst import Analyst
-    from ...analysis.guest import GuestAnalyst
-    from ...analysis.staff import Staff
-    from ...engines import EngineSpec
-
     @cache
     def tell(note: str) -> None:
         click.echo(note, err=True)
@@ -239,9 +231,6 @@ def _open_staff(engine: str | None, threads: int, concurrency: int) -> Staff:
 
 
 def _print(answer: Answer, move_notation: str, *, as_json: bool, is_first: bool) -> None:
-    from ...values import printable
-    from ..shared.board import render_board
-
     if as_json:
         return click.echo(answer.json())
     if not is_first:
@@ -260,8 +249,6 @@ def _write(
         for _ in analysed:
             pass
     elif out.lower().endswith(".html"):
-        from ...viewer import write_games_page
-
         if not os.path.isdir(os.path.dirname(out) or os.curdir):
             raise click.ClickException(f"{out}: No such folder")
         if not (finished := list(analysed)):

@@ -1,10 +1,17 @@
 """`yokai bench`: measure the engine, alone or beside another."""
 
+import dataclasses
+import json
+import sys
+
 import click
+from rich.console import Console
 
 from notation import get_variant
 
-from ..shared.signals import orderly_exit
+from ...bench.comparison import measure
+from ...bench.report import figures_table
+from ...players.spec import EngineSpec
 from ..shared.variant import variant_option
 
 
@@ -22,7 +29,6 @@ from ..shared.variant import variant_option
 )
 @click.option("--perft-depth", type=click.IntRange(1, 12), help="[default: 6 on 5x6, 8 on 3x4]")
 @click.option("--json", "as_json", is_flag=True, help="Print every round's figures as JSON.")
-@orderly_exit()
 def command(
     peer: str | None,
     variant: str,
@@ -36,16 +42,6 @@ def command(
     The engines take turns within each round, and the table gives medians over the rounds.
     For a node count that guards refactors, run `yokai-engine bench`.
     """
-    import dataclasses
-    import json
-    import sys
-
-    from rich.console import Console
-
-    from ...bench.comparison import measure
-    from ...bench.report import figures_table
-    from ...players.spec import EngineSpec
-
     engines = [EngineSpec(), *([] if peer is None else [EngineSpec.parse(peer)])]
     # An animated bar would compete with the engines for the processor.
     bar = click.progressbar(length=rounds, file=sys.stderr, hidden=not sys.stderr.isatty())

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import click
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
 import notation
 from notation import VARIANTS, Board, Variant, get_variant
@@ -12,11 +14,14 @@ from notation.variants import DEFAULT_VARIANT
 from usi_engine.book import SHIPPED_BOOK, Book
 from usi_engine.book_file import GAME, Entry, read_book
 
+from ...book.building import Plan, grow
 from ...book.export import as_game, level_openings
+from ...book.graph import Graph
 from ...book.listing import least_nodes, rows_of, summary, table_of
+from ...book.page import write_book_page
 from ...locks import holding
+from ...workers.executors import ClusterError, open_workers
 from ..shared.records import board_at, chosen, games_in_argument, out_option, reading_options
-from ..shared.signals import orderly_exit
 from ..shared.terminal import notation_option
 
 DEFAULT_NODES = 3_000_000
@@ -97,7 +102,6 @@ def command() -> None:
     help="Searches at a time.  [default: all cores]",
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Search on the workers of a Dask scheduler.")
-@orderly_exit()
 def build(
     path: Path,
     variant: str | None,
@@ -113,13 +117,6 @@ def build(
 
     FILE is saved after every search. The same command resumes, and a larger budget extends it.
     """
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
-
-    from ...book.building import Plan, grow
-    from ...book.graph import Graph
-    from ...workers.executors import ClusterError, open_workers
-
     with holding(Path(f"{path}.lock"), f"{path} is being built by another run"):
         rules, entries = _book_to_extend(path, variant)
         graph = Graph(rules, entries)
@@ -193,7 +190,6 @@ def show(words: tuple[str, ...], path: Path, move_notation: str, as_json: bool) 
     f"level.  [default: any; for openings, {OPENING_MARGIN}]",
 )
 @out_option
-@orderly_exit()
 def export(
     words: tuple[str, ...],
     path: Path,
@@ -213,8 +209,6 @@ def export(
     if not book.moves(board):
         raise click.ClickException(f"the book does not have the position {board.sfen()}")
     if kind == "html":
-        from ...book.page import write_book_page
-
         write_book_page(out, book, board, plies, margin, summary(rules, entries))
         return
     if kind == "openings":

@@ -3,25 +3,30 @@
 import contextlib
 import json
 import logging
+import shlex
 import sys
 import tempfile
 from importlib import resources
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+from rich.console import Console
+from rich.text import Text
 
+from notation import Board
+
+from ...authoring.foreground import call_bot
+from ...grading import MARKS, Grade, grade_entrants
+from ...grading.examiner import DEFAULT_LIMIT
+from ...match import GameRecord
+from ...match.console.lessons import Lessons
+from ...players.spec import EngineSpec, parse_engines
 from ..shared.entrants import entrant_options, hand_back, with_entrants
 from ..shared.errors import usage_errors
 from ..shared.limits import limit_options, limited_engine, read_limit
-from ..shared.signals import orderly_exit
 from ..shared.terminal import Seconds
 from ..shared.variant import variant_option
-
-if TYPE_CHECKING:
-    from ...grading import Grade
-    from ...match import GameRecord
-    from ...players.spec import EngineSpec
 
 _TOOLS = __name__.partition(".")[0]
 
@@ -59,10 +64,6 @@ def new(file: Path) -> None:
 @click.option("--seconds", type=Seconds(), default=1, show_default=True, help="For this move.")
 def call(bot: str, variant: str, sfen: str | None, moves: str, seconds: float) -> None:
     """Ask a bot for one move, in the foreground, where print() and breakpoint() work."""
-    from notation import Board
-
-    from ...authoring.foreground import call_bot
-
     board = Board(variant, sfen)
     for move in moves.split():
         board.push_usi(move)
@@ -74,8 +75,6 @@ def call(bot: str, variant: str, sfen: str | None, moves: str, seconds: float) -
 @click.argument("words", metavar="BOT", nargs=-1, required=True)
 def serve(words: tuple[str, ...]) -> None:
     """Speak USI, UCI and XBoard's protocol for a bot, so that any GUI can play it."""
-    import shlex
-
     from ...authoring.serving import serve_bot
 
     # GUIs split a command line in their own ways, and XBoard may add an empty word.
@@ -97,17 +96,12 @@ def serve(words: tuple[str, ...]) -> None:
     "--concurrency", type=click.IntRange(1, 256), default=1, metavar="N", help="Bots at a time."
 )
 @click.option("--json", is_flag=True, help="Print the grades as JSON.")
-@orderly_exit()
 def grade(bots: tuple[str, ...], variant: str, out: Path | None, **options: Any) -> None:
     """Find which of our levels, from 0 to 20, each bot or engine is a match for.
 
     Each plays the levels, with 0.1 s a move by default, until its grade is clear. The exit code is
     1 if one could not be graded.
     """
-    from ...grading import MARKS, grade_entrants
-    from ...grading.examiner import DEFAULT_LIMIT
-    from ...players.spec import parse_engines
-
     with usage_errors():
         limit = read_limit(options) or DEFAULT_LIMIT
         entered = with_entrants(parse_engines(bots), options)
@@ -140,14 +134,12 @@ def grade(bots: tuple[str, ...], variant: str, out: Path | None, **options: Any)
     sys.exit(any(each.error for each in grades))
 
 
-def _spec(words: str) -> "EngineSpec":
-    from ...players.spec import EngineSpec
-
+def _spec(words: str) -> EngineSpec:
     with usage_errors():
         return EngineSpec.parse(words)
 
 
-def _grade_line(grade: "Grade") -> str:
+def _grade_line(grade: Grade) -> str:
     if grade.error:
         return f"{grade.name}: not graded: {grade.error}"
     faults = f", {grade.faults} of them lost by a fault" if grade.faults else ""
@@ -158,10 +150,6 @@ class _Progress(logging.Handler):
     """On standard error: notices, each kind of fault once, and on a terminal the grade so far."""
 
     def __init__(self) -> None:
-        from rich.console import Console
-
-        from ...match.console.lessons import Lessons
-
         super().__init__()
         self._console = Console(stderr=True, markup=False, highlight=False, emoji=False)
         self._status, self._lessons = (
@@ -183,9 +171,7 @@ class _Progress(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         self._console.print(record.getMessage(), soft_wrap=True)
 
-    def game(self, game: "GameRecord", grade: "Grade") -> None:
-        from rich.text import Text
-
+    def game(self, game: GameRecord, grade: Grade) -> None:
         if lesson := self._lessons.of(game):
             self._console.print(game.detail + lesson, soft_wrap=True)
         self._status.update(Text(f"{grade.name}: {grade} after {grade.games} games"))

@@ -1,25 +1,20 @@
 """`yokai check`: test an engine's protocol."""
 
-from __future__ import annotations
-
 import json
 import sys
 from collections import Counter
 from contextlib import closing
-from typing import TYPE_CHECKING
 
 import click
+from rich.console import Console
 
 from notation import get_variant
 
-from ..shared.signals import orderly_exit
+from ...check.candidate import Patience
+from ...check.runner import CHECKS, Finding, check_engine
+from ...engines import EngineSpec
 from ..shared.terminal import Seconds, open_console
 from ..shared.variant import VARIANT_NAME
-
-if TYPE_CHECKING:
-    from rich.console import Console
-
-    from ...check.runner import Finding
 
 JSON_VERSION = 1
 _STYLES = {"pass": "green", "warn": "yellow", "fail": "bold red", "skip": "dim"}
@@ -58,7 +53,6 @@ _STYLES = {"pass": "green", "warn": "yellow", "fail": "bold red", "skip": "dim"}
 )
 @click.option("--strict", is_flag=True, help="Exit with 1 on a warning too.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each check.")
-@orderly_exit()
 def command(
     engine: str,
     protocols: tuple[str, ...],
@@ -74,10 +68,6 @@ def command(
     ENGINE is a command line, or settings as for `yokai match`, such as
     "cmd=./engine proto=uci option.Hash=64". The exit status is 1 if a check fails.
     """
-    from ...check.candidate import Patience
-    from ...check.runner import CHECKS, check_engine
-    from ...engines import EngineSpec
-
     names = [each.name for each in CHECKS]
     if unknown := [name for name in only if name not in names]:
         choices = ", ".join(names)

@@ -1,7 +1,5 @@
 """`yokai convert`: game records from one format to another."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -11,7 +9,11 @@ from pathlib import Path
 import click
 
 import notation
+from notation.files import atomic_writer
+from notation.records import FORMATS_BY_SUFFIX, format_games
+from notation.svg import board_svg, sheet_svg
 
+from ..shared.move_table import move_table
 from ..shared.records import (
     board_at,
     game_option,
@@ -21,7 +23,6 @@ from ..shared.records import (
     ply_option,
     reading_options,
 )
-from ..shared.signals import orderly_exit
 from ..shared.variant import record_variant_option
 
 MAX_PICTURES = 100
@@ -40,7 +41,6 @@ MAX_PICTURES = 100
 @record_variant_option
 @game_option
 @ply_option
-@orderly_exit()
 def command(
     files: tuple[str, ...],
     format: str | None,
@@ -56,11 +56,6 @@ def command(
 
     The output is UTF-8, except that a file named .kif is cp932, as is the custom.
     """
-    from notation.files import atomic_writer
-    from notation.records import FORMATS_BY_SUFFIX, format_games
-
-    from ..shared.move_table import move_table
-
     formats = {**FORMATS_BY_SUFFIX, ".csv": "csv", ".svg": "svg"}
     last = Path(files[-1])
     if (
@@ -101,8 +96,6 @@ def _print(texts: Iterable[str]) -> None:
 
 
 def _picture(games: Iterator[notation.Game], ply: int | None) -> str:
-    from notation.svg import board_svg, sheet_svg
-
     boards = [
         (f"Game {number}: {game.result}", board_at(game, ply))
         for number, game in enumerate(islice(games, MAX_PICTURES + 1), 1)

@@ -3,7 +3,7 @@
 import contextlib
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from click.core import ParameterSource
@@ -11,19 +11,35 @@ from click.core import ParameterSource
 from notation import READABLE_FORMATS, NotationError
 
 from ...errors import FaultError
+from ...live import watching
+from ...match import (
+    EngineSpec,
+    GameRules,
+    MatchError,
+    Results,
+    Sprt,
+    Stage,
+    Tournament,
+    load_results,
+    run_tournament,
+)
+from ...match.console.display import Display
+from ...match.plan.config import read_config
+from ...match.plan.openings import OpeningFile
+from ...match.plan.tournament import DEFAULT_LIMIT
+from ...match.store import REPORT
+from ...players.spec import parse_engines
+from ...players.time_control import LIMIT_KEYS
 from ...values import parse_seconds
+from ...workers.executors import open_workers
 from ..shared.entrants import entrant_options, hand_back, with_entrants
 from ..shared.errors import usage_errors
 from ..shared.limits import given, limit_options, read_limit, read_rules, rule_options
 from ..shared.outputs import refuse_overwriting
 from ..shared.records import SKIP_HELP, encoding_option, skip_game, start_position
-from ..shared.signals import orderly_exit
+from ..shared.serving import live_options, show_address
 from ..shared.summary import EXIT_FOR_DECISION, summarise
 from ..shared.variant import variant_option
-from .watch import announce, serving_options
-
-if TYPE_CHECKING:
-    from ...match import EngineSpec, Results, Stage, Tournament
 
 _TOURNAMENT_OPTIONS = ["variant", "rounds", "format", "opening_plies", "shuffle", "seed", "ponder"]
 _TOURNAMENT_OPTIONS += ["swap", "event", "site"]
@@ -137,11 +153,10 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
     help="Append all engine traffic to this file.",
 )
 @click.option("--live", is_flag=True, help="Serve the match to browsers while it runs.")
-@serving_options
+@live_options
 @encoding_option
 @click.option("--json", is_flag=True, help="Print the summary as JSON, and progress to stderr.")
 @click.pass_context
-@orderly_exit()
 def command(context: click.Context, /, engines: tuple[str, ...], **options: Any) -> None:
     """Play a match or a tournament between engines.
 
@@ -153,8 +168,6 @@ def command(context: click.Context, /, engines: tuple[str, ...], **options: Any)
 
     The same command again resumes the match; more rounds extend it, and a new ENGINE joins it.
     """
-    from ...players.spec import parse_engines
-
     with usage_errors():
         specs = parse_engines(engines)
         from_file, stages = _apply_config(context, options) if options["config"] else ([], [])
@@ -171,12 +184,8 @@ def command(context: click.Context, /, engines: tuple[str, ...], **options: Any)
 
 def _apply_config(
     context: click.Context, options: dict[str, Any]
-) -> "tuple[list[EngineSpec], list[Stage]]":
+) -> tuple[list[EngineSpec], list[Stage]]:
     """Fills in what the command line left out, and returns the file's engines and stages."""
-    from ...match import MatchError
-    from ...match.plan.config import read_config
-    from ...players.time_control import LIMIT_KEYS
-
     path = options["config"]
     settings, engines, stages = read_config(path, options.keys() - {"config"}, options["encoding"])
     typed = {
@@ -195,12 +204,8 @@ def _apply_config(
 
 
 def _tournament(
-    engines: "list[EngineSpec]", stages: "list[Stage]", options: dict[str, Any]
-) -> "Tournament":
-    from ...match import GameRules, Sprt, Tournament
-    from ...match.plan.openings import OpeningFile
-    from ...match.plan.tournament import DEFAULT_LIMIT
-
+    engines: list[EngineSpec], stages: list[Stage], options: dict[str, Any]
+) -> Tournament:
     openings = options["openings"]
     reading = {"format": options["from"], "encoding": options["encoding"]}
     reading["on_error"] = skip_game if options["skip_bad"] else None
@@ -222,21 +227,14 @@ def _tournament(
     )
 
 
-def _run(tournament: "Tournament", options: dict[str, Any]) -> "Results":
-    from ...match import load_results, run_tournament
-    from ...match.console.display import Display
-    from ...match.store import REPORT
-    from ...workers.executors import open_workers
-
+def _run(tournament: Tournament, options: dict[str, Any]) -> Results:
     folder, concurrency, executor = options["out"], options["concurrency"] or 1, None
     display = Display(sys.stderr if options["json"] else sys.stdout)
     try:
         with display, contextlib.ExitStack() as stack:
             if options["live"]:
-                from ...live import watching
-
                 page = watching(folder, host=options["host"], port=options["port"])
-                announce(stack.enter_context(page), options["open"])
+                show_address("Watch", stack.enter_context(page), options["open"])
             if options["scheduler"]:
                 cluster = open_workers(options["concurrency"], options["scheduler"])
                 executor, concurrency = stack.enter_context(cluster)

@@ -5,11 +5,14 @@ import sys
 from itertools import islice
 
 import click
+from rich.console import Console
+from rich.progress import track
 
 from notation.files import atomic_writer
 
+from ...match import TimeControl
+from ...match.plan import openings
 from ..shared.records import out_option, start_position
-from ..shared.signals import orderly_exit
 from ..shared.variant import variant_option
 
 
@@ -41,7 +44,6 @@ from ..shared.variant import variant_option
     help="The largest score that counts as level.  [default with --judge or --start: 150]",
 )
 @out_option
-@orderly_exit()
 def command(
     variant: str,
     count: int,
@@ -59,12 +61,6 @@ def command(
     By default our engine picks, at 20000 nodes, those that best tell two engines apart. With
     --judge, --margin or --start they are level ones, at 2000 nodes.
     """
-    from rich.console import Console
-    from rich.progress import track
-
-    from ...match import TimeControl
-    from ...match.plan import openings
-
     console = Console(stderr=True)
     quiet = not console.is_terminal or (out == "-" and sys.stdout.isatty())
     output = contextlib.nullcontext(sys.stdout) if out == "-" else atomic_writer(out)

@@ -7,7 +7,12 @@ import click
 from click.core import ParameterSource
 
 from notation import Side
+from usi_engine import Limit
 
+from ...analysis.analyst import Analyst
+from ...engines import open_engine
+from ...play.sitting import Guest, Sitting
+from ..shared.board import render_board
 from ..shared.records import board_at, chosen, game_option, games_in_argument, reading_options
 from ..shared.terminal import Seconds, notation_option, open_console
 from ..shared.variant import record_variant_option
@@ -73,13 +78,6 @@ def command(
     It starts on the 5x6 board; --variant yokai3x4 is the small one. To go on from somewhere else,
     give a saved FILE, or a POSITION: an SFEN, a FEN or a list of moves. In the game, type help.
     """
-    from usi_engine import Limit
-
-    from ...analysis.analyst import Analyst
-    from ...engines import open_engine
-    from ...play.sitting import Guest, Sitting
-    from ..shared.board import render_board
-
     if "-" in source:
         raise click.UsageError("Standard input is for your moves, so it cannot hold the game too.")
     given = click.get_current_context().get_parameter_source("level") is ParameterSource.COMMANDLINE

@@ -1,18 +1,20 @@
 """`yokai results`: standings, ratings and a report from games played anywhere."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from notation.files import write_bytes
+
+from ...match import Results, Sprt, read_results
+from ...match.report import write_page
+from ...match.running.runner import check_faults
+from ...spreadsheet import Cell, csv_lines
 from ..shared.errors import usage_errors
 from ..shared.records import reading_arguments, reading_options
-from ..shared.signals import orderly_exit
 from ..shared.summary import EXIT_FOR_DECISION, summarise
 from ..shared.variant import record_variant_option
-
-if TYPE_CHECKING:
-    from ...match import Results
 
 
 @click.command()
@@ -39,7 +41,6 @@ if TYPE_CHECKING:
 @click.option("--keep-going", is_flag=True, help="Let --sprt count faults as losses.")
 @click.option("--allow-changed", is_flag=True, help="Count engines of one name as one.")
 @click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON, as `match` does.")
-@orderly_exit()
 def command(
     sources: tuple[Path, ...], out: Path, sprt: str | None, as_json: bool, **options: Any
 ) -> None:
@@ -48,10 +49,6 @@ def command(
     A copy of a game counts once, and namesakes that differ are told apart. No SOURCE is changed,
     and - is standard input.
     """
-    from ...match import Sprt, read_results
-    from ...match.report import write_page
-    from ...match.running.runner import check_faults
-
     writers = {".html": write_page, ".htm": write_page, ".csv": _write_marks}
     if not (write := writers.get(out.suffix.lower())):
         raise click.UsageError(f"--out must end in .html or .csv, unlike {out}")
@@ -66,10 +63,6 @@ def command(
 
 
 def _write_marks(path: Path, results: "Results") -> None:
-    from notation.files import write_bytes
-
-    from ...spreadsheet import Cell, csv_lines
-
     header = ["rank", "name", "points", "games", "rating", "error", "faults"]
     header += ["cpu_seconds", "peak_memory_mb"]
     rows: list[list[Cell]] = []

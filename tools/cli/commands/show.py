@@ -2,6 +2,9 @@
 
 import click
 
+from notation.listing import list_game
+
+from ..shared.board import render_board
 from ..shared.records import (
     board_at,
     chosen,
@@ -35,10 +38,6 @@ def command(
     A FILE is in any format that --from lists; - is standard input. A POSITION is an SFEN, a FEN,
     moves such as 2c2b or Gc2, or any other record of one line. With neither, it draws the start.
     """
-    from notation.listing import list_game
-
-    from ..shared.board import render_board
-
     console = open_console()
     for index, game in enumerate(chosen(games_in_argument(source, variant), game_number)):
         board = board_at(game, ply)

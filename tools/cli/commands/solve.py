@@ -6,7 +6,9 @@ from pathlib import Path
 
 import click
 
-from ..shared.signals import orderly_exit
+from usi_engine.perfect import TableError, default_table_path, solve
+from usi_engine.search.helpers import usable_cores
+
 from ..shared.terminal import progress_bar
 
 
@@ -21,16 +23,12 @@ from ..shared.terminal import progress_bar
     type=click.Path(dir_okay=False),
     help="Write the strategy that the engine ships to this file.",
 )
-@orderly_exit()
 def command(threads: int | None, verify: bool, count: bool, strategy: str | None) -> None:
     """Solve the 3x4 game, so that the engine plays it perfectly.
 
     The table takes 244 MiB in your data folder, or in YOKAI_HOME if that is set.
     --verify, --count and --strategy use the table that is there, and solve only if there is none.
     """
-    from usi_engine.perfect import TableError, default_table_path, solve
-    from usi_engine.search.helpers import usable_cores
-
     threads = threads or usable_cores()
     path = default_table_path()
     try:

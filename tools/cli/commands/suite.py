@@ -5,9 +5,12 @@ from typing import Any
 
 import click
 
+from ...engines import TimeControl
+from ...suites import report
+from ...suites.problems import find_suite, problems_of
+from ...suites.solving import Attempt, run_suite
 from ..shared.limits import limit_options, limited_engine
 from ..shared.records import chosen, games_in_argument, reading_options
-from ..shared.signals import orderly_exit
 from ..shared.variant import record_variant_option
 
 _EPILOG = """\b
@@ -33,7 +36,6 @@ Exit codes: 0 every position was answered, rightly or not; 1 error; 2 bad usage.
     help="Positions at a time, each with an engine of its own.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-@orderly_exit()
 def command(
     file: str,
     engine: str | None,
@@ -47,11 +49,6 @@ def command(
     FILE may also be one of ours: mates-5x6 or only-moves-3x4. Without a limit, each position gets
     one second.
     """
-    from ...engines import TimeControl
-    from ...suites import report
-    from ...suites.problems import find_suite, problems_of
-    from ...suites.solving import Attempt, run_suite
-
     spec = limited_engine(engine, limits, TimeControl(movetime=1))
     attempts: list[Attempt] = []
 

@@ -1,31 +1,31 @@
 """`yokai tune`, and `yokai train tune`, which is the same for our own search's constants."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from notation import Board, get_variant
 
+from ...engines import EngineSpec, TimeControl
+from ...engines.options import option_key
 from ...errors import MatchError
+from ...match.field.identity import unseen_notice
+from ...match.plan.openings import LARGE_FILE
+from ...tuning import constants
+from ...tuning.display import showing
+from ...tuning.games import RULES, Conditions, run_tuning
+from ...tuning.run_file import FORMAT_VERSION, RunFile, claim_run_file, describe
+from ...tuning.spsa import Parameter, parse_parameter
 from ...values import parse_number, printable
 from ..shared.errors import usage_errors
 from ..shared.limits import limit_options, limited_engine, read_rules, rule_options
 from ..shared.records import chosen, games_in_files, reading_options
-from ..shared.signals import orderly_exit
 from ..shared.variant import VARIANT_NAME, variant_option
-
-if TYPE_CHECKING:
-    from ...engines import EngineSpec
-    from ...tuning.games import Conditions
-    from ...tuning.run_file import RunFile
-    from ...tuning.spsa import Parameter
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _EPILOG = """\b
@@ -69,16 +69,12 @@ Examples:
 @click.option("--scheduler", metavar="ADDRESS", help="Play on the workers of a Dask scheduler.")
 @click.option("--allow-changed", is_flag=True, help="Go on with another engine, option or limit.")
 @click.option("--json", is_flag=True, help="Print the result as JSON.")
-@orderly_exit()
 def command(engine: str, parameters: tuple[str, ...], **options: Any) -> None:
     """Tune any engine's options by SPSA.
 
     ENGINE is as in `yokai match`. Without a limit, each move gets 10,000 nodes.
     The same command resumes, and more pairs extend the run.
     """
-    from ...engines.options import option_key
-    from ...tuning.spsa import parse_parameter
-
     with usage_errors():
         given = dict(map(parse_parameter, parameters))
     if len(set(map(option_key, given))) < len(parameters):
@@ -102,21 +98,15 @@ def command(engine: str, parameters: tuple[str, ...], **options: Any) -> None:
 )
 @click.argument("names", nargs=-1)
 @click.option("--variant", type=VARIANT_NAME, default="gorogoro", show_default=True)
-@orderly_exit()
 def tune_constants(names: tuple[str, ...], **options: Any) -> None:
     """Run `yokai tune` on the search's constants, or on those in NAMES.
 
     With --tc the constants of the clock are tuned as well.
     """
-    from ...tuning import constants
-
     _run(constants.ENGINE, partial(constants.choose, names, timed=bool(options["tc"])), options)
 
 
 def _conditions(engine: EngineSpec | str, options: Mapping[str, Any]) -> Conditions:
-    from ...engines import TimeControl
-    from ...tuning.games import RULES, Conditions
-
     rate = None if options["rate"] is None else parse_number(options["rate"])
     if rate is not None and not 0 < rate <= 1:
         raise MatchError("--rate must be above 0, and at most 1")
@@ -131,8 +121,6 @@ def _conditions(engine: EngineSpec | str, options: Mapping[str, Any]) -> Conditi
 
 def _openings(path: Path, conditions: Conditions, pairs: int) -> list[Board]:
     """A pair from a finished game would always be split, and would teach nothing."""
-    from ...match.plan.openings import LARGE_FILE
-
     games = chosen(games_in_files([str(path)], conditions.variant.name), None)
     is_large = path.is_file() and path.stat().st_size > LARGE_FILE
     boards = [game.end().board() for game in islice(games, pairs if is_large else None)]
@@ -147,11 +135,6 @@ def _run(
     choose: Callable[[RunFile], Mapping[str, Parameter]],
     options: Mapping[str, Any],
 ) -> None:
-    from ...match.field.identity import unseen_notice
-    from ...tuning.display import showing
-    from ...tuning.games import run_tuning
-    from ...tuning.run_file import FORMAT_VERSION, claim_run_file, describe
-
     with usage_errors():
         conditions = _conditions(engine, options)
     pairs, tuning, resumed = options["pairs"], None, 0

@@ -1,10 +1,16 @@
 """`yokai xboard`: play the engine with the mouse."""
 
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
 import click
 
 from notation import get_variant
 
-from ..shared.signals import orderly_exit
+from ...errors import MatchError
+from ...xboard.launch import write_pieces, xboard_command
 from ..shared.variant import variant_option
 
 
@@ -12,20 +18,11 @@ from ..shared.variant import variant_option
 @variant_option
 @click.option("--level", type=click.IntRange(0, 20), help="0 is near random.  [default: 20]")
 @click.argument("xboard_arguments", nargs=-1, type=click.UNPROCESSED)
-@orderly_exit()
 def command(variant: str, level: int | None, xboard_arguments: tuple[str, ...]) -> None:
     """Open XBoard with the engine and yōkai pieces.
 
     Anything after -- goes to XBoard, as in `yokai xboard -- -size 72 -tc 10`.
     """
-    import subprocess
-    import sys
-    import tempfile
-    from pathlib import Path
-
-    from ...errors import MatchError
-    from ...xboard.launch import write_pieces, xboard_command
-
     with tempfile.TemporaryDirectory(prefix="yokai-pieces-") as folder:
         try:
             words = xboard_command(get_variant(variant), Path(folder), level)

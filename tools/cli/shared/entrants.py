@@ -1,17 +1,17 @@
 """`--entrants`, and the options of its guards."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import click
 
-if TYPE_CHECKING:
-    from ...players.spec import EngineSpec
+from ...match.plan.submissions import DEFAULT_MEMORY, read_entrants
+from ...players.spec import EngineSpec
+from .options import together
 
-Command = TypeVar("Command", bound=Callable[..., Any])
-_OPTIONS = (
+entrant_options = together(
     click.option(
         "--entrants",
         type=click.Path(file_okay=False, path_type=Path),
@@ -32,16 +32,8 @@ _OPTIONS = (
 )
 
 
-def entrant_options(command: Command) -> Command:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
-
-
-def with_entrants(specs: "Sequence[EngineSpec]", options: Mapping[str, Any]) -> "list[EngineSpec]":
+def with_entrants(specs: Sequence[EngineSpec], options: Mapping[str, Any]) -> list[EngineSpec]:
     """The given engines, and then the folder's."""
-    from ...match.plan.submissions import DEFAULT_MEMORY, read_entrants
-
     if options["entrants"]:
         memory = options["memory"] or DEFAULT_MEMORY
         specs = [*specs, *read_entrants(options["entrants"], memory=memory)]
@@ -50,7 +42,7 @@ def with_entrants(specs: "Sequence[EngineSpec]", options: Mapping[str, Any]) -> 
     return [spec if options["sandbox"] else replace(spec, sandbox=False) for spec in specs]
 
 
-def hand_back(folder: Path, specs: "Sequence[EngineSpec]") -> None:
+def hand_back(folder: Path, specs: Sequence[EngineSpec]) -> None:
     if any(spec.handed_in for spec in specs):
         from ...authoring.pages import write_author_pages
 

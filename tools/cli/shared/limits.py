@@ -1,29 +1,20 @@
 """The options that limit an engine's search, and those that end a game early."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import reduce
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import click
 
+from ...engines import EngineSpec, TimeControl
+from ...engines.connect import as_spec
+from ...match import DrawRule, GameRules, ResignRule
+from ...players.time_control import LIMIT_KEYS, parse_limit
 from ...values import parse_seconds
 from .errors import usage_errors
+from .options import together
 
-if TYPE_CHECKING:
-    from ...engines import EngineSpec, TimeControl
-    from ...match import GameRules
-
-_Command = TypeVar("_Command", bound=Callable[..., None])
-
-
-def _together(*options: Callable[[_Command], _Command]) -> Callable[[_Command], _Command]:
-    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
-
-
-limit_options = _together(
+limit_options = together(
     click.option(
         "--tc",
         metavar="[MOVES/]TIME[+INC]",
@@ -39,7 +30,7 @@ limit_options = _together(
 )
 
 
-rule_options = _together(
+rule_options = together(
     click.option(
         "--time-margin", metavar="SECONDS", help="How far a clock may overrun.  [default: 0.1]"
     ),
@@ -60,14 +51,10 @@ def given(options: Mapping[str, Any], **readers: Callable[[Any], Any]) -> dict[s
 
 
 def read_limit(options: Mapping[str, Any]) -> TimeControl | None:
-    from ...players.time_control import LIMIT_KEYS, parse_limit
-
     return parse_limit(given(options, **dict.fromkeys(LIMIT_KEYS, str)))
 
 
 def read_rules(options: Mapping[str, Any], usual: GameRules) -> GameRules:
-    from ...match import DrawRule, ResignRule
-
     rules = given(
         options,
         max_plies=int,
@@ -82,8 +69,6 @@ def limited_engine(
     engine: EngineSpec | str | None, options: Mapping[str, Any], usual: TimeControl
 ) -> EngineSpec:
     """The engine with its limit: its own words come first, then the options, then `usual`."""
-    from ...engines.connect import as_spec
-
     with usage_errors():
         spec = as_spec(engine)
         limit = read_limit(options)

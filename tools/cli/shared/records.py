@@ -1,7 +1,5 @@
 """Records and positions on the command line, for every subcommand that takes them."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -139,20 +137,6 @@ def _is_typed_game(text: str) -> bool:
             return bool(notation.variant_for_position(text))
         return False
     return "\n" in text or recognition.is_record(text)
-
-
-def protect_other_games(words: Sequence[str], game_number: int | None, out: str | None) -> None:
-    """Refuses to replace a file of games with only some of them."""
-    if not (out and (game_number or _remembered("skip_bad"))):
-        return
-    cause = "--game, only that game is" if game_number else "--skip-bad, only good games are"
-    for word in words:
-        with suppress(OSError):
-            if os.path.samefile(word, out):
-                raise click.UsageError(
-                    f"With {cause} written, and the others in {out} would be "
-                    "lost. Give --out another name."
-                )
 
 
 def games_in_files(names: Sequence[str], variant: str | None) -> Iterator[notation.Game]:

@@ -1,17 +1,15 @@
 """What the commands that serve a page share."""
 
 import threading
-from collections.abc import Callable
-from typing import Any, TypeVar
+import webbrowser
 
 import click
 
-from ...live import DEFAULT_HOST
+from ...live import DEFAULT_HOST, DEFAULT_PORT
+from .options import Decorator, together
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
 
-
-def listening_options(page: str, default_port: int) -> Callable[[_Command], _Command]:
+def listening_options(page: str, default_port: int) -> Decorator:
     host = click.option(
         "--host",
         default=DEFAULT_HOST,
@@ -26,13 +24,17 @@ def listening_options(page: str, default_port: int) -> Callable[[_Command], _Com
         show_default=True,
         help=f"The {page}'s port. 0 takes any free one.",
     )
-    return lambda command: host(port(command))
+    return together(host, port)
+
+
+live_options = together(
+    listening_options("live page", DEFAULT_PORT),
+    click.option("--open", is_flag=True, help="Open the live page in a browser."),
+)
 
 
 def show_address(verb: str, address: str, open_browser: bool) -> None:
     click.echo(f"{verb} at {address}", err=True)
     if open_browser:
-        import webbrowser
-
         # Some browsers return only when they are closed.
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -2,12 +2,14 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+from rich.console import Console
 
-if TYPE_CHECKING:
-    from rich.console import Console
+import notation
+
+from .options import Decorator
 
 
 class Seconds(click.FloatRange):
@@ -23,9 +25,7 @@ class Seconds(click.FloatRange):
         return seconds if seconds > 0 else self.fail(f"{value} is not a time.", param, ctx)
 
 
-def notation_option(default: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    import notation
-
+def notation_option(default: str) -> Decorator:
     return click.option(
         "--notation",
         "move_notation",
@@ -36,17 +36,14 @@ def notation_option(default: str) -> Callable[[Callable[..., None]], Callable[..
     )
 
 
-def open_console() -> "Console":
+def open_console() -> Console:
     """It prints text as it is, never as markup."""
-    from rich.console import Console
-
     return Console(soft_wrap=True, markup=False, emoji=False, highlight=False)
 
 
 @contextlib.contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
     """Gives a function that takes the share done. The bar shows only on a terminal."""
-    from rich.console import Console
     from rich.progress import Progress
 
     console = Console(stderr=True)
