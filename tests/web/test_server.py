@@ -77,7 +77,7 @@ def test_games_are_served_in_each_format(served):
 
 def test_nothing_tells_how_an_engine_is_started(served):
     folder, address, results = served
-    assert SECRET in (folder / "report.html").read_text("utf-8")
+    assert SECRET in (folder / "match.json").read_text("utf-8")
     assert stored_games(folder)[0]["detail"]
     paths = ["/", "/games/from-1", *(f"/games/game-1.{end}" for end in ("json", "pgn", "kif"))]
     said = json.dumps(results) + "".join(fetch(address, path)[1] for path in paths)

@@ -39,14 +39,14 @@ def guarding_inputs(command: click.Command) -> click.Command:
 
 def refuse_overwriting(options: Mapping[str, Any]) -> None:
     """Every other word of the command that names a file is taken for an input."""
-    command = click.get_current_context().command
+    context = click.get_current_context()
     for output in _OUTPUTS:
         if not (target := options.get(output)) or target == "-" or os.path.isdir(target):
             continue
-        for parameter in command.params:
+        for parameter in context.command.params:
             if parameter.name == output or isinstance(parameter.type, click.Choice):
                 continue
-            is_rewritten = _REWRITTEN.get(command.name or "") == parameter.name
+            is_rewritten = _REWRITTEN.get(context.info_name or "") == parameter.name
             for word in _words(options.get(parameter.name or "")):
                 if (word == "-" or not is_rewritten) and _reads(parameter, word, Path(target)):
                     raise click.UsageError(
