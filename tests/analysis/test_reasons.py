@@ -11,7 +11,7 @@ import pytest
 
 from notation import Board, Score, Side
 from usi_engine import Engine, Limit
-from yokai_tools.analysis.judgement import judge_move, turning_point
+from yokai_tools.analysis.judgement import judge_move, summarise, turning_point
 from yokai_tools.analysis.lines import PlainLine, expected_result
 from yokai_tools.analysis.reasons import Kind, Reason
 from yokai_tools.analysis.review import review_backwards
@@ -205,9 +205,21 @@ def test_a_games_turning_point_is_the_losers():
     board = Board()
     first = judged(board, (Score(-900), "3f3e"), (Score(0), "3d3c"))
     board.push(first.move)
-    second = judged(board, (Score(0), "3a3b"), (Score(200), "3c3d"))
+    second = judged(board, (Score(0), "3a3b"), (Score(100), "3c3d"))
     assert turning_point([first, second]) is first
     assert turning_point([first, second], Side.FIRST) is second
+
+
+def test_a_blunder_that_was_handed_straight_back_is_no_turning_point():
+    board, reviews = Board(), []
+    for move, played, other, best in (
+        ("3f3e", -900, "3d3c", 0),
+        ("3a3b", 0, "3c3d", 900),
+        ("3e3f", -200, "3d3c", 0),
+    ):
+        reviews.append(judged(board, (Score(played), move), (Score(best), other)))
+        board.push_usi(move)
+    assert [each.turning_point for each in summarise(reviews)] == [reviews[2], reviews[1]]
 
 
 def test_a_review_needs_nothing_that_a_browser_lacks():

@@ -1,8 +1,10 @@
 """Nothing that an entrant is given, or says as it fails, reaches a page, a PGN or a table."""
 
 import base64
+import json
 import re
 import shlex
+import shutil
 import sys
 import urllib.request
 import zlib
@@ -71,3 +73,40 @@ def test_no_file_for_others_and_no_live_page_shows_a_secret(played, yokai):
                 shown[route] = answer.read().decode()
     leaks = {name: re.findall("secret[A-Z]+", text) for name, text in shown.items()}
     assert {name: found for name, found in leaks.items() if found} == {}
+
+
+def leaks_in(*names):
+    return [name for name in names if "secret" in unpacked(Path(name).read_text("utf-8"))]
+
+
+def test_nor_one_from_a_tournament_file_or_a_folder_of_entrants(yokai, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    install_bot(Path("secretCLASS/ann/secretPATH"), thought="sys.exit('secret' + 'CRASH')")
+    given = 'args = "--key secretARGUMENT"\nenv.KEY = "secretVARIABLE"\noption.Token = "secret{}"\n'
+    Path("secretCLASS/ann/bot.toml").write_text(f'cmd = "./secretPATH"\n{given}')
+    Path("secretCLASS/bob").mkdir()
+    Path("secretCLASS/bob/bot.toml").write_text("secretKEY = 1\n")
+    Path("secretCLASS/cy.py").write_text("def choose(board):\n    return 'secretMOVE'\n")
+    engine = f'[[engine]]\ncmd = "secretCLASS/ann/secretPATH"\nproto = "usi"\n{given}'
+    Path("secret.toml").write_text(engine.format(1) + engine.format(2))
+    words = ["--config", "secret.toml", "--entrants", "secretCLASS", "--no-sandbox", "--out", "out"]
+    result = yokai("match", *words, "--movetime", 20, "--rounds", 1, "--format", "knockout")
+    assert result.exit_code == 0 and "secretCRASH" in result.stdout, result.output
+    yokai("results", "out", "--out", "marks.csv")
+    assert leaks_in("out/report.html", "out/games.pgn", "marks.csv") == []
+
+
+def test_nor_one_in_a_name_that_an_earlier_release_made_up(yokai, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(Path(__file__).with_name("folder_with_made_up_names"), "out")
+    shutil.copy("out/games.pgn", "old.pgn")
+    assert leaks_in("old.pgn")
+    found = json.loads(yokai("results", "out", "old.pgn", "--out", "a.html", "--json").stdout)
+    assert [each["name"] for each in found["engines"]] == ["Small (Depth=7)", "Small"]
+    assert found["games"] == 2
+    install_bot(Path("bot.py"))
+    engines = [f"cmd=./bot.py proto=usi option.Token=secret{x}" for x in ("A option.Depth=7", "B")]
+    words = ["--nodes", 1, "--opening-plies", 0, "--rounds", 2, "--allow-changed", "--out", "out"]
+    assert json.loads(yokai("match", *engines, *words, "--json").stdout)["games"] == 4
+    assert yokai("convert", "out", "--out", "new.pgn").exit_code == 0
+    assert leaks_in("a.html", "new.pgn", "out/report.html", "out/games.pgn") == []

@@ -147,3 +147,27 @@ def test_the_manuals_ci_job_gates_a_change(book):
         command = ["sh", "-c", job, "job", *words, *brief]
         done = subprocess.run(command, env=os.environ | {"PATH": path}, capture_output=True)
         assert (done.returncode, said in done.stdout.decode()) == (code, True), done.stderr
+
+
+@pytest.mark.parametrize("moves", ["1. Ke6", "1. ???x", "1. Kc2 {unclosed"])
+def test_an_unreadable_game_costs_only_itself(yokai, moves):
+    games = [("a", "b", "1-0", "1. Kc2"), ("a", "b", "1-0", moves), ("b", "a", "1-0", "1. Se2")]
+    Path("x.pgn").write_text(pgn(*games, ("a", "b", "*", "")))
+    found = summary(yokai, "x.pgn")
+    assert found["games"] == 2
+    assert [cause[:13] for cause in found["left_out"]] == ["x.pgn, game 2", "x.pgn, game 4"]
+
+
+def test_names_that_look_alike_are_one_player_and_their_copies_count_once(match, yokai):
+    match(scripted.argument("Zoe\u0301"), LOSER, "--rounds", 1)
+    shutil.copy("out/games.pgn", "copy.pgn")
+    games = ("Zoé", "a b", "1-0", "1. Kc2"), ("Zoé", "a\u00a0 b", "1-0", "1. Se2")
+    Path("x.pgn").write_text(pgn(*games), "utf-8")
+    assert summary(yokai, "out", "copy.pgn")["games"] == 2
+    assert [row["games"] for row in summary(yokai, "x.pgn")["standings"]] == [2, 2]
+
+
+def test_an_engine_without_games_is_shown_no_rating(match, yokai):
+    match(A, LOSER, scripted.argument("idle"), "--rounds", 1, "--withdraw", "idle")
+    shown = yokai("results", "out", "--out", "marks.csv").stdout
+    assert re.search(r"idle +0 +0 +0", shown) and ",idle,0,0,,," in Path("marks.csv").read_text()

@@ -120,27 +120,31 @@ class Summary(NamedTuple):
 
     side: Side
     faults: list[MoveReview]
+    turning_point: MoveReview | None
 
     def count_of(self, judgement: Judgement) -> int:
         return sum(fault.judgement is judgement for fault in self.faults)
 
-    @property
-    def turning_point(self) -> MoveReview | None:
-        return turning_point(self.faults)
-
 
 def summarise(reviews: Sequence[MoveReview]) -> list[Summary]:
-    faults = [review for review in reviews if review.judgement]
-    return [Summary(side, [fault for fault in faults if fault.side is side]) for side in Side]
+    summaries = []
+    for side in Side:
+        faults = [review for review in reviews if review.judgement and review.side is side]
+        turn = turning_point(reviews, side.opponent) if faults else None
+        summaries.append(Summary(side, faults, turn))
+    return summaries
 
 
 def turning_point(reviews: Iterable[MoveReview], winner: Side | None = None) -> MoveReview | None:
-    """The fault that cost most, the loser's if it made any.
+    """The fault that cost most, less what the reply handed back; the loser's if it made any.
 
     Of equal ones it is the last, which was never made good.
     """
+    faults = {review.ply: review for review in reviews if review.judgement}
 
-    def cost(fault: MoveReview) -> tuple[bool, float, int, int]:
-        return fault.side is not winner, fault.loss, fault.plies_lost, fault.ply
+    def cost(fault: MoveReview) -> tuple[bool, float, float, int, int]:
+        reply = faults.get(fault.ply + 1)
+        lasting = max(0, fault.loss - reply.loss) if reply else fault.loss
+        return fault.side is not winner, lasting, fault.loss, fault.plies_lost, fault.ply
 
-    return max((review for review in reviews if review.judgement), key=cost, default=None)
+    return max(faults.values(), key=cost, default=None)

@@ -209,14 +209,14 @@ class Sitting:
             self._say(f"Hint: {self._spell(line.pv[0])}; {score}", "bold")
 
     def _faults(self) -> list[MoveReview]:
-        """The people's, in the order of the game."""
+        """In the order of the game."""
         self._analyst.new_game()
         adviser = LimitedAnalyst(self._analyst, Limit(nodes=_REVIEW_NODES))
         reviews = reversed(list(review_backwards(adviser, self._board)))
-        return [review for review in reviews if review.judgement and review.side in self._people]
+        return [review for review in reviews if review.judgement]
 
     def _review(self) -> None:
-        faults = self._faults()
+        faults = [fault for fault in self._faults() if fault.side in self._people]
         for fault in faults:
             self._explain(fault, "Move")
         if not faults:
@@ -224,7 +224,10 @@ class Sitting:
 
     def _tell_turning_point(self, winner: Side | None) -> None:
         """A lone winner is left to enjoy it."""
-        if list(self._people) != [winner] and (turn := turning_point(self._faults(), winner)):
+        if list(self._people) == [winner]:
+            return
+        other = winner if len(self._people) > 1 else next(iter(self._people)).opponent
+        if (turn := turning_point(self._faults(), other)) and turn.side in self._people:
             self._explain(turn, "The turning point was move")
 
     def _explain(self, fault: MoveReview, title: str) -> None:

@@ -1,7 +1,8 @@
 """Who takes part in an event, and what its organiser has decided about them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any, NamedTuple, Self
 
 from ...players.replies import Identity
@@ -10,6 +11,11 @@ from ..game.record import timestamp
 
 DECISIONS = ("join", "withdraw", "disqualify", "replay", "allow_changed")
 STATUS_AFTER = {"withdraw": "withdrawn", "disqualify": "disqualified", "replay": "playing"}
+
+
+def free_name(label: str, taken: Container[object]) -> str:
+    choices = (label if number == 1 else f"{label} #{number}" for number in count(1))
+    return next(name for name in choices if name not in taken)
 
 
 class Decision(NamedTuple):
@@ -58,6 +64,8 @@ class Event:
     """Whether an SPRT counts games that end in a fault."""
     settled: int = 0
     """How many decisions there were when the event was last found finished."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """Names in the record that an earlier release made of private settings, and their new ones."""
 
     def status(self, engine: str) -> str:
         """`playing`, `withdrawn` or `disqualified`."""

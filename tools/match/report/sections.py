@@ -96,9 +96,17 @@ def _ranking(places: Sequence[_Data], tiebreaks: Sequence[str]) -> list[str]:
     return [name for name in _RANKING if name in wanted and any(place[name] for place in places)]
 
 
+def _rating(row: _Data, reach: float) -> tuple[str, str, Cell]:
+    if not row["games"]:
+        return "", "", Cell(Markup(), 14, "chart")
+    chart = Cell(charts.interval(row["elo"], row["error"], reach), 14, "chart")
+    return f"{row['elo']:+z.0f}".replace("-", "−"), f"{row['error']:.0f}", chart
+
+
 def _standings(results: Results, summary: _Data, style: str) -> Markup:
     standings = summary["standings"]
-    reach = max((abs(row["elo"]) + row["error"] for row in standings), default=0) or 1
+    rated = [row for row in standings if row["games"]]
+    reach = max((abs(row["elo"]) + row["error"] for row in rated), default=0) or 1
     ranking = _ranking(standings, summary["tiebreaks"])
     groups = wording.groups_line(results)
     among = "group" if groups else "field"
@@ -106,9 +114,7 @@ def _standings(results: Results, summary: _Data, style: str) -> Markup:
         [
             *_score(row),
             *[row["group"]] * bool(groups),
-            f"{row['elo']:+z.0f}".replace("-", "−"),
-            f"{row['error']:.0f}",
-            Cell(charts.interval(row["elo"], row["error"], reach), 14, "chart"),
+            *_rating(row, reach),
             *(row[name] for name in ("wins", "draws", "losses")),
             *(points(row[name]) for name in ranking),
         ]

@@ -45,11 +45,11 @@ def standings_table(standings: list[Standing]) -> Table:
         extras["group"] = "Group"
     rows = []
     for row in standings:
-        rating = [_signed(row.elo, 0), f"{row.error:.0f}"] if rated else []
+        rating = [_signed(row.elo, 0), f"{row.error:.0f}"] if row.games else ["", ""]
         counts = map(str, (row.wins, row.draws, row.losses))
         name = f"{row.rank:>{len(str(len(standings)))}}. {row.name}" if rated else row.name
         more = (points(getattr(row, key)) for key in extras)
-        rows.append([name, *rating, str(row.games), points(row.points), *counts, *more])
+        rows.append([name, *rating * rated, str(row.games), points(row.points), *counts, *more])
     rating = ["Rating", "±"] if rated else []
     counted = ["Games", "Points", "Won", "Drawn", "Lost"]
     return Table(["Engine", *rating, *counted, *extras.values()], rows)

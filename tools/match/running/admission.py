@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from ...errors import EngineError, MatchError
 from ...players.replies import NAMELESS
 from ...players.spec import EngineSpec
 from ...values import printable
-from ..field.entrants import STATUS_AFTER, Decision, Entrant
+from ..field.entrants import STATUS_AFTER, Decision, Entrant, free_name
 from ..field.identity import TERMS, carried_over, changes_of_program
 from ..field.survey import Survey
 from ..formats import FORMATS
@@ -248,8 +247,7 @@ def _free_name(
     label, traits = _own_name(found), _traits(found.spec)
     if own := [trait for trait in traits if not all(trait in _traits(each) for each in namesakes)]:
         label = printable(f"{label} ({' '.join(own)})")
-    choices = (label if n == 1 else f"{label} #{n}" for n in count(1))
-    return next(name for name in choices if name not in taken)
+    return free_name(label, taken)
 
 
 def _own_name(found: Examination) -> str:

@@ -136,6 +136,7 @@ def _open_folder(
     site = tournament.site or (before.site if before else "")
     event = Event(field.entrants, tournament.planned_stages(), tournament.swap, name, site)
     event = replace(event, keep_going=orders.keep_going, settled=count_settled(before))
+    event = replace(event, renamed=before.scorebook.event.renamed) if before else event
     setup, ledger = Setup(conditions, event), Ledger(folder)
     with writing_to(folder):
         if not before:

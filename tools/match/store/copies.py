@@ -1,18 +1,25 @@
 """Tells a copy of a game from another game that went the same way."""
 
 import hashlib
+import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from ..game.record import GameRecord
 
 _DATE_LENGTH = len("2000-01-01")
 
 
+def plain_name(name: str) -> str:
+    """The same for names that look the same."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
 class Copies:
     """A game is its players, round, moves and result, and when it ended, as far as both say."""
 
-    def __init__(self) -> None:
+    def __init__(self, renamed: Mapping[str, str]) -> None:
+        self._renamed = renamed
         self._endings: dict[bytes, list[str]] = defaultdict(list)
 
     def among(self, games: Iterable[GameRecord]) -> set[int]:
@@ -20,7 +27,8 @@ class Copies:
         copies, unmatched, timed, before = set(), {}, set(), b""
         for number, game in enumerate(games):
             ended = game.finished.rstrip("?-")
-            facts = game.first, game.second, game.round, game.result, game.sfen, game.moves
+            names = (self._renamed.get(name, name) for name in (game.first, game.second))
+            facts = *map(plain_name, names), game.round, game.result, game.sfen, game.moves
             # Bare results are often alike, so they are copies only after the same games.
             has_time = len(ended) > _DATE_LENGTH
             context = b"" if game.moves or has_time else before

@@ -4,7 +4,7 @@ import contextlib
 import json
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,8 +13,9 @@ from notation.files import atomic_writer
 from ...errors import MatchError
 from ...locks import holding
 from ...players.replies import Identity
-from ..field.entrants import Entrant, Event
+from ..field.entrants import Entrant, Event, free_name
 from ..formats import Stage
+from ..game.publicity import public_name
 from ..statistics import Sprt
 
 FOLDER_VERSION = 3
@@ -67,6 +68,7 @@ def write_setup(folder: Path, setup: Setup) -> None:
         "site": event.site,
         "keep_going": event.keep_going,
         "settled": event.settled,
+        "renamed": event.renamed,
     }
     with atomic_writer(folder / SETTINGS) as stream:
         stream.write(json.dumps(stored, indent=2) + "\n")
@@ -117,8 +119,19 @@ def _decode(stored: dict[str, Any]) -> Setup:
     swap = not conditions.get("fixed_sides")
     sprt = Sprt(**conditions["sprt"]) if conditions.get("sprt") else None
     later: dict[str, Any] = {key: kind(stored.get(key, 0)) for key, kind in _SINCE_3.items()}
-    event = Event(entrants, stages, swap, stored["event"], stored["site"], **later)
+    renamed = dict(stored.get("renamed", {})) if stored["version"] >= 3 else _new_names(entrants)
+    entrants = [replace(each, name=renamed.get(each.name, each.name)) for each in entrants]
+    event = Event(entrants, stages, swap, stored["event"], stored["site"], renamed=renamed, **later)
     return Setup(conditions, event, sprt)
+
+
+def _new_names(entrants: list[Entrant]) -> dict[str, str]:
+    renamed: dict[str, str] = {}
+    for entrant in entrants:
+        if (label := public_name(entrant.name, entrant.settings)) != entrant.name:
+            taken = {*renamed.values(), *(each.name for each in entrants)}
+            renamed[entrant.name] = free_name(label, taken)
+    return renamed
 
 
 def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:

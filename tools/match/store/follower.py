@@ -31,7 +31,6 @@ class Follower:
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self._folder = Path(folder)
-        self._ledger = Ledger(self._folder)
         self._journal = Journal(self._folder / GAMES)
         self._playing = PlayingReader(self._folder)
         self.generation = 0
@@ -73,7 +72,8 @@ class Follower:
         return self._playing.read()
 
     def _start_over(self, setup: Setup) -> None:
-        ledger, names = self._ledger, [entrant.name for entrant in setup.event.entrants]
+        self._ledger = ledger = Ledger(self._folder, setup.event.renamed)
+        names = [entrant.name for entrant in setup.event.entrants]
         self._setup, self._mark, self._decisions = setup, self._journal.mark(), ledger.decisions()
         self._offsets, self._recorded_offsets, self._read = array("q"), array("q"), 0
         decisions = {at: entry for at, entry in self._decisions.items() if entry.engine in names}

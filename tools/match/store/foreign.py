@@ -7,6 +7,7 @@ from notation import Game, Node
 from ...values import printable
 from ..formats import MAX_ROUNDS
 from ..game.record import FORFEIT, RESULTS, GameRecord
+from .copies import plain_name
 
 # The Termination tags of cutechess and fastchess.
 _REASONS = {
@@ -23,7 +24,11 @@ def why_uncounted(game: Game) -> str:
         return "; ".join(game.doubts)
     if game.result not in RESULTS:
         return "it has no result"
-    return "" if first and second and first != second else "it lacks two different players"
+    return (
+        ""
+        if first and second and plain_name(first) != plain_name(second)
+        else "it lacks two different players"
+    )
 
 
 def record_of(game: Game) -> GameRecord:

@@ -1,7 +1,7 @@
 """The record, games.jsonl: games, and between them the decisions that say which of them count."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ...errors import MatchError
@@ -17,8 +17,8 @@ _DECISION_VERSION = 2
 class Ledger:
     """Entries are known by their offsets in the file."""
 
-    def __init__(self, folder: Path) -> None:
-        self._journal = Journal(folder / GAMES, _is_whole)
+    def __init__(self, folder: Path, renamed: Mapping[str, str] | None = None) -> None:
+        self._journal, self._renamed = Journal(folder / GAMES, _is_whole), renamed or {}
 
     def entries(self, start: int = 0) -> Iterator[tuple[range, GameRecord | Decision]]:
         for offset, line in self._journal.lines(start):
@@ -48,6 +48,9 @@ class Ledger:
     def _decode(self, offset: int, line: bytes) -> GameRecord | Decision:
         try:
             data = json.loads(line)
+            if self._renamed and isinstance(data, dict):
+                for key in data.keys() & {"first", "second", "engine"}:
+                    data[key] = self._renamed.get(str(data[key]), data[key])
             if not (isinstance(data, dict) and "decision" in data):
                 return decode_record(data)
             if data.get("version") != _DECISION_VERSION or data["decision"] not in DECISIONS:

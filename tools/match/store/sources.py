@@ -18,7 +18,7 @@ from notation import Game, NotationError, get_variant, read_games
 from ...errors import MatchError
 from ...players.replies import Identity
 from ...values import printable
-from ..field.entrants import Entrant, Event
+from ..field.entrants import Entrant, Event, free_name
 from ..field.identity import fingerprint, may_be_same
 from ..formats import Place
 from ..formats.format import ranked
@@ -29,7 +29,7 @@ from ..results.results import Recorded, Results
 from ..results.scorebook import Scorebook
 from ..statistics import Sprt
 from . import GAMES, PGN, SETTINGS, load_results
-from .copies import Copies
+from .copies import Copies, plain_name
 from .foreign import record_of, tag, why_uncounted
 
 _log = logging.getLogger(__name__)
@@ -64,7 +64,8 @@ def read_results(
     is_plain = not (sprt or first)
     if is_plain and len(opened) == 1 and isinstance(opened[0], _Folder):
         return opened[0].results
-    copies = Copies()
+    folders = (source.results for source in opened if isinstance(source, _Folder))
+    copies = Copies({a: b for each in folders for a, b in each.scorebook.event.renamed.items()})
     # Of two copies the fuller one stays, and a folder knows more than a file.
     for source in sorted(opened, key=lambda each: (isinstance(each, _File), -each.size)):
         source.survey(copies)
@@ -157,10 +158,10 @@ class _File(_Source):
         weakref.finalize(self, self._kept.close)
         try:
             source = sys.stdin.buffer if str(path) == "-" else path
-            for number, game in enumerate(read_games(source, variant, **reading), 1):
+            for game in read_games(source, variant, **reading | {"on_error": self._leave_out}):
                 if cause := why_uncounted(game):
                     players = " vs ".join(tag(game, side) or "?" for side in ("White", "Black"))
-                    self.left_out.append(printable(f"{path}, game {number}, {players}: {cause}"))
+                    self._leave_out(cause, f", {players}")
                 else:
                     self._keep(game)
         except NotationError as error:
@@ -171,6 +172,10 @@ class _File(_Source):
             causes = "".join(f"\n  {cause}" for cause in self.left_out[:_MOST_NAMED])
             more = "\n  and more, which --json lists" * (len(self.left_out) > _MOST_NAMED)
             _log.warning("warning: left out %d games:%s%s", len(self.left_out), causes, more)
+
+    def _leave_out(self, cause: object, players: str = "") -> None:
+        number, why = self.size + len(self.left_out) + 1, str(cause).replace(f"{self.path}, ", "")
+        self.left_out.append(printable(f"{self.path}, game {number}{players}: {why}"))
 
     def _keep(self, game: Game) -> None:
         self._kept.write(encode_record(record_of(game)))
@@ -202,8 +207,9 @@ def _name_engines(sources: Sequence[_Source], allow_changed: bool) -> list[Entra
     # The best known come first, so that one of which little is known joins only a sure match.
     found.sort(key=lambda item: -len(fingerprint(item[2])))
     engines: dict[str, list[tuple[Entrant, list[tuple[_Source, object]]]]] = defaultdict(list)
+    spellings: dict[str, str] = {}
     for source, key, entrant in found:
-        namesakes = engines[entrant.name]
+        namesakes = engines[spellings.setdefault(plain_name(entrant.name), entrant.name)]
         alike = [each for each in namesakes if allow_changed or may_be_same(each[0], entrant)]
         alike = [each for each in alike if fingerprint(each[0]) == fingerprint(entrant)] or alike
         if len(alike) != 1:
@@ -216,8 +222,7 @@ def _name_engines(sources: Sequence[_Source], allow_changed: bool) -> list[Entra
         limits = [entrant.settings.get("limit") for entrant, _ in namesakes]
         for (entrant, places), limit in zip(namesakes, limits, strict=True):
             label = f"{name} ({limit})" if limit and len(set(limits)) > 1 else name
-            choices = (label if n == 1 else f"{label} #{n}" for n in count(1))
-            own = next(c for c in choices if c not in named and (c == name or c not in engines))
+            own = free_name(label, named.keys() | (engines.keys() - {name}))
             named[own] = replace(entrant, name=own)
             for source, key in places:
                 source.names[key] = own
