@@ -37,6 +37,9 @@ class ForfeitError(EngineError):
 class BreachError(ForfeitError):
     """An engine passed a guard's limit. That loses a game, even while it starts."""
 
+    usage: tuple[float, int] = (0, 0)
+    """Its processor time and its peak of memory, in bytes."""
+
 
 @contextmanager
 def writing_to(place: object) -> Iterator[None]:

@@ -52,6 +52,12 @@ def test_a_faults_command_repeats_it_under_a_debugger():
     assert 'my bot.py", line 3' in again.stderr and "yokai_tools" not in again.stderr
 
 
+def test_an_interrupted_call_shows_where_the_bot_was():
+    Path("slow.py").write_text("def choose(board):\n    raise KeyboardInterrupt\n")
+    result = subprocess.run([*YOKAI, "bot", "call", "slow.py"], capture_output=True, text=True)
+    assert result.returncode and 'slow.py", line 2, in choose' in result.stderr
+
+
 def test_a_json_program_is_called_in_the_foreground():
     Path("plain.py").write_text("import json; print(json.loads(input())['legal'][0])")
     result = yokai("bot", "call", "plain.py proto=json")

@@ -87,6 +87,24 @@ def test_a_bot_that_loops_loses_on_time_under_its_name():
     assert "yokai bot call private/loop.py" in game.diagnosis
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no signal for this")
+def test_one_that_never_answers_is_shown_its_line(monkeypatch):
+    monkeypatch.setattr("yokai_tools.engines.bots._WHERE_SECONDS", 20)
+    text = "def choose(board):\n    while 1:\n        try: __import__('time').sleep(9)\n"
+    with open_engine(write("Zoë.py", text + "        except: pass")) as engine:
+        game = play_game(engine, first_move, TimeControl(movetime=0.5))
+    _, place, code, position, _ = game.diagnosis.splitlines()
+    assert game.reason == "time" and place.endswith('Zoë.py", line 3, in choose')
+    assert "sleep(9)" in code and position.startswith("Position")
+
+
+def test_choose_may_come_from_a_neighbour():
+    write("brain/__init__.py", "from os import *\nfrom all import *\nfrom deep import *")
+    write("deep.py", FIRST)
+    with open_engine(write("all.py", "from brain import *")) as engine:
+        assert engine.play(Board(), SLOW).move == first_move(Board())
+
+
 @pytest.mark.parametrize(
     ("text", "told"),
     [
@@ -126,6 +144,13 @@ for line in sys.stdin:
     assert (question["moves"], question["turn"], question["seconds"]) == (["2c2b"], "second", 16)
     assert question["rows"][1:3] == [["", "C", ""], ["", "", ""]]
     assert question["reserves"]["first"]["C"] == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows when it reads")
+def test_a_json_programs_clock_starts_with_the_first_byte_that_it_reads():
+    program = json_program("import os; os.read(0, 1); time.sleep(3); input(); print('resign')")
+    with open_engine(program) as engine:
+        assert play_game(engine, first_move, TimeControl(movetime=0.1)).reason == "time"
 
 
 def test_a_json_programs_faults_are_explained():

@@ -107,7 +107,8 @@ def test_a_graded_class_has_its_levels_and_its_causes_on_the_matchs_pages(tmp_pa
     }
     specs = read_entrants(hand_in(tmp_path / "class", files), memory=100, sandbox=False)
     run_tournament(Tournament(specs, rounds=1, swap=False, opening_plies=0), tmp_path / "out")
-    assert [game["reason"] for game in stored_games(tmp_path / "out")] == ["memory"]
+    [game] = stored_games(tmp_path / "out")
+    assert game["reason"] == "memory" and game["peak_memory_mb"][0] > 100
     (tmp_path / "class/hoarder.py").unlink()
     words = ["bot", "grade", "--entrants", "class", "--no-sandbox", "--out", "out/grades"]
     subprocess.run([*YOKAI, *words, "--movetime", "30"], cwd=tmp_path, check=True)
@@ -120,3 +121,10 @@ def test_names(tmp_path):
         read_entrants(tmp_path)
     hand_in(tmp_path, {"Rene\u0301e.py": "", "al/bot.py": "", "al.py": "", "data/a.txt": ""})
     assert [spec.name for spec in read_entrants(tmp_path)] == ["Ren\xe9e", "al", "al.py"]
+
+
+def test_archives(tmp_path, caplog):
+    files = {"amir/work/bot.py": "", "amir/__MACOSX/bot.py": "", "amir.zip": "", "lena.zip": ""}
+    [spec] = read_entrants(hand_in(tmp_path, files))
+    assert (spec.name, spec.directory) == ("amir", str(tmp_path.resolve() / "amir/work"))
+    assert caplog.messages == ["warning: lena.zip is left out until it is unpacked"]

@@ -71,6 +71,14 @@ def test_passing_a_limit_loses(enter, text, reason):
     assert reason != "memory" or game.peak_memory_mb[0] > 100
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no signal for this")
+def test_an_overrun_shows_its_line(enter, monkeypatch):
+    monkeypatch.setattr("yokai_tools.engines.bots._WHERE_SECONDS", 20)
+    with enter(acting("import time; time.sleep(30)")) as bot:
+        game = play_game(bot, Opponent(), TimeControl(movetime=0.5))
+    assert game.reason == "time" and "time.sleep(30)" in game.diagnosis
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has these")
 def test_memory_is_what_is_really_held(enter):
     hidden = "import os; file = os.memfd_create('')\n"

@@ -90,6 +90,17 @@ def test_moves_on_workers_are_seen_live_and_a_runner_without_workers_says_that_i
     assert events == game[:3] + game * 2
 
 
+def test_bots_play_on_workers_and_their_faults_come_back(cluster, out, tmp_path):
+    (bot := tmp_path / "faulty.py").write_text("def choose(board):\n    return 1 / 0\n")
+    entrants = [lambda board: board.legal_moves[0], str(bot)]
+    tournament = Tournament(entrants, limit=TimeControl(movetime=60), rounds=1, opening_plies=0)
+    with open_workers(1, cluster[0]) as (executor, _):
+        run_tournament(tournament, out, executor=executor)
+    games = stored_games(out)
+    assert sorted(len(game["moves"]) for game in games) == [0, 1]
+    assert all('faulty.py", line 2' in game["diagnosis"] for game in games)
+
+
 @pytest.mark.parametrize("address", ["tls://127.0.0.1:1", "tcp://127.0.0.1:1"])
 def test_a_bad_address_gets_one_line(out, address):
     pytest.importorskip("distributed")

@@ -27,6 +27,9 @@ def call_bot(spec: EngineSpec, board: Board, seconds: float) -> str:
         return Caller(load_file(path, spec.command[1:])).move(board, seconds)
     except IllegalAnswerError as error:
         raise EngineError(f"{spec.label} answered with no legal move\n{error}") from None
+    except KeyboardInterrupt as error:  # Which shows where it loops.
+        print(own_traceback(error), file=sys.stderr)
+        raise
     except (Exception, SystemExit) as error:
         raise EngineError(f"{spec.label} crashed\n{own_traceback(error)}") from None
 

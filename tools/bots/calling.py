@@ -7,12 +7,14 @@ from collections.abc import Callable, Sequence
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_loader
 from inspect import Parameter, signature
+from itertools import dropwhile
+from types import FrameType
 
 from notation import Board, Move, NotationError
 
 Choose = Callable[..., object]
 RESIGN = "resign"
-_LOADERS = (__name__.partition(".")[0] + ".", "importlib._", "_frozen_importlib")
+_LOADERS = (__name__.partition(".")[0] + ".", "importlib._", "_frozen_importlib", "runpy")
 
 
 class IllegalAnswerError(Exception):
@@ -80,6 +82,21 @@ def own_traceback(error: BaseException) -> str:
     import traceback
 
     frames = error.__traceback__
-    while frames and frames.tb_frame.f_globals.get("__name__", "").startswith(_LOADERS):
+    while frames and _is_loader(frames.tb_frame):
         frames = frames.tb_next
     return "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+
+
+def own_stack(frame: FrameType | None) -> str:
+    """As a traceback of what the bot is doing, or empty if it is not running."""
+    import traceback
+
+    steps = reversed(list(traceback.walk_stack(frame)))
+    own = dropwhile(lambda step: _is_loader(step[0]), steps)
+    lines = "".join(traceback.StackSummary.extract(own).format()).rstrip()
+    return lines and f"Its time ran out here (most recent call last):\n{lines}"
+
+
+def _is_loader(frame: FrameType) -> bool:
+    spec = frame.f_globals.get("__spec__")  # The host's `__name__` is `__main__`.
+    return getattr(spec, "name", "").startswith(_LOADERS)

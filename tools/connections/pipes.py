@@ -91,8 +91,8 @@ class Pipes:
         """The end of what it has written to standard error."""
         return self._last_errors.decode(errors="replace").strip()
 
-    def time_from_reading(self, patience: float) -> None:
-        """Dates the question from when the program reads it, which leaves out its start.
+    def time_from_reading(self, question: str, patience: float) -> None:
+        """Dates the question from when the program begins to read it, to leave out its start.
 
         Only Linux shows that. Elsewhere the program is granted a fixed time to start.
         """
@@ -105,7 +105,8 @@ class Pipes:
         assert self._popen.stdin
         deadline = self.asked + patience
         while self.alive and perf_counter() < deadline:
-            if not any(fcntl.ioctl(self._popen.stdin, termios.FIONREAD, bytes(4))):
+            unread = fcntl.ioctl(self._popen.stdin, termios.FIONREAD, bytes(4))
+            if int.from_bytes(unread, sys.byteorder) <= len(question):  # Its newline is one more.
                 break
             sleep(0.002)
         self.asked = self._direct.last_look = perf_counter()

@@ -62,6 +62,12 @@ class Warden:
                 self._is_paused = self._was_paused = False
                 self._family.tell(psutil.Process.resume)
 
+    def signal(self, number: int) -> None:
+        """To the program and its children, and not to what wraps them."""
+        with self._lock:
+            self.look()
+            self._family.tell(lambda process: process.send_signal(number))
+
     def note_output(self, size: int) -> None:
         self._output += size
         if self._guards and self._output > MOST_OUTPUT:
@@ -122,7 +128,9 @@ class Warden:
                 self._convict("memory", f"used {used} MB of memory, and may use {megabytes}")
 
     def _convict(self, reason: str, deed: str) -> None:
-        self.breach = self.breach or BreachError(reason, f"{self._label} {deed}")
+        breach = BreachError(reason, f"{self._label} {deed}")
+        breach.usage = Usage(self._seconds - self._counted_seconds, max(self._peak, self.memory))
+        self.breach = self.breach or breach
         self.end()
 
 

@@ -10,11 +10,12 @@ from abc import abstractmethod
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
+from time import perf_counter
 
 from notation import Board, Move, NotationError, Side, Variant
 
 from ..bots.calling import RESIGN
-from ..bots.host import FAULT, READY
+from ..bots.host import FAULT, READY, WHERE
 from ..errors import BreachError, EngineError, ForfeitError
 from ..players.player import GameView
 from ..players.replies import Identity, Reply
@@ -32,6 +33,7 @@ UNTIMED_SECONDS = 1.0
 _SAFE_SHARE = 0.8
 _MOVES_TO_PLAN_FOR = 25
 _LONGEST_ANSWER = 200
+_WHERE_SECONDS = 2
 _usi = cache(Move.usi)
 
 
@@ -158,10 +160,25 @@ class PythonClient(BotClient):
         return self._read_move(text)
 
     def _reported_fault(self, line: str) -> ForfeitError:
-        reason, _, explanation = line.removeprefix(FAULT).partition(" ")
-        with suppress(ValueError, RecursionError):
-            explanation = str(json.loads(explanation))
+        reason, explanation = _read_fault(line)
         return self._fault(reason if reason == "illegal_move" else "crash", explanation)
+
+    def _explained(self, error: ForfeitError) -> str:
+        """One that has neither answered nor ended is asked where it is."""
+        if WHERE and "\n" not in str(error) and self._pipes.alive:
+            self._pipes.warden().signal(WHERE)
+            with suppress(ForfeitError):
+                line = self._pipes.read_line(perf_counter() + _WHERE_SECONDS) or ""
+                if line.startswith(FAULT):
+                    error = ForfeitError(error.reason, f"{error}\n{_read_fault(line)[1]}")
+        return super()._explained(error)
+
+
+def _read_fault(line: str) -> tuple[str, str]:
+    reason, _, explanation = line.removeprefix(FAULT).partition(" ")
+    with suppress(ValueError, RecursionError):
+        explanation = str(json.loads(explanation))
+    return reason, explanation
 
 
 class JsonClient(BotClient):
@@ -173,10 +190,12 @@ class JsonClient(BotClient):
         self._is_new = True
 
     def _ask(self, game: GameView, seconds: float) -> None:
-        self._pipes.send(json_question(game.board, game.start, seconds), is_question=True)
+        question = json_question(game.board, game.start, seconds)
+        self._pipes.send(question, is_question=True)
         if self._is_new:
             self._is_new = False
-            self._pipes.time_from_reading(max(client.STARTUP_SECONDS, self.spec.timeout or 0))
+            patience = max(client.STARTUP_SECONDS, self.spec.timeout or 0)
+            self._pipes.time_from_reading(question, patience)
 
     def _read_answer(self, game: GameView, text: str) -> Move:
         try:

@@ -91,7 +91,7 @@ def _detect_protocol(spec: EngineSpec, log: str | os.PathLike[str] | None) -> st
                 elif not last and words[0] != "option" and _REFUSAL.search(line):
                     break
     except ForfeitError as error:
-        is_python = spec.command[0].endswith(".py")
+        is_python = spec.command[0].lower().endswith(".py")
         hint = "; it has no function `choose`, so it was run as an engine" if is_python else ""
         raise EngineError(f"{error} before its handshake{hint}") from None
     finally:

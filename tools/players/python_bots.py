@@ -19,6 +19,7 @@ from ..errors import MatchError
 _UNREADABLE = (OSError, SyntaxError, ValueError, RecursionError, MemoryError)
 # An engine may have a function called `choose` too.
 _HANDSHAKE = re.compile(rb"""(["']|\\n)u[sc]iok\b|["']feature \w+=""")
+_ALL_OF_MODULE = re.compile(rb"\bfrom\s+(\w[\w.]*)\s+import\s*\*")
 
 
 class PackedFunction(NamedTuple):
@@ -33,15 +34,26 @@ class PackedFunction(NamedTuple):
 
 
 def is_bot_file(path: str) -> bool:
-    """Whether it has a `choose`. One that does not compile counts, so that the host says why."""
-    try:
-        source = Path(path).read_bytes()
-        if _HANDSHAKE.search(source):
-            return False
-        names = symtable.symtable(source, path, "exec")  # type: ignore[arg-type]
-    except _UNREADABLE:
-        return True
-    return "choose" in names.get_identifiers() and names.lookup("choose").is_local()
+    """Whether it has a `choose`, if only by `from neighbour import *`.
+
+    One that does not compile counts, so that the host says why.
+    """
+    files = [Path(path)]
+    for file in files:
+        try:
+            source = file.read_bytes()
+            if _HANDSHAKE.search(source):
+                return False
+            names = symtable.symtable(source, path, "exec")  # type: ignore[arg-type]
+        except _UNREADABLE:
+            return True
+        if "choose" in names.get_identifiers() and names.lookup("choose").is_local():
+            return True
+        for module in _ALL_OF_MODULE.findall(source):
+            stem = files[0].parent.joinpath(*module.decode().split("."))
+            places = {stem.with_suffix(".py"), stem / "__init__.py"}
+            files += filter(os.path.isfile, places.difference(files))
+    return False
 
 
 def pack_function(function: Callable[..., object]) -> PackedFunction:

@@ -12,7 +12,9 @@ class Lessons:
     def of(self, game: GameRecord) -> str:
         """What to print after the game's line: nothing if only the position is new."""
         loser = min(game.first, game.second, key=game.points)
-        lesson = loser, game.reason, game.diagnosis.rpartition("Position: ")[0]
+        # Time runs out on another line each time.
+        told = "" if game.reason == "time" else game.diagnosis.rpartition("Position: ")[0]
+        lesson = loser, game.reason, told
         if not game.diagnosis or lesson in self._given:
             return ""
         self._given.add(lesson)

@@ -11,7 +11,7 @@ from ...connections.pipes import Pipes
 from ...connections.process import MEGABYTE
 from ...engines.connect import open_engine
 from ...engines.usi import UNKNOWN_MATE_PLIES
-from ...errors import ForfeitError, MatchError
+from ...errors import BreachError, ForfeitError, MatchError
 from ...players.player import GameView, Player, play_reply
 from ...players.replies import Reply
 from ...players.time_control import AnyLimit, Clock, as_time_control
@@ -133,11 +133,14 @@ class Referee:
 
     def _play(self, observer: Observer | None) -> GameRecord:
         cause = ""
+        usages: list[tuple[float, int] | None] = [None, None]
         try:
             outcome = self._play_out(observer)
         except ForfeitError as fault:
             outcome = Outcome(self.side.opponent, fault.reason)
             cause = str(fault)
+            if isinstance(fault, BreachError):  # It may not have got as far as a connection.
+                usages[self.side] = fault.usage
             self.players[self.side].abandon_game()
         for player, view in zip(self.players, self.views, strict=True):
             try:
@@ -146,7 +149,10 @@ class Referee:
                 player.abandon_game()  # The game is over, so this costs it only a restart.
             if player.connection:
                 player.connection.pause(between_games=True)
-        return self._record(outcome, cause)
+        for side, pipes in enumerate(self.connections):
+            if pipes:
+                usages[side] = pipes.warden().take_usage()
+        return self._record(outcome, cause, usages)
 
     def _play_out(self, observer: Observer | None) -> Outcome:
         board, views = self.board, self.views
@@ -210,9 +216,10 @@ class Referee:
             self.cap += _plies_to_agreed_mate(self.replies)
         return Outcome(None, "max_plies") if len(board.move_stack) >= self.cap else None
 
-    def _record(self, outcome: Outcome, cause: str) -> GameRecord:
+    def _record(
+        self, outcome: Outcome, cause: str, usages: Sequence[tuple[float, int] | None]
+    ) -> GameRecord:
         unplayed = (None,) * self.opening_plies
-        usages = [pipes.warden().take_usage() if pipes else None for pipes in self.connections]
         return GameRecord(
             variant=self.board.variant.name,
             first=self.players[0].name,
@@ -228,8 +235,8 @@ class Referee:
             depths=(*unplayed, *(reply.depth for reply in self.replies)),
             times=(*unplayed, *(round(seconds, 4) for seconds in self.times)),
             limits=tuple(str(clock.limit) for clock in self.clocks),
-            cpu_seconds=tuple(usage and round(usage.cpu_seconds, 2) for usage in usages),
-            peak_memory_mb=tuple(usage and round(usage.memory / MEGABYTE, 1) for usage in usages),
+            cpu_seconds=tuple(usage and round(usage[0], 2) for usage in usages),
+            peak_memory_mb=tuple(usage and round(usage[1] / MEGABYTE, 1) for usage in usages),
             finished=timestamp(),
             authors=tuple(player.identity.author for player in self.players),
             versions=tuple(player.identity.version for player in self.players),

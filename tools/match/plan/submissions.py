@@ -74,15 +74,33 @@ def _name(text: str) -> str:
 
 
 def _is_entrant(path: Path) -> bool:
-    if path.name.startswith((".", "__")):
+    if _is_stray(path):
         return False
     if not os.path.isdir(path):
+        if path.suffix.lower() == ".zip" and not os.path.isdir(path.with_suffix("")):
+            _log.warning("warning: %s is left out until it is unpacked", _name(path.name))
         return path.suffix.lower() == ".py"
-    if not os.access(path, os.X_OK) or any(os.path.lexists(path / n) for n in (_PROGRAM, _WORDS)):
+    folder = _unwrapped(path)
+    if not os.access(path, os.X_OK) or any(os.path.lexists(folder / n) for n in (_PROGRAM, _WORDS)):
         return True
-    if any(path.glob("*.py")) or any(path.glob("*/bot.*")):
+    if any(folder.glob("*.py")) or any(folder.glob("*/bot.*")):
         _log.warning("warning: %s is left out, as it has no %s", _name(path.name), _PROGRAM)
     return False
+
+
+def _is_stray(path: Path) -> bool:
+    return path.name.startswith((".", "__"))
+
+
+def _unwrapped(folder: Path) -> Path:
+    """An archive is often unpacked into a folder that holds nothing but another."""
+    with suppress(OSError, ValueError):
+        while True:
+            [inner] = (path for path in folder.iterdir() if not _is_stray(path))
+            if inner.is_symlink() or not inner.is_dir():
+                break
+            folder = inner
+    return folder
 
 
 def _enter(path: Path, name: str) -> EngineSpec:
@@ -92,6 +110,7 @@ def _enter(path: Path, name: str) -> EngineSpec:
         raise MatchError("it may not be read")
     if not path.is_dir():
         return EngineSpec([str(_own_file(path, path.parent))])
+    path = _unwrapped(path)
     words = _read_words(path) if os.path.lexists(path / _WORDS) else {}
     if ignored := [key for key in _ORGANISERS_WORDS if words.pop(key, None) is not None]:
         _log.warning("warning: %s's %s cannot set %s", name, _WORDS, ", ".join(ignored))
