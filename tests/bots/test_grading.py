@@ -99,3 +99,12 @@ def test_another_folders_games_are_left_alone():
     with pytest.raises(MatchError, match="not from a grading"):
         graded(["depth=1"], ".")
     assert Path("games.jsonl").read_text() == "precious"
+
+
+def test_a_bots_own_notes_are_no_change():
+    Path("notes.txt").write_text("from a trial")
+    thought = "print(1, file=open(NOTES, 'a'))\n    return"
+    Path("bot.py").write_text("NOTES = 'notes.txt'\n" + RESIGNS.replace("return", thought))
+    for _ in range(2):
+        graded(["bot.py"], "out", 3)
+    assert [grade.games for grade in stored_grades("out")] == [6]

@@ -1,6 +1,7 @@
 """What makes an engine another one, and what does not."""
 
 import json
+import os
 import shlex
 import shutil
 import sys
@@ -9,6 +10,9 @@ from pathlib import Path
 import pytest
 from support.shell_engines import install
 from support.small_bot import install_bot
+
+from yokai_tools.match.field.survey import survey
+from yokai_tools.players.spec import EngineSpec
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the engines are scripts")
 PYTHON = f"{shlex.quote(sys.executable)} -S"
@@ -98,6 +102,59 @@ def test_its_own_files_and_its_neighbours_are_no_change(match, yokai, thought, i
     write("a/README.md", "Edited")
     assert match(engine, rounds=4).exit_code == match(engine, out="more").exit_code == 0
     assert names(yokai, "out", "more/games.pgn") == ["x", "y"]
+
+
+def test_a_file_that_it_only_writes_is_no_change_however_late(match):
+    install_bot(Path("bot.py"), thought="ply > 99 and open('faults.txt', 'a')")
+    match(f"{PYTHON} bot.py")
+    write("faults.txt", "from a trial")
+    assert match(f"{PYTHON} bot.py").exit_code == 0
+
+
+@pytest.mark.parametrize("option", ["", "option.EvalFile=net.bin"])
+def test_data_that_appears_between_runs_is_a_change(match, option):
+    install_bot(Path("bot.py"), thought="ply > 99 and open('weights.txt')")
+    match(f"{PYTHON} bot.py {option}")
+    write("net.bin" if option else "weights.txt", "trained")
+    assert "is new" in match(f"{PYTHON} bot.py {option}").stderr
+
+
+def test_a_compiled_program_leads_to_its_libraries_and_data():
+    write("bin/engine", "\x7fELF\0libsearch.so.1\0$ORIGIN/../lib\0nn.bin\0main.cpp\0")
+    for name in ("lib/libsearch.so.1", "bin/nn.bin", "bin/main.cpp", "bin/other.bin"):
+        write(name, name)
+    found = survey(EngineSpec("bin/engine"))
+    assert sorted(found.files) == ["file libsearch.so.1", "file nn.bin", "program"]
+    assert found.unseen == ["engine is compiled, and may load files that it does not name"]
+
+
+def test_an_installed_library_is_known_by_its_record():
+    write("bot.py", "import tactics\n")
+    write("bin/python3", "")
+    found = []
+    for version in (1, 2):
+        shutil.rmtree("lib", ignore_errors=True)
+        folder = Path(f"lib/python3.11/site-packages/tactics-{version}.dist-info")
+        folder.mkdir(parents=True)
+        write(folder / "RECORD", f"tactics/__init__.py,sha256={version},9\n")
+        os.utime(folder.parent, (version, version))
+        found.append(survey(EngineSpec("bin/python3 bot.py")))
+    assert found[0].files["module tactics"] != found[1].files["module tactics"]
+    assert found[1].unseen == []
+
+
+@pytest.mark.parametrize("command", ["bin/yokai-engine", f"{sys.executable} -m usi_engine"])
+def test_another_build_of_our_engine_is_its_whole_package(command):
+    write("bin/python3", "")
+    write("bin/yokai-engine", f"#!{Path.cwd()}/bin/python3\nfrom usi_engine import main\n")
+    package = Path("usi_engine" if "-m" in command else "lib/python3.11/site-packages/usi_engine")
+    package.mkdir(parents=True)
+    write(package / "__init__.py", "")
+    found = []
+    for weights in ("one", "two"):
+        write(package / "networks/net.bin", weights)
+        found.append(survey(EngineSpec(command)).files)
+    assert found[0] != found[1]
 
 
 def test_a_moved_engine_is_no_change(match, yokai, tmp_path):

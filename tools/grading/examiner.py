@@ -5,11 +5,12 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from notation import Board, Variant, get_variant
 from notation.variants import DEFAULT_VARIANT
@@ -17,7 +18,8 @@ from notation.variants import DEFAULT_VARIANT
 from ..engines.connect import as_spec
 from ..errors import EngineError, MatchError, writing_to
 from ..locks import holding
-from ..match.field.identity import fingerprint
+from ..match.field.identity import FileWatch, fingerprint
+from ..match.field.survey import survey
 from ..match.game.adjudication import GameRules
 from ..match.game.publicity import public_options
 from ..match.game.record import GameRecord
@@ -61,6 +63,7 @@ def grade_entrants(
         pool = stack.enter_context(closing(EnginePool()))
         found = list(threads.map(partial(examine, variant=variant, log=None, pool=pool), specs))
         field = dict(_admit(stored, specs, found))
+        stack.enter_context(_watching_exits(stored, field, pool))
         try:
             for name, game in _play(stored, field, threads, concurrency, pool):
                 if on_game:
@@ -71,9 +74,14 @@ def grade_entrants(
     return list(map(stored.grade, field))
 
 
+class _Candidate(NamedTuple):
+    spec: EngineSpec
+    watch: FileWatch
+
+
 def _admit(
     stored: GradeFolder, specs: Sequence[EngineSpec], examined: Sequence[Examination]
-) -> Iterator[tuple[str, EngineSpec]]:
+) -> Iterator[tuple[str, _Candidate]]:
     entries: dict[str, Entry] = {}
     chosen = {spec.name for spec in specs}
     for spec, found in zip(specs, examined, strict=True):
@@ -86,15 +94,35 @@ def _admit(
             if name not in {*entries, *chosen, *_LEVEL_NAMES}
             and _is_same(stored.entries.get(name, entry), entry)
         )
+        old = stored.entries.get(name, entry)
+        entrant = found._replace(written=sorted({*found.written, *old.written})).entrant("", spec)
+        now = fingerprint(entrant)
+        kept = old.fingerprint if now == old.settled else now
         if found.error:
             _log.warning("%s cannot be graded: %s", name, found.error)
-            entry = entry._replace(error=found.error)
-        elif stored.entries.get(name, entry).fingerprint != entry.fingerprint:
+        elif kept != old.fingerprint:
             _log.info("%s has changed, so its earlier games do not count", name)
-        entries[name] = entry
-        yield name, replace(found.spec, name=name)
+        entries[name] = Entry(entry.origin, kept, found.error, entrant.written, now)
+        watch = FileWatch(entrant, found.survey, 1, is_local=True)
+        yield name, _Candidate(replace(found.spec, name=name), watch)
     with writing_to(stored.path):
         stored.enter(entries)
+
+
+@contextmanager
+def _watching_exits(
+    stored: GradeFolder, field: dict[str, _Candidate], pool: EnginePool
+) -> Iterator[None]:
+    """An entrant may write as it ends."""
+    try:
+        yield
+    finally:
+        before = {name: survey(each.spec, with_ours=False) for name, each in field.items()}
+        pool.close()
+        for name, (spec, watch) in field.items():
+            watch.see_exit(before[name], survey(spec, with_ours=False))
+            with writing_to(stored.path):
+                stored.note_writing(name, watch.entrant)
 
 
 def _is_same(old: Entry, new: Entry) -> bool:
@@ -122,7 +150,7 @@ def _possible_names(found: Examination) -> Iterator[str]:
 
 def _play(
     stored: GradeFolder,
-    field: dict[str, EngineSpec],
+    field: dict[str, _Candidate],
     threads: Executor,
     slots: int,
     pool: EnginePool,
@@ -135,13 +163,18 @@ def _play(
             name = waiting.popleft()
             entry, estimate = stored.entries[name], stored.estimate(name)
             if not (entry.error or estimate.is_settled()):
-                game = partial(_game, pool, field[name], entry.fingerprint, stored.variant)
+                game = partial(_game, pool, field[name].spec, entry.fingerprint, stored.variant)
                 running[threads.submit(game, estimate.opponent, estimate.games)] = name
         for future in wait(running, return_when=FIRST_COMPLETED).done:
             name = running.pop(future)
             with writing_to(stored.path):
                 try:
-                    stored.add(record := future.result())
+                    record, (spec, watch) = future.result(), field[name]
+                    changes = watch.changes(survey(spec, with_ours=False))
+                    stored.note_writing(name, watch.entrant)
+                    if changes:
+                        raise EngineError(f"it changed while it was graded ({changes})")
+                    stored.add(record)
                 except EngineError as error:
                     _log.warning("%s cannot be graded: %s", name, error)
                     stored.enter({name: stored.entries[name]._replace(error=str(error))})

@@ -3,7 +3,7 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +12,8 @@ from notation import Variant, format_game, get_variant
 from notation.files import atomic_writer
 
 from ..errors import MatchError
+from ..match.field.entrants import Entrant
+from ..match.field.identity import fingerprint
 from ..match.game.record import FAULTS, GameRecord
 from ..match.store import GAMES, PGN
 from ..match.store.ledger import Ledger
@@ -31,6 +33,10 @@ class Entry(NamedTuple):
     fingerprint: str
     """Of its code and settings. Only games with this one count."""
     error: str = ""
+    written: Sequence[str] = ()
+    """The roles of the files that it has been seen to write."""
+    settled: str = ""
+    """Its fingerprint without those."""
 
 
 class GradeFolder:
@@ -87,6 +93,11 @@ class GradeFolder:
         stored = {"version": _VERSION, "variant": self.variant.name, "limit": self.limit}
         with atomic_writer(self.path / SETTINGS) as stream:
             json.dump({**stored, "bots": bots}, stream, indent=2)
+
+    def note_writing(self, name: str, entrant: Entrant) -> None:
+        if (entry := self.entries[name]).written != entrant.written:
+            settled = fingerprint(entrant)
+            self.enter({name: entry._replace(written=entrant.written, settled=settled)})
 
     def add(self, game: GameRecord) -> None:
         """The opponent's name and fingerprint are both its `level_name`."""

@@ -63,11 +63,11 @@ class RunFile:
         known = {key: text for key, text in self.conditions.items() if key in conditions}
         changes = []
         if old:
-            new = carried_over(old, new, found.survey)
+            new = carried_over(old, new)
             changes += [*changed_traits(old, new), *changes_of_program(old, new, found.survey)]
             known = {key: known[key] for key in known.keys() - {"engine", "limit"}}
         elif self._pairs:
-            new = carried_over(Entrant(_ENGINE), new, found.survey)
+            new = carried_over(Entrant(_ENGINE), new)
         changes += differences(known, {key: conditions[key] for key in known})
         self.note("; ".join(changes), new)
         self.conditions = conditions

@@ -2,11 +2,15 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from pathlib import Path
 
 _BLOCK = 1 << 18
+_LEFT_BY_BUILDS = (".pyc", ".c", ".o")
+SAMPLES = 1024
+"""How many blocks are read of a large file in a folder."""
 EMPTY = hashlib.sha256(b"0").hexdigest()[:16]
 """The digest of an empty file, which is as good as none."""
 
@@ -34,3 +38,9 @@ def _read_digest(path: str, size: int, step: int, *times: int) -> str:
             stream.seek(start)
             digest.update(stream.read(_BLOCK))
     return digest.hexdigest()[:16]
+
+
+def folder_digest(paths: Sequence[Path]) -> str:
+    kept = (path for path in paths if path.suffix not in _LEFT_BY_BUILDS and path.is_file())
+    full = (str(path) for path in kept if path.stat().st_size)
+    return combined(file_digest(path, samples=SAMPLES) for path in full)

@@ -89,10 +89,9 @@ def entered(
     return Entrant(name, settings_of(spec), identity, files, written, found.unseen, True)
 
 
-def carried_over(old: Entrant, new: Entrant, found: Survey) -> Entrant:
-    """`new` with what earlier runs have learnt. Data that has appeared is the engine's writing."""
-    appeared = [role for role in found.data if _is_known(old) and role not in old.files]
-    written = sorted({*new.written, *old.written, *appeared})
+def carried_over(old: Entrant, new: Entrant) -> Entrant:
+    """`new` with what earlier runs have learnt."""
+    written = sorted({*new.written, *old.written})
     files = {role: digest for role, digest in new.files.items() if role not in written}
     is_partial = not old.is_surveyed and files.keys() - old.files.keys()
     unseen = [*new.unseen, *[_UNRECORDED] * bool(is_partial or _UNRECORDED in old.unseen)]
@@ -103,7 +102,7 @@ def changes_of_program(old: Entrant, new: Entrant, found: Survey) -> Iterator[st
     now = found.files if old.is_surveyed else found.files | found.former
     was = {role: digest for role, digest in old.files.items() if role not in new.written}
     if _is_known(old):
-        was = {role: "" for role in new.files if role not in (*found.data, *old.written)} | was
+        was = {role: "" for role in new.files if role not in old.written} | was
     yield from changed_files(was, now)
     # A launcher stays the same when the engine behind it is upgraded.
     if old.identity.name and old.identity.name != new.identity.name:
@@ -150,7 +149,8 @@ class FileWatch:
         return "; ".join(changed_files(self.entrant.files, now))
 
     def see_exit(self, before: Survey, after: Survey) -> None:
-        self._settle({*self.entrant.written, *rewritten(before, after)})
+        appeared = after.data.keys() - self._entered.files.keys()
+        self._settle({*self.entrant.written, *rewritten(before, after), *appeared})
 
     def _settle(self, written: set[str]) -> None:
         old = self._entered

@@ -2,6 +2,7 @@
 
 import ast
 import glob
+import importlib.util
 import os
 import sys
 import warnings
@@ -12,8 +13,11 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from typing import NamedTuple
 
+from .digests import combined, folder_digest
+
+ENGINE = "usi_engine"
 # These are libraries even where they are installed for editing.
-LIBRARIES = sys.stdlib_module_names | {"notation", "usi_engine", "yokai_tools"}
+LIBRARIES = sys.stdlib_module_names | {"notation", ENGINE, "yokai_tools"}
 _IMPORTERS = ("import_module", "__import__", "run_module")
 _SUFFIXES = (".py", *EXTENSION_SUFFIXES, ".pyc")
 _LONGEST_NAME = 250
@@ -24,7 +28,7 @@ class Source(NamedTuple):
     modules: Sequence[str] = ()
     """Dotted names, with leading dots if relative. The last part may be no module."""
     texts: Sequence[str] = ()
-    """Its short literals, of which some may name files."""
+    """Its short literals, of which some may name files. Not those that it opens to write."""
     is_dynamic: bool = False
     """Whether it may import more than can be read."""
     extends_path: bool = False
@@ -44,7 +48,10 @@ def _read_source(path: str, *stamp: int) -> Source:
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return Source(is_dynamic=True)
     modules, texts, is_dynamic = [], [], False
+    outputs: set[ast.AST] = set()
     for node in ast.walk(tree):
+        if isinstance(node, ast.Call):
+            outputs.update(_outputs(node))
         match node:
             case ast.Import(names):
                 modules += [alias.name for alias in names]
@@ -52,7 +59,7 @@ def _read_source(path: str, *stamp: int) -> Source:
                 base = "." * level + (f"{module}." if module else "")
                 modules += [base + alias.name for alias in names]
             case ast.Constant(str(text)) if len(text) < _LONGEST_NAME and text.isprintable():
-                texts.append(text)
+                texts += [text] * (node not in outputs)
             case ast.Call(ast.Name(name) | ast.Attribute(_, name), arguments) if name in _IMPORTERS:
                 match arguments:
                     case [ast.Constant(str(text)), *_] if not text.startswith("."):
@@ -60,6 +67,41 @@ def _read_source(path: str, *stamp: int) -> Source:
                     case _:
                         is_dynamic = True
     return Source(modules, list(dict.fromkeys(texts)), is_dynamic, b"sys.path" in content)
+
+
+def _outputs(call: ast.Call) -> list[ast.expr]:
+    given = [*call.args, *(keyword.value for keyword in call.keywords)]
+    match call.func, given:
+        case ast.Name("open"), [path, ast.Constant(str(mode)), *_] if mode[:1] in ("w", "a", "x"):
+            return [path]
+        case ast.Attribute(_, "basicConfig" | "FileHandler"), _:
+            return given
+    return []
+
+
+def engine_digest(roots: Sequence[str]) -> str:
+    """Of a whole build of our engine, networks included: the first there, or else this one."""
+    found, own = module_files(ENGINE, roots), importlib.util.find_spec(ENGINE)
+    origin = Path(found[0][1] if found else (own and own.origin) or "")
+    is_package = origin.name == "__init__.py"
+    return folder_digest(sorted(origin.parent.glob("**/*")) if is_package else [origin])
+
+
+def library_digest(name: str, sites: Sequence[str]) -> str:
+    """Of the hashes that its installer recorded. Empty if there are none."""
+    for site in sites:
+        with suppress(OSError):
+            if digest := _library_digest(name, site, os.stat(site).st_mtime_ns):
+                return digest
+    return ""
+
+
+@lru_cache(256)
+def _library_digest(name: str, site: str, stamp: int) -> str:
+    records = (path.read_text("utf-8", "replace") for path in Path(site).glob("*-info/RECORD"))
+    lines = (line for text in records if name in text for line in text.splitlines())
+    own = (line for line in lines if line.startswith((f"{name}/", f"{name}.")))
+    return combined(sorted(line for line in own if ".pyc," not in line))
 
 
 def module_files(name: str, roots: Sequence[str]) -> list[tuple[str, str]] | None:

@@ -4,7 +4,6 @@ Each has a role, such as `program`, `option EvalFile` or `module search`, which 
 reached and not where it lies. So a moved engine has the same survey.
 """
 
-import importlib.util
 import json
 import os
 import re
@@ -21,15 +20,24 @@ from ...errors import EngineError
 from ...players.python_bots import PackedFunction
 from ...players.spec import EngineSpec, find_bot_file, find_command
 from ...values import option_text
-from .digests import combined, file_digest
-from .imports import LIBRARIES, edited_folders, module_files, read_source, site_folders
+from .compiled import is_compiled, named_files
+from .digests import SAMPLES, file_digest, folder_digest
+from .imports import (
+    ENGINE,
+    LIBRARIES,
+    edited_folders,
+    engine_digest,
+    library_digest,
+    module_files,
+    read_source,
+    site_folders,
+)
 
 PROGRAM, SCRIPT = "program", "script"
 FOUND = ("module ", "file ")
 """How the roles begin that no setting names."""
 
 _LAUNCHER = os.path.join(sysconfig.get_path("scripts"), "yokai-engine")
-_LEFT_BY_BUILDS = (".pyc", ".c", ".o")
 _NO_INPUT = re.compile(r"(?i).*\.(log|md)|(readme|licen[cs]e)(\.\w+)?")
 _LOG_SETTING = re.compile(r"(?i)(debug|error|write|\W|_)*log(file|path|dir|folder|name|to|\W|_)*")
 _PYTHON = re.compile(r"(?i)(python|pypy|py)[\d.]*w?(\.exe)?")
@@ -41,6 +49,7 @@ _GO_BETWEENS = re.compile(
     r"uvx?|pipx|poetry|conda|npx|npm|cargo|dotnet|java|make|mvn|gradle"
 )
 _SYSTEM_FOLDERS = ("/bin", "/sbin", "/usr/bin", "/usr/sbin")
+_SYSTEM_DATA = ("/etc/", "/lib", "/usr/lib", "/var/")
 # A script's comments, the files that it sends output to, and what stands for its own folder.
 _NO_WORDS = re.compile(r"(?m)(^|\s)#.*$|>>?\s*(\"[^\"]*\"|\S+)|%~dp0")
 _WORD = re.compile(r"[^\s\"'`;&|()<>{},=]+")
@@ -48,7 +57,6 @@ _LONGEST_SCRIPT = 200_000
 _MOST_FILES = 2000
 # Match folders of version 2 ignored these files of a folder, and sampled large files.
 _IGNORED_BEFORE = re.compile(r"(?<![A-Za-z])(log|LOG)|Log|(?i:logfile|trace|debug)")
-_SAMPLES_BEFORE = 1024
 
 
 @dataclass
@@ -106,9 +114,9 @@ class _Surveyor:
 
     def take_command(self, command: list[str], with_ours: bool) -> None:
         if _is_ours(command):
-            if with_ours and (package := importlib.util.find_spec("usi_engine")):
-                paths = sorted(Path(package.origin or "").parent.glob("**/*"))
-                self.found.files[PROGRAM] = _folder_digest(paths)
+            if with_ours:
+                roots = [*[self._home] * (command[1:2] == ["-m"]), *self._search_path]
+                self.found.files[PROGRAM] = engine_digest(roots)
             return
         # A Python file that we start for it is the program, whichever interpreter is ours.
         program, *arguments = command = command[-len(self._spec.command) :]
@@ -172,7 +180,7 @@ class _Surveyor:
             role += "'"
         self.found.files[role] = digest
         self.found.paths.append(path)
-        self.found.former[role] = file_digest(path, samples=_SAMPLES_BEFORE)
+        self.found.former[role] = file_digest(path, samples=SAMPLES)
         with suppress(OSError):
             if not self._follow(os.path.realpath(path), root) and not is_code:
                 self.found.data[role] = os.stat(path).st_mtime_ns
@@ -181,7 +189,7 @@ class _Surveyor:
         """Engines such as YaneuraOu are given the folder of their network."""
         paths = sorted(folder.glob("*"))
         before = [path for path in paths if not _IGNORED_BEFORE.search(path.name)]
-        self.found.former[role] = _folder_digest(before)
+        self.found.former[role] = folder_digest(before)
         for path in paths:
             if not _NO_INPUT.fullmatch(path.name):
                 self._take(f"{role}/{path.name}", str(path))
@@ -190,8 +198,8 @@ class _Surveyor:
         """False if it is no program."""
         suffix, folder = os.path.splitext(path)[1].lower(), os.path.dirname(path)
         with open(path, "rb") as stream:
-            head = stream.readline(500).decode(errors="replace")
-        runner = head[2:].split() if head.startswith("#!") else []
+            head = stream.readline(500)
+        runner = head[2:].decode(errors="replace").split() if head.startswith(b"#!") else []
         pythons = [word for word in runner if _PYTHON.fullmatch(os.path.basename(word))]
         if pythons or suffix in (".py", ".pyw"):
             for word in pythons if len(self._taken) == 1 else ():
@@ -206,9 +214,24 @@ class _Surveyor:
             self._take_words(words, [self._home, folder], suffix * (suffix in _OTHER_CODE))
             if suffix in _OTHER_CODE or len(self.found.files) - len(self.found.data) == code:
                 self._doubt(f"{os.path.basename(path)} may run code that it does not name")
+        elif is_compiled(head):
+            self._follow_compiled(path)
         else:
-            return head.startswith(("\x7fELF", "MZ")) or "\ufffd\ufffd\ufffd\ufffd\x0c" in head[:5]
+            return False
         return True
+
+    def _follow_compiled(self, path: str) -> None:
+        """Not an interpreter or a system's tool, whose script is the engine."""
+        name, folder = os.path.basename(path), os.path.dirname(path)
+        if _PYTHON.fullmatch(name) or folder in _SYSTEM_FOLDERS:
+            return
+        if ".so" not in name and not name.lower().endswith((".dll", ".dylib", ".pyd")):
+            self._doubt(f"{name} is compiled, and may load files that it does not name")
+        libraries = self._spec.environment.get("LD_LIBRARY_PATH", "").split(os.pathsep)
+        places = dict.fromkeys((*map(self._path, libraries), self._home, folder))
+        for file in (self._path(each, place) for each in named_files(path) for place in places):
+            if not file.startswith(_SYSTEM_DATA):
+                self._take_named(file)
 
     def _take_words(self, words: Sequence[str], folders: list[str], suffix: str = "") -> None:
         """Those of a command or a script. Every folder among them may be its working folder."""
@@ -267,8 +290,12 @@ class _Surveyor:
             self._take_named(file)
 
     def _import(self, name: str, roots: Sequence[str]) -> None:
-        """Installed libraries are left out."""
+        """An installed library is known by its installer's list of its files."""
         top, near = name.partition(".")[0], [*roots, *self._search_path]
+        if top == ENGINE:
+            installed = (*site_folders(self._interpreter), *edited_folders(self._interpreter))
+            if (role := f"module {top}") not in self.found.files:
+                self.found.files[role] = engine_digest([*near, *installed])
         if top in LIBRARIES and not (top in sys.stdlib_module_names and module_files(top, near)):
             return
         for root in (*near, *edited_folders(self._interpreter)):
@@ -276,8 +303,10 @@ class _Surveyor:
                 for found, path in files:
                     self._take(f"module {found}", path, is_code=True, root=root)
                 return
-        if not module_files(name, site_folders(self._interpreter)):
-            self._doubt(f"its module {top} was not found")
+        if digest := library_digest(top, site_folders(self._interpreter)):
+            self.found.files.setdefault(f"module {top}", digest)
+        else:
+            self._doubt(f"its module {top} was not found, or has no list of its files")
 
 
 def _survey_in_sandbox(spec: EngineSpec) -> Survey:
@@ -288,17 +317,11 @@ def _survey_in_sandbox(spec: EngineSpec) -> Survey:
     tree = (path for path in tree if not _NO_INPUT.fullmatch(path.name))
     paths = sorted(islice(tree, _MOST_FILES)) if spec.directory else [Path(spec.command[0])]
     with suppress(OSError):
-        return Survey({PROGRAM: _folder_digest([path for path in paths if not path.is_symlink()])})
+        return Survey({PROGRAM: folder_digest([path for path in paths if not path.is_symlink()])})
     return Survey()
 
 
 def _is_ours(command: list[str]) -> bool:
     """Then the program is only a launcher, and what counts is the package."""
-    is_module = command[0] == sys.executable and "usi_engine" in command[2:4]
+    is_module = command[0] == sys.executable and ENGINE in command[2:4]
     return is_module or os.path.splitext(command[0])[0].lower() == _LAUNCHER.lower()
-
-
-def _folder_digest(paths: Sequence[Path]) -> str:
-    kept = (path for path in paths if path.suffix not in _LEFT_BY_BUILDS and path.is_file())
-    full = (str(path) for path in kept if path.stat().st_size)
-    return combined(file_digest(path, samples=_SAMPLES_BEFORE) for path in full)

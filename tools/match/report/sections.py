@@ -121,7 +121,7 @@ def _standings(results: Results, summary: _Data, style: str) -> Markup:
         for row in standings
     )
     headings = ["Engine", "Points", "Games", *["Group"] * bool(groups), "Rating", "±", ""]
-    headings += ["Won", "Drawn", "Lost", *map(_RANKING.get, ranking)]
+    headings += ["Won", "Drawn", "Lost", *(_RANKING[name] for name in ranking)]
     pairings = results.pairings() if len(results.names) == 2 else []
     return card(
         "Standings",

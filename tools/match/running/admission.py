@@ -144,7 +144,7 @@ class Admission:
         found = self._examine(replace(spec, name=name))
         new = found.entrant(name, spec)
         if not is_replayed and self._has_games(name):
-            new = carried_over(old, new, found.survey)
+            new = carried_over(old, new)
         differences = beyond_paths(differences, old, new)
         # Games under other terms are never pooled.
         has_other_terms = any(key in TERMS for key in differences)

@@ -158,7 +158,8 @@ class _File(_Source):
         weakref.finalize(self, self._kept.close)
         try:
             source = sys.stdin.buffer if str(path) == "-" else path
-            for game in read_games(source, variant, **reading | {"on_error": self._leave_out}):
+            reading = reading | {"on_error": self._leave_out}
+            for game in read_games(source, variant, **reading):
                 if cause := why_uncounted(game):
                     players = " vs ".join(tag(game, side) or "?" for side in ("White", "Black"))
                     self._leave_out(cause, f", {players}")
