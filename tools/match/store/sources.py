@@ -71,6 +71,9 @@ def read_results(
         source.survey(copies)
     left_out = [cause for source in opened for cause in source.left_out]
     opened = [source for source in opened if source.entrants]
+    if not opened:
+        why = f" ({left_out[0]})" if left_out else ""
+        raise MatchError(f"there is no finished game between two named players{why}")
     if is_plain and not left_out and len(opened) == 1 and isinstance(opened[0], _Folder):
         return opened[0].results
     entrants = _name_engines(opened, allow_changed)
@@ -175,8 +178,8 @@ class _File(_Source):
             _log.warning("warning: left out %d games:%s%s", len(self.left_out), causes, more)
 
     def _leave_out(self, cause: object, players: str = "") -> None:
-        number, why = self.size + len(self.left_out) + 1, str(cause).replace(f"{self.path}, ", "")
-        self.left_out.append(printable(f"{self.path}, game {number}{players}: {why}"))
+        number = self.size + len(self.left_out) + 1
+        self.left_out.append(printable(f"{self.path}, game {number}{players}: {cause}"))
 
     def _keep(self, game: Game) -> None:
         self._kept.write(encode_record(record_of(game)))
@@ -242,8 +245,6 @@ def _name_engines(sources: Sequence[_Source], allow_changed: bool) -> list[Entra
 
 def _in_order(entrants: list[Entrant], first: str | None, sprt: Sprt | None) -> list[Entrant]:
     names = [entrant.name for entrant in entrants]
-    if not names:
-        raise MatchError("there is no finished game between two named players")
     if first and first not in names:
         raise MatchError(f"{first!r} is not among the engines: {', '.join(map(repr, names))}")
     if sprt and len(names) != 2:
