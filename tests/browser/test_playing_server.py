@@ -66,15 +66,23 @@ def test_another_engine_analyses(new_page):
         expect(page.locator(".lines .value")).to_have_text(["+1.23"])
 
 
-def test_solving_shows_progress(new_page, address):
-    person = visit(new_page, f"{address}#variant=yokai3x4")
-    person.press("Solve the small board")
-    person.page.wait_for_function("() => document.querySelector('.solver progress').value > 0")
-
-
-def test_the_table_gives_every_move_its_exact_value(new_page, table_home):  # noqa: F811
-    with gui(environment={**os.environ, "YOKAI_HOME": str(table_home)}) as address:
-        page = visit(new_page, f"{address}#variant=yokai3x4").page
+def test_solving_shows_progress_and_then_each_moves_value(new_page, table_home, tmp_path):  # noqa: F811
+    """The solver's work is replaced by a link to a table, once the test has seen the progress."""
+    (tmp_path / "sitecustomize.py").write_text(f"""import importlib, os, time
+def solve(path, threads, progress):
+    progress(0.5)
+    while not path.with_name("seen").exists():
+        time.sleep(0.05)
+    path.symlink_to(os.path.join({str(table_home)!r}, path.name))
+importlib.import_module("usi_engine.perfect.solve").solve = solve
+""")
+    paths = {"YOKAI_HOME": str(tmp_path), "PYTHONPATH": str(tmp_path)}
+    with gui(environment={**os.environ, **paths}) as address:
+        person = visit(new_page, f"{address}#variant=yokai3x4")
+        page = person.page
+        person.press("Solve the small board")
+        expect(page.locator(".solver progress")).to_have_attribute("value", "0.5")
+        (tmp_path / "seen").touch()
         values = ["Loses in 78"] * 3 + ["Loses in 76"]
         expect(page.locator(".lines .value")).to_have_text(values)
         expect(page.locator(".solver")).to_be_hidden()

@@ -21,7 +21,7 @@ class BoardView {
   constructor() {
     this.flipped = false;
     this.pieces = new Map();
-    this.layers = { squares: svg("g"), pieces: svg("g"), marks: svg("g") };
+    this.layers = { squares: svg("g"), highlights: svg("g"), pieces: svg("g"), marks: svg("g") };
     this.picture = svg("svg", { class: "board", role: "img" }, Object.values(this.layers));
     this.seats = [0, 1].map((side) => {
       const parts = { name: html("span", { class: "name" }), reserve: html("span", { class: "reserve" }), badge: html("span", { class: "badge" }) };
@@ -54,15 +54,20 @@ class BoardView {
   /** `marks` may have an `arrow` ({from, to}), a `judgement` of the last move, the square in `check`, and `slide` to animate it. */
   show(position, marks = {}) {
     Object.assign(this, { position, marks });
-    const { files, ranks } = position.variant, [width, height] = [files * SQUARE + 2 * RIM, ranks * SQUARE + 2 * RIM];
-    this.element.style.setProperty("--shape", width / height);
-    assign(this.picture, { viewBox: `${-RIM} ${-RIM} ${width} ${height}`, "aria-label": this.describe(), "data-sfen": position.sfen() });
-    fill(this.layers.squares, svg("rect", { class: "rim", x: -RIM, y: -RIM, width, height, rx: 14 }), this.drawSquares());
+    // What has not changed is left alone, or the whole board would be painted again.
+    const { files, ranks, zone } = position.variant, ground = [files, ranks, zone, this.flipped].join();
+    if (ground !== this.ground) this.drawGround();
+    this.ground = ground;
+    assign(this.picture, { "aria-label": this.describe(), "data-sfen": position.sfen() });
+    fill(this.layers.highlights, this.drawHighlights());
     this.placePieces(marks.slide);
     fill(this.layers.marks, marks.arrow && this.drawArrow(marks.arrow), marks.judgement && this.drawJudgement(marks.judgement));
-    this.seats.forEach(({ element, reserve }, side) => {
-      element.classList.toggle("to-move", side === position.turn);
-      fill(reserve, position.held(side).map(([piece, number]) =>
+    this.seats.forEach((seat, side) => {
+      const held = position.held(side).map(([piece, number]) => [position.kind(piece).tile, piece, number]).join();
+      seat.element.classList.toggle("to-move", side === position.turn);
+      if (held === seat.held) return;
+      seat.held = held;
+      fill(seat.reserve, position.held(side).map(([piece, number]) =>
         fill(this.holder(piece, number), tile(position, piece), number > 1 && html("b", {}, number))));
     });
   }
@@ -72,20 +77,29 @@ class BoardView {
     return html("span", { role: "img", "aria-label": `${number} ${this.position.kind(piece).name} in reserve` });
   }
 
-  drawSquares() {
-    const { variant: { files, ranks, zone, squares }, last } = this.position, { check = this.position.check() } = this.marks;
-    return squares.map((name, square) => {
+  drawGround() {
+    const { files, ranks, zone, squares } = this.position.variant, [width, height] = [files * SQUARE + 2 * RIM, ranks * SQUARE + 2 * RIM];
+    this.element.style.setProperty("--shape", width / height);
+    assign(this.picture, { viewBox: `${-RIM} ${-RIM} ${width} ${height}` });
+    fill(this.layers.squares, svg("rect", { class: "rim", x: -RIM, y: -RIM, width, height, rx: 14 }), squares.map((name, square) => {
       const [x, y] = this.centre(square), row = Math.floor(square / files);
-      const box = (style, inset, rx) => svg("rect", { class: style, x: x - 50 + inset, y: y - 50 + inset, width: SQUARE - 2 * inset, height: SQUARE - 2 * inset, rx });
       return [
-        box(Math.min(row, ranks - 1 - row) < zone ? "square zone" : "square", 0),
-        square === last?.from && box("origin", 12, 12),
-        square === last?.to && box("target", 2, 6),
-        square === check && box("check", 2, 6),
+        this.drawBox(square, Math.min(row, ranks - 1 - row) < zone ? "square zone" : "square", 0),
         y < SQUARE && svg("text", { x, y: -RIM / 2 }, name[0]),
         x > (files - 1) * SQUARE && svg("text", { x: files * SQUARE + RIM / 2, y }, name[1]),
       ];
-    });
+    }));
+  }
+
+  drawHighlights() {
+    const { last } = this.position, { check = this.position.check() } = this.marks;
+    return [[last?.from, "origin", 12, 12], [last?.to, "target", 2, 6], [check, "check", 2, 6]]
+      .filter(([square]) => known(square) && square >= 0).map((box) => this.drawBox(...box));
+  }
+
+  drawBox(square, style, inset, rx) {
+    const [x, y] = this.centre(square);
+    return svg("rect", { class: style, x: x - 50 + inset, y: y - 50 + inset, width: SQUARE - 2 * inset, height: SQUARE - 2 * inset, rx });
   }
 
   /** Pieces that stay are left in place, since drawing them is most of a move's cost. */

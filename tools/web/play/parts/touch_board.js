@@ -28,7 +28,7 @@ class TouchBoard extends BoardView {
 
   show(position, marks = {}) {
     const layout = [position.variant.files, this.flipped].join();
-    // The pieces in reserve are about to be replaced, and with them the focus.
+    // The pieces in reserve may be replaced, and with them the focus.
     const held = this.element.querySelector(".reserve :focus")?.dataset.place;
     super.show(position, { check: null, ...marks });
     if (layout !== this.layout) this.layOut(layout);

@@ -135,6 +135,6 @@ class AnalyseView {
     if (!record) return;
     this.open(unpackTree(record.tree).line().at(-1));
     await showView("analyse");
-    if (record.warnings.length) this.say(record.warnings.join("\n"));
+    if (record.warnings.length) this.say([WORDS.doubts, ...record.warnings].join("\n"));
   }
 }

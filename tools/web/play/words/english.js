@@ -167,6 +167,7 @@ const ENGLISH = {
   chooseGame: "This record holds several games. Which one?",
   tooLarge: "The record is larger than 1 MB.",
   unreadable: (cause) => `This cannot be read: ${cause}`,
+  doubts: "The game is open, with these remarks:",
   badAddress: (cause) => `The address does not hold a game: ${cause}`,
   save: "Save",
   saveTitle: "Save or share",
