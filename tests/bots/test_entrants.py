@@ -120,6 +120,12 @@ def test_a_file_that_cannot_play_says_why(text, told):
     assert told in str(caught.value) and "calling.py" not in str(caught.value)
 
 
+@pytest.mark.parametrize(("text", "told"), [(FIRST, "its file alone"), ("1 / 0", "proto=json")])
+def test_a_bot_that_is_entered_as_an_engine_is_told_how(text, told):
+    with pytest.raises(EngineError, match=told):
+        open_engine(EngineSpec([sys.executable, write("mine.py", text)]))
+
+
 def test_a_file_with_no_choose_is_an_engine():
     script = write("own.py", "from usi_engine.__main__ import main\nmain()")
     with open_engine(script) as engine:
@@ -162,7 +168,7 @@ def test_a_json_programs_faults_are_explained():
 
 
 def test_a_traceback_reaches_the_terminal_once_and_the_games_and_nothing_else():
-    bot = write("bad.py", "def choose(board):\n    raise KeyError('SEC' + 'RET')\n")
+    bot = write("bad.py", "def choose(board):\n    raise KeyError('SEC' + 'RET', board.turn)\n")
     tournament = Tournament([bot, "depth=1 name=ours"], limit=SLOW, rounds=1)
     with Display(screen := io.StringIO()) as display:
         results = run_tournament(tournament, "out", on_game=display.game)

@@ -10,7 +10,7 @@ from notation.variants import DEFAULT_VARIANT
 
 from ..connections.pipes import Pipes
 from ..errors import EngineError, ForfeitError
-from ..players.spec import JSON, PYTHON, AnyEngine, EngineSpec, find_bot_file
+from ..players.spec import JSON, PYTHON, AnyEngine, EngineSpec, find_bot_file, find_script
 from . import client
 from .bots import JsonClient, PythonClient
 from .client import EngineClient
@@ -91,10 +91,17 @@ def _detect_protocol(spec: EngineSpec, log: str | os.PathLike[str] | None) -> st
                 elif not last and words[0] != "option" and _REFUSAL.search(line):
                     break
     except ForfeitError as error:
-        is_python = spec.command[0].lower().endswith(".py")
-        hint = "; it has no function `choose`, so it was run as an engine" if is_python else ""
-        raise EngineError(f"{error} before its handshake{hint}") from None
+        raise EngineError(f"{error} before its handshake{_bot_hint(spec)}") from None
     finally:
         pipes.close()
     silence = f"{spec.label} answered none of usi, uci and xboard in {seconds:g} s"
-    raise EngineError(silence + flush_hint(spec))
+    raise EngineError(silence + _bot_hint(spec) + flush_hint(spec))
+
+
+def _bot_hint(spec: EngineSpec) -> str:
+    """What is no engine may have been meant as a bot."""
+    if spec.command[0].lower().endswith(".py"):
+        return "; it has no function `choose`, so it was run as an engine"
+    if find_bot_file(replace(spec, command=[find_script(spec)])):
+        return "; to enter it as a bot, give its file alone"
+    return "; a bot that reads JSON needs proto=json"
