@@ -5,15 +5,14 @@ map gigabytes that they never touch.
 """
 
 import contextlib
-import os
 import threading
 import time
-from functools import cache
 
 import psutil
 
 from ..errors import BreachError
 from .family import Family, Usage
+from .patrol import patrol
 from .process import MEGABYTE, ChildProcess, Program
 
 MOST_PROCESSES = 32
@@ -41,8 +40,8 @@ class Warden:
         self._looked = self._seconds = self._counted_seconds = self._stolen_seconds = 0.0
         self._peak = self._output = 0
         self._is_paused = self._was_paused = self._is_resting = self._has_ended = False
-        self._patrol = _patrol_of(os.getpid())
-        self._patrol.add(self)
+        self._patrol = patrol(_CLOSE_WATCH_SECONDS)
+        self._patrol.add(self.look_if_due)
 
     def pause(self, *, rests: bool = False) -> None:
         """Until `resume`. One that rests is between games, and is seldom looked at."""
@@ -110,7 +109,7 @@ class Warden:
         with self._lock:
             if not self._has_ended:
                 self._has_ended = True
-                self._patrol.remove(self)
+                self._patrol.remove(self.look_if_due)
                 self._seconds, memory = self._family.measure()
                 self._peak = max(self._peak, memory)
                 self._family.end()
@@ -132,35 +131,3 @@ class Warden:
         breach.usage = Usage(self._seconds - self._counted_seconds, max(self._peak, self.memory))
         self.breach = self.breach or breach
         self.end()
-
-
-class _Patrol:
-    """One thread that goes round all wardens, and sleeps while there is none."""
-
-    def __init__(self) -> None:
-        self._changed = threading.Condition()
-        self._wardens: set[Warden] = set()
-        threading.Thread(target=self._go_round, daemon=True).start()
-
-    def add(self, warden: Warden) -> None:
-        with self._changed:
-            self._wardens.add(warden)
-            self._changed.notify()
-
-    def remove(self, warden: Warden) -> None:
-        with self._changed:
-            self._wardens.discard(warden)
-
-    def _go_round(self) -> None:
-        while True:
-            time.sleep(_CLOSE_WATCH_SECONDS)
-            with self._changed:
-                wardens = self._changed.wait_for(lambda: list(self._wardens))
-            for warden in wardens:
-                warden.look_if_due()
-
-
-@cache
-def _patrol_of(process: int) -> _Patrol:
-    """A forked child has no thread of its parent's."""
-    return _Patrol()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from copy import copy
+from dataclasses import replace
 from time import perf_counter
 
 from notation import Board, Outcome, Score, Side
@@ -67,30 +68,34 @@ def _plies_to_agreed_mate(replies: Sequence[Reply]) -> int:
     return max(mates[0] - 2, mates[1] - 1, 0)
 
 
-def _detail(fault: str) -> str:
-    return printable(fault.partition("\n")[0])[:_LONGEST_DETAIL]
-
-
-def _diagnosis(fault: str) -> str:
-    return fault.partition("\n")[2][-_LONGEST_DIAGNOSIS:]
-
-
 def forfeited_game(names: Sequence[str], opening: Board, absent: Side, cause: str) -> GameRecord:
-    unplayed = (None,) * len(opening.move_stack)
+    return _record_of(names, opening, Outcome(absent.opponent, FORFEIT), cause)
+
+
+def _record_of(
+    names: Sequence[str],
+    board: Board,
+    outcome: Outcome,
+    cause: str,
+    replies: Sequence[Reply] = (),
+    times: Sequence[float] = (),
+) -> GameRecord:
+    unplayed = (None,) * (len(board.move_stack) - len(replies))
+    detail, _, diagnosis = cause.partition("\n")
     return GameRecord(
-        variant=opening.variant.name,
+        variant=board.variant.name,
         first=names[0],
         second=names[1],
-        result=Outcome(absent.opponent, FORFEIT).result(),
-        reason=FORFEIT,
-        detail=_detail(cause),
-        diagnosis=_diagnosis(cause),
-        sfen=opening.root().sfen(),
+        result=outcome.result(),
+        reason=outcome.reason,
+        detail=printable(detail)[:_LONGEST_DETAIL],
+        diagnosis=diagnosis[-_LONGEST_DIAGNOSIS:],
+        sfen=board.root().sfen(),
         opening_plies=len(unplayed),
-        moves=tuple(move.usi() for move in opening.move_stack),
-        scores=unplayed,
-        depths=unplayed,
-        times=unplayed,
+        moves=tuple(move.usi() for move in board.move_stack),
+        scores=(*unplayed, *(reply.score for reply in replies)),
+        depths=(*unplayed, *(reply.depth for reply in replies)),
+        times=(*unplayed, *(round(seconds, 4) for seconds in times)),
         finished=timestamp(),
     )
 
@@ -111,11 +116,10 @@ class Referee:
             if not (own_limit := player.limit or limit):
                 raise MatchError(f"{player.name} has no limit of time, nodes or depth")
             self.clocks.append(Clock(as_time_control(own_limit), rules.time_margin))
-        self.opening_plies = len(board.move_stack)
         self.views = [GameView(board, side, [*map(copy, self.clocks)]) for side in Side]
         self.replies: list[Reply] = []
         self.times: list[float] = []
-        self.scores: list[Score | None] = [None] * self.opening_plies
+        self.scores: list[Score | None] = [None] * len(board.move_stack)
         """Kept only for a rule that needs them."""
         self.cap = rules.max_plies
         self.connections: list[Pipes | None] = [None, None]
@@ -219,25 +223,12 @@ class Referee:
     def _record(
         self, outcome: Outcome, cause: str, usages: Sequence[tuple[float, int] | None]
     ) -> GameRecord:
-        unplayed = (None,) * self.opening_plies
-        return GameRecord(
-            variant=self.board.variant.name,
-            first=self.players[0].name,
-            second=self.players[1].name,
-            result=outcome.result(),
-            reason=outcome.reason,
-            detail=_detail(cause),
-            diagnosis=_diagnosis(cause),
-            sfen=self.board.root().sfen(),
-            opening_plies=self.opening_plies,
-            moves=tuple(move.usi() for move in self.board.move_stack),
-            scores=(*unplayed, *(reply.score for reply in self.replies)),
-            depths=(*unplayed, *(reply.depth for reply in self.replies)),
-            times=(*unplayed, *(round(seconds, 4) for seconds in self.times)),
+        names = [player.name for player in self.players]
+        return replace(
+            _record_of(names, self.board, outcome, cause, self.replies, self.times),
             limits=tuple(str(clock.limit) for clock in self.clocks),
             cpu_seconds=tuple(usage and round(usage[0], 2) for usage in usages),
             peak_memory_mb=tuple(usage and round(usage[1] / MEGABYTE, 1) for usage in usages),
-            finished=timestamp(),
             authors=tuple(player.identity.author for player in self.players),
             versions=tuple(player.identity.version for player in self.players),
         )

@@ -19,7 +19,7 @@ from ..game.adjudication import GameRules
 from ..game.record import FORFEIT, GameRecord
 from ..game.referee import Referee, forfeited_game
 from .notes import Note, Reporter
-from .suspension import Vigil, keep_vigil
+from .suspension import Vigil
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def run_game_in(
 ) -> GameRecord:
     """With `forfeits`, an engine that cannot start loses the game, which is otherwise an error."""
     while True:
-        with keep_vigil() as vigil, contextlib.suppress(_SuspendedError):
+        with Vigil() as vigil, contextlib.suppress(_SuspendedError):
             record = _attempt(pool, task, vigil, reporter, forfeits)
             pool.check_open()  # Or our killing an engine would be recorded as its crash.
             if not vigil.was_suspended(briefly=record.reason == "time"):

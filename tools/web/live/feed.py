@@ -52,7 +52,6 @@ class Feed:
 
     async def follow_moves(self) -> None:
         while True:
-            # The runner spares itself work while nobody reads of its moves.
             if self.spectators:
                 await self.publish_moves()
             await asyncio.sleep(_MOVE_SECONDS if self.spectators else _RESULT_SECONDS)
