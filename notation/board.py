@@ -93,6 +93,21 @@ class Board(BaseBoard):
         return f"Board({self.variant.name!r}, {self.sfen()!r})"
 
 
+def board_after(board: Board, *moves: Move) -> Board:
+    """A copy on which the moves have been played."""
+    board = board.copy()
+    for move in moves:
+        board.push(move)
+    return board
+
+
+def board_from_usi(variant: str | Variant, sfen: str | None, moves: Iterable[str]) -> Board:
+    board = Board(variant, sfen)
+    for move in moves:
+        board.push_usi(move)
+    return board
+
+
 def _replay(variant: Variant, start: str, moves: list[Move]) -> Board:
     board = Board(variant, start)
     for move in moves:

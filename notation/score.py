@@ -71,3 +71,10 @@ def turned(evaluation: Evaluation) -> Evaluation:
     """The same score as the other player sees it."""
     centipawns, mate, depth = evaluation
     return Evaluation(centipawns and -centipawns, mate and -mate, depth)
+
+
+def encode_score(score: Score | Evaluation | None) -> int | dict[str, int] | None:
+    """As a match's record and the pages have it in JSON."""
+    if score is None:
+        return None
+    return score.centipawns if score.mate is None else {"mate": score.mate}

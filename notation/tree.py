@@ -121,6 +121,14 @@ class Node:
         return copy.deepcopy(self)
 
 
+def flattened(root: Node) -> list[tuple[Node, int]]:
+    """Each node with its parent's index, since a long game is too deep for recursion."""
+    nodes = [(root, -1)]
+    for index, (node, _) in enumerate(nodes):
+        nodes += ((child, index) for child in node.variations)
+    return nodes
+
+
 def _descend(node: Node, choices: list[int]) -> Node:
     for choice in choices:
         node = node.variations[choice]
@@ -203,13 +211,9 @@ class GameTree(Node):
         return self.end().board()._repr_svg_()
 
     def _flat(self) -> list[tuple[Any, ...]]:
-        """Each node with its parent's index, since a long game is too deep for recursion."""
-        nodes: list[tuple[Node, int]] = [(self, -1)]
-        for index, (node, _) in enumerate(nodes):
-            nodes += ((child, index) for child in node.variations)
         return [
             (parent, node.move, *(getattr(node, name) for name in self._NOTES))
-            for node, parent in nodes
+            for node, parent in flattened(self)
         ]
 
     def __eq__(self, other: object) -> bool:

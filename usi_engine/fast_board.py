@@ -4,6 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NoReturn, Self
 
 from notation import VARIANTS, Board, IllegalMoveError, Move, Outcome, Piece, Side, Variant
+from notation.board import board_after
 from notation.position import Position
 from notation.sfen import write_sfen
 
@@ -54,10 +55,7 @@ class FastBoard(Game):
 
     def board(self) -> Board:
         """The same game as a `Board`, which can also spell moves and draw itself."""
-        board = self._start.copy()
-        for move in self.move_stack:
-            board.push(move)
-        return board
+        return board_after(self._start, *self.move_stack)
 
     def sfen(self) -> str:
         cells = list(map(self.piece_map().get, self.variant.grid.squares))

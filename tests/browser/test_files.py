@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 from support.watched import MARKUP
 
 from notation import Board
+from notation.score import encode_score
 from yokai_tools.match import load_results, report
-from yokai_tools.match.game.record import encode_score
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from notation import Board, Move, Side
+from notation.board import board_after
 
 from .lines import AnyLine, expected_result, is_short_mate, loses, plies_left, wins
 from .reasons import Reason, find_reason
@@ -100,8 +101,7 @@ class MoveReview(NamedTuple):
         return _INACCURACY if plies >= _SLIP_PLIES and share >= _SLIP_SHARE else None
 
     def _exposes_koropokkuru(self) -> bool:
-        board = self.board.copy(stack=False)
-        board.push(self.move)
+        board = board_after(self.board, self.move)
         return any(move.to_square == board.king(self.side) for move in board.legal_moves)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from notation import Board, Move, PieceType, Score, Side
+from notation.board import board_after
 
 from .lines import AnyLine, expected_result, loses, plies_left, wins
 
@@ -72,7 +73,7 @@ def _ending(board: Board, played: AnyLine, best: AnyLine) -> Reason | None:
         if not is_forced or plies_left(line.score) > _SHOWN_PLIES:
             continue
         moves = _to_the_end(board, line.pv[:_SHOWN_PLIES], plies_left(line.score))
-        outcome = _after(board, moves).outcome()
+        outcome = board_after(board, *moves).outcome()
         # A line that ends sooner than its score says holds a poor defence, and proves nothing.
         if outcome and outcome.winner is winner and len(moves) + 1 >= plies_left(line.score):
             count = None if winner is None else (len(moves) + (winner is board.turn)) // 2
@@ -175,7 +176,7 @@ def _threat(board: Board, played: Sequence[Move], best: Sequence[Move]) -> Reaso
     """What the reply does, unless it does the same to the best move."""
     if len(played) < 2 or played[1] in best[1:2]:
         return None
-    line, after = tuple(played[:2]), _after(board, played[:1])
+    line, after = tuple(played[:2]), board_after(board, played[0])
     reply = line[1]
     if reply.promotion and (piece := after.piece_at(reply.from_square or 0)):
         return Reason("allows_promotion", line, pieces=(piece.type,))
@@ -188,10 +189,3 @@ def _standing(played: AnyLine, best: AnyLine) -> Reason:
     if actual < 1 - _LEAD <= possible:
         return Reason("falls_behind", line)
     return Reason("gives_up_lead" if actual <= _LEAD < possible else "weakens", line)
-
-
-def _after(board: Board, moves: Sequence[Move]) -> Board:
-    board = board.copy()
-    for move in moves:
-        board.push(move)
-    return board

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from notation import Board, Game, Move, Node, format_move
+from notation.board import board_after
 from usi_engine.book import Book
 from usi_engine.book_file import BookMove, key_of
 
@@ -31,7 +32,7 @@ def walk(
             total = lost + moves[0][0].value - known.value
             if margin is None or total <= margin:
                 yield board, known, twin
-                heapq.heappush(queue, (total, next(order), _after(board, known)))
+                heapq.heappush(queue, (total, next(order), board_after(board, known.move)))
 
 
 def as_game(book: Book, start: Board, plies: int | None, margin: int | None, notation: str) -> Game:
@@ -44,7 +45,7 @@ def as_game(book: Book, start: Board, plies: int | None, margin: int | None, not
         line = tuple(board.move_stack)
         also = f", as is {format_move(board, twin, notation)}" if twin else ""
         child = nodes[line].add_variation(known.move, comment=f"{known.score}{also}")
-        nodes[*line, known.move], reached[child] = child, key_of(_after(board, known))[0]
+        nodes[*line, known.move], reached[child] = child, key_of(board_after(board, known.move))[0]
         continued.add(key_of(board)[0])
     for node, key in reached.items():
         if key in continued and not node.variations:
@@ -59,7 +60,7 @@ def level_openings(book: Book, start: Board, plies: int, margin: int) -> Iterato
         previous, layer = layer, []
         for board, _ in previous:
             for known in book.moves(board):
-                after = _after(board, known)
+                after = board_after(board, known.move)
                 key = key_of(after)[0]
                 if key not in seen and not after.is_game_over():
                     seen.add(key)
@@ -67,9 +68,3 @@ def level_openings(book: Book, start: Board, plies: int, margin: int) -> Iterato
         if not layer:
             break
     return (board for board, value in layer if abs(value) <= margin)
-
-
-def _after(board: Board, known: BookMove) -> Board:
-    after = board.copy()
-    after.push(known.move)
-    return after

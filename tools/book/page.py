@@ -5,11 +5,12 @@ from typing import Any
 
 from notation import Board
 from notation.files import atomic_writer
+from notation.score import encode_score
 from usi_engine.book import Book
 
 from ..viewer.assets import asset
 from ..viewer.page import data_element, page
-from ..viewer.records import score_data, summary_card
+from ..viewer.records import summary_card
 from .export import walk
 
 
@@ -23,7 +24,7 @@ def write_book_page(
 ) -> None:
     positions: dict[str, list[Any]] = {}
     for board, known, twin in walk(book, start, plies, margin):
-        score = score_data(known.score.centipawns, known.score.mate)
+        score = encode_score(known.score)
         moves = positions.setdefault(board.sfen().rpartition(" ")[0], [])
         moves += ([move.usi(), score] for move in (known.move, twin) if move)
     data = {

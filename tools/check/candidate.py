@@ -11,6 +11,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from notation import Board, Move, NotationError, Variant
+from notation.board import board_from_usi
 
 from ..engines import EngineSpec, Reply, TimeControl
 from ..engines.driver import EngineDriver
@@ -95,12 +96,9 @@ class Candidate(EngineDriver):
     # Playing.
 
     def board(self, case: Case) -> Board:
-        board = Board(self.variant, case.sfen)
         if case.sfen and self.protocol == "xboard" and self.feature("setboard") != "1":
             raise NotApplicableError("it has no setboard")
-        for move in case.moves.split():
-            board.push_usi(move)
-        return board
+        return board_from_usi(self.variant, case.sfen, case.moves.split())
 
     def spell(self, move: Move) -> str:
         return move.usi() if self.protocol == "usi" else move.uci()

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from notation import Board, Move, NotationError, Score
+from notation.board import board_after
 
 from ..players.player import GameView
 from ..players.replies import Reply
@@ -58,9 +59,8 @@ class UnreadReply(Reply):
     def pv(self) -> tuple[Move, ...]:  # type: ignore[override]
         if self.move is None:
             return ()
-        board = Board(self._game.variant, self._game.start)
-        for move in self._game.moves[: self._plies]:
-            board.push(move)
+        start = Board(self._game.variant, self._game.start)
+        board = board_after(start, *self._game.moves[: self._plies])
         moves = legal_start(board, self._report.pv, self._parse)
         return moves if moves[:1] == (self.move,) else (self.move,)
 

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from notation import Game, Move, Node
 from notation.files import atomic_writer
+from notation.score import encode_score
+from notation.tree import flattened
 
 from .assets import asset
 from .page import data_element, page
@@ -61,10 +63,6 @@ def summary_card(lines: Iterable[str]) -> str:
     return f'<section class="card summary"><h2>Summary</h2>{paragraphs}</section>\n'
 
 
-def score_data(centipawns: int | None, mate: int | None) -> int | dict[str, int] | None:
-    return centipawns if mate is None else {"mate": mate}
-
-
 def _header(game: Game, name: str) -> str:
     """Without PGN's marks for what is not known."""
     value = game.headers.get(name, "")
@@ -80,10 +78,7 @@ def _title(game: Game) -> str:
 
 
 def _game_data(game: Game, faults: Mapping[Node, Fault]) -> dict[str, Any]:
-    # A flat list, since a long game is too deep for recursion.
-    nodes: list[tuple[Node, int]] = [(game, -1)]
-    for index, (node, _) in enumerate(nodes):
-        nodes += ((child, index) for child in node.variations)
+    nodes = flattened(game)
     return {
         "variant": game.variant.name,
         "sfen": game.board().sfen(),
@@ -116,6 +111,5 @@ def _node_data(node: Node, parent: int) -> dict[str, Any]:
         "seconds": node.seconds,
     }
     if evaluation := node.evaluation:
-        score = score_data(evaluation.centipawns, evaluation.mate)
-        data |= {"score": score, "depth": evaluation.depth}
+        data |= {"score": encode_score(evaluation), "depth": evaluation.depth}
     return {name: value for name, value in data.items() if value is not None}

@@ -14,7 +14,7 @@ import click
 from rich.console import Console
 from rich.text import Text
 
-from notation import Board
+from notation.board import board_from_usi
 
 from ...authoring.foreground import call_bot
 from ...grading import MARKS, Grade, grade_entrants
@@ -64,9 +64,7 @@ def new(file: Path) -> None:
 @click.option("--seconds", type=Seconds(), default=1, show_default=True, help="For this move.")
 def call(bot: str, variant: str, sfen: str | None, moves: str, seconds: float) -> None:
     """Ask a bot for one move, in the foreground, where print() and breakpoint() work."""
-    board = Board(variant, sfen)
-    for move in moves.split():
-        board.push_usi(move)
+    board = board_from_usi(variant, sfen, moves.split())
     click.echo(board, err=True)
     click.echo(call_bot(_spec(bot), board, seconds))
 

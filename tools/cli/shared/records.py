@@ -11,6 +11,7 @@ import click
 
 import notation
 from notation import Board, NotationError
+from notation.board import board_after
 from notation.errors import quoted
 from notation.variants import DEFAULT_VARIANT
 
@@ -204,9 +205,7 @@ def numbered_games(
 
 def board_at(game: notation.Game, ply: int | None) -> Board:
     """The board after this many plies of the main line, or after all."""
-    board, moves = game.board(), game.mainline_moves()
+    moves = game.mainline_moves()
     if ply is not None and ply > len(moves):
         raise click.ClickException(f"there is no ply {ply}: the game has {len(moves)}")
-    for move in moves[:ply]:
-        board.push(move)
-    return board
+    return board_after(game.board(), *moves[:ply])

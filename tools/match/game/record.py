@@ -10,7 +10,9 @@ from itertools import islice
 from typing import Any, get_args, get_origin
 
 from notation import Board, Evaluation, Game, Move, Node, NotationError, Score, get_variant
+from notation.board import board_from_usi
 from notation.moves import read_coordinates
+from notation.score import encode_score
 
 from .clock_tags import clock_tags
 
@@ -78,10 +80,7 @@ class GameRecord:
 
     def board(self) -> Board:
         """The final position, with the whole game as its history."""
-        board = Board(self.variant, self.sfen)
-        for move in self.moves:
-            board.push_usi(move)
-        return board
+        return board_from_usi(self.variant, self.sfen, self.moves)
 
     def game(self, *, event: str = "", site: str = "") -> Game:
         """The game with its headers, scores and times, ready to write in any record format.
@@ -145,12 +144,6 @@ def encode_record(record: GameRecord) -> bytes:
 def encode_line(data: object) -> bytes:
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
     return text.encode(errors="replace") + b"\n"
-
-
-def encode_score(score: Score | None) -> int | dict[str, int] | None:
-    if score is None:
-        return None
-    return score.centipawns if score.mate is None else {"mate": score.mate}
 
 
 def decode_record(data: Any) -> GameRecord:

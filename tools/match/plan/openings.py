@@ -10,6 +10,7 @@ from itertools import count
 from typing import Any
 
 from notation import Board, NotationError, Variant, read_games
+from notation.board import board_from_usi
 from notation.files import name_of, read_lines
 from notation.variants import DEFAULT_VARIANT
 
@@ -57,10 +58,7 @@ def format_opening(board: Board) -> str:
 def parse_opening(line: str, variant: Variant) -> Board:
     """Reads what `format_opening` wrote."""
     sfen, _, moves = line.removeprefix("position sfen ").partition(" moves ")
-    board = Board(variant, sfen)
-    for move in moves.split():
-        board.push_usi(move)
-    return board
+    return board_from_usi(variant, sfen, moves.split())
 
 
 def read_openings(

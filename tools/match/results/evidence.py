@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from functools import lru_cache
 
-from notation import Board
+from notation.board import board_from_usi
 
 from ..game.record import GameRecord
 
@@ -64,7 +64,4 @@ def _course(game: GameRecord, round_number: int) -> bytes:
 
 @lru_cache(256)
 def _position(variant: str, sfen: str, moves: tuple[str, ...]) -> str:
-    board = Board(variant, sfen)
-    for move in moves:
-        board.push_usi(move)
-    return board.sfen().rpartition(" ")[0]
+    return board_from_usi(variant, sfen, moves).sfen().rpartition(" ")[0]

@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from notation import Board, Score
+from notation.board import board_from_usi
+from notation.score import encode_score
 
 from ...players.replies import Reply
-from ..game.record import GameRecord, encode_score
+from ..game.record import GameRecord
 from ..store.playing import PlayingWriter
 from .notes import Note
 from .tasks import GameTask
@@ -54,10 +56,7 @@ class MoveEvent:
     """At the end, by when it is on the disk."""
 
     def board(self) -> Board:
-        board = Board(self.variant, self.sfen)
-        for move in self.moves:
-            board.push_usi(move)
-        return board
+        return board_from_usi(self.variant, self.sfen, self.moves)
 
 
 @dataclass

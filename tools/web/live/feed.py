@@ -9,9 +9,10 @@ from collections import deque
 from pathlib import Path
 from typing import Any
 
+from notation.score import encode_score
+
 from ...match import Follower, GameRecord, MatchError
 from ...match.game.publicity import public_record
-from ...match.game.record import encode_score
 from ...match.report.headlines import is_finished
 from ...match.report.packing import index_row
 from ...match.report.sections import sections, subtitle, title

@@ -3,26 +3,21 @@
 from collections.abc import Callable
 
 from notation import Board, Move
+from notation.board import board_after
 
 from .messages import Message
 
 
 def _wins_by(reason: str) -> Callable[[Board, Move], bool]:
     def wins(board: Board, move: Move) -> bool:
-        return _after(board, move).outcome() == (board.turn, reason)
+        return board_after(board, move).outcome() == (board.turn, reason)
 
     return wins
 
 
 def _is_safe(board: Board, move: Move) -> bool:
-    after = _after(board, move)
+    after = board_after(board, move)
     return all(reply.to_square != after.king(board.turn) for reply in after.legal_moves)
-
-
-def _after(board: Board, move: Move) -> Board:
-    after = board.copy()
-    after.push(move)
-    return after
 
 
 _LESSONS: dict[str, tuple[str, str, Callable[[Board, Move], bool]]] = {

@@ -8,7 +8,8 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from notation import Board, NotationError, Score
+from notation import Board, NotationError
+from notation.board import board_from_usi
 
 from .french import in_french
 
@@ -67,12 +68,5 @@ def moves_in(message: Message, name: str) -> list[Any]:
 
 def board_of(question: Message) -> Board:
     """From `variant`, `sfen` and `moves`."""
-    board = Board(words(question, "variant"), words(question, "sfen"))
-    for move in moves_in(question, "moves"):
-        board.push_usi(checked(move, "a move", str)[:_LONGEST_WORDS])
-    return board
-
-
-def score_data(score: Score) -> object:
-    """As the viewer's scripts take it."""
-    return score.centipawns if score.mate is None else {"mate": score.mate}
+    moves = (checked(move, "a move", str)[:_LONGEST_WORDS] for move in moves_in(question, "moves"))
+    return board_from_usi(words(question, "variant"), words(question, "sfen"), moves)

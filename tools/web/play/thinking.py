@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from random import randint
 
 from notation import Board, Move
+from notation.score import encode_score
 from usi_engine import Control, Engine, Limit
 from usi_engine.options import SEED
 from usi_engine.skill import FULL_STRENGTH
@@ -13,7 +14,7 @@ from ...analysis.lines import AnyLine, expected_result
 from ...analysis.review import review_backwards
 from ...analysis.sentences import LANGUAGES, sentence
 from ...analysis.twins import distinct_moves
-from .messages import Message, RefusalError, board_of, field, number, score_data
+from .messages import Message, RefusalError, board_of, field, number
 
 MOVE_SECONDS = 1
 """For a move in a game without a clock."""
@@ -157,7 +158,7 @@ def lines_data(lines: Iterable[AnyLine]) -> list[Message]:
     """Scores are for the side to move."""
     return [
         {
-            "score": score_data(line.score),
+            "score": encode_score(line.score),
             "expected": expected_result(line.score),
             "depth": line.depth,
             "moves": _spelt(line.pv[:_SHOWN_PLIES]),
@@ -168,7 +169,7 @@ def lines_data(lines: Iterable[AnyLine]) -> list[Message]:
 
 
 def _review_data(review: MoveReview) -> Message:
-    data: Message = {"score": score_data(review.played.score), "depth": review.played.depth}
+    data: Message = {"score": encode_score(review.played.score), "depth": review.played.depth}
     if review.judgement and (reason := review.reason):
         data["fault"] = {
             "nag": review.judgement.nag,

@@ -8,18 +8,10 @@ import io
 from itertools import islice
 
 from notation import Evaluation, Game, Node, NotationError, format_game, read_games
+from notation.score import encode_score
+from notation.tree import flattened
 
-from .messages import (
-    MOST_MOVES,
-    Message,
-    RefusalError,
-    checked,
-    field,
-    moves_in,
-    number,
-    score_data,
-    words,
-)
+from .messages import MOST_MOVES, Message, RefusalError, checked, field, moves_in, number, words
 
 LARGEST_FILE = 1_000_000
 _MOST_GAMES = 200
@@ -74,9 +66,7 @@ def write_record(question: Message) -> Message:
 
 
 def _tree_of(game: Game) -> Message:
-    nodes: list[tuple[Node, int]] = [(game, -1)]
-    for index, (node, _) in enumerate(nodes):
-        nodes += ((child, index) for child in node.variations)
+    nodes = flattened(game)
     if len(nodes) > MOST_MOVES:
         raise RefusalError(f"a game may have {MOST_MOVES} moves at most")
     return {
@@ -91,7 +81,7 @@ def _tree_of(game: Game) -> Message:
                 "starting_comment": node.starting_comment,
                 "nags": node.nags,
                 "seconds": node.seconds,
-                "score": node.evaluation and score_data(node.evaluation.score),
+                "score": encode_score(node.evaluation),
                 "depth": node.evaluation and node.evaluation.depth,
             }
             for node, parent in nodes
