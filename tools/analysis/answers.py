@@ -1,16 +1,12 @@
 """What `yokai analyse` finds for one game or position, and each form that it gives that in."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from notation import Board, Game, Node
-from usi_engine import Limit
 
 from ..viewer import Fault
 from . import annotation, data, problems, wording
-from .analyst import Analyst, Progress
-from .games import review_game
-from .guest import AnyAnalyst
 from .judgement import MoveReview, summarise
 from .lines import AnyLine
 from .sentences import sentence
@@ -21,19 +17,6 @@ class Lines(NamedTuple):
     board: Board
     lines: Sequence[AnyLine]
     exact: bool
-
-    @classmethod
-    def find(
-        cls,
-        analyst: AnyAnalyst,
-        game: Game,
-        board: Board,
-        limit: Limit,
-        count: int,
-        progress: Progress,
-    ) -> Self:
-        lines = analyst.lines(board, limit, count, progress=progress)
-        return cls(game, board, lines, analyst.is_exact(board))
 
     def text(self, notation: str) -> Iterator[str]:
         return wording.position_text(self.board, self.lines, self.exact, notation)
@@ -53,19 +36,6 @@ class Mate(NamedTuple):
     board: Board
     answer: problems.Answer
 
-    @classmethod
-    def find(
-        cls,
-        analyst: AnyAnalyst,
-        game: Game,
-        board: Board,
-        limit: Limit,
-        every: bool,
-        progress: Progress,
-    ) -> Self:
-        assert isinstance(analyst, Analyst)
-        return cls(game, board, problems.solve(analyst, board, limit, progress, every=every))
-
     def text(self, notation: str) -> Iterator[str]:
         return wording.mate_text(self.board, self.answer, notation)
 
@@ -81,10 +51,6 @@ class Review(NamedTuple):
     reviews: Sequence[MoveReview]
     board: None = None
     """There is no one position to draw."""
-
-    @classmethod
-    def find(cls, analyst: AnyAnalyst, game: Game, limit: Limit, progress: Progress) -> Self:
-        return cls(game, review_game(analyst, game, limit, progress))
 
     def text(self, notation: str) -> Iterator[str]:
         return wording.review_text(self.game, self.reviews, notation)

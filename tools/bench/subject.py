@@ -4,17 +4,18 @@ import re
 import subprocess
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from time import perf_counter, sleep
 
-from notation import Board, Variant
+from notation import Board, Variant, get_variant
 
-from ..connections.pipes import Pipes
-from ..engines.options import option_key
-from ..errors import EngineError
+from ..engines import open_engine
+from ..errors import EngineError, MissingVariantError
 from ..players.spec import EngineSpec
 
 HASH_MEGABYTES = 16
+_OPTIONS = {"Hash": HASH_MEGABYTES, "Use_Table": False, "OwnBook": False}
 _PATIENCE = 120
 _THINK_BEFORE_STOP = 0.03
 _NODES = re.compile(r" nodes (\d+)")
@@ -24,25 +25,13 @@ class Subject:
     """A running engine. All times are taken here, so that neither engine's own clock counts."""
 
     def __init__(self, spec: EngineSpec, variant: Variant) -> None:
-        self.name = spec.label
-        started = perf_counter()
-        self._pipes = Pipes(spec.program())
         try:
-            greeting = self._ask("uci", "uciok")
-            self._introduce(greeting, variant)
-            self._set("Hash", HASH_MEGABYTES)
-            self._set("Use Table", "false")
-            self._set("OwnBook", "false")
-            for name, value in spec.options.items():
-                self._set_users_option(name, value)
-            self._ask("isready", "readyok")
-        except BaseException:
-            self._pipes.close()
-            raise
-        self.start_up_seconds = perf_counter() - started
+            self._open(spec, variant)
+        except MissingVariantError:  # Its speed does not depend on how it counts repetitions.
+            self._open(spec, get_variant(variant.common_name))
 
     def close(self) -> None:
-        self._pipes.close("quit")
+        self._engine.close()
 
     def perft(self, board: Board, depth: int) -> tuple[int, float]:
         """The leaves, and the seconds that counting them took."""
@@ -57,7 +46,7 @@ class Subject:
 
     def search(self, board: Board, seconds: float, threads: int = 1) -> tuple[int, float]:
         """The nodes of a search of about `seconds`, and the seconds that it did take."""
-        self._set("Threads", threads)
+        self._use_threads(threads)
         self._set_up(board)
         started = perf_counter()
         lines = self._ask(f"go movetime {round(seconds * 1000)}", "bestmove", extra=seconds)
@@ -69,7 +58,7 @@ class Subject:
 
     def stop_latency(self, board: Board) -> float:
         """The seconds from `stop` to `bestmove`."""
-        self._set("Threads", 1)
+        self._use_threads(1)
         self._set_up(board)
         self._pipes.send("go infinite")
         sleep(_THINK_BEFORE_STOP)
@@ -87,31 +76,18 @@ class Subject:
             return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) / 1024
         return None
 
-    def _introduce(self, greeting: list[str], variant: Variant) -> None:
-        self._options = {
-            match[1]: line.split()
-            for line in greeting
-            if (match := re.match("option name (.+?) type ", line))
-        }
-        names = (line.removeprefix("id name ") for line in greeting if line.startswith("id name "))
-        self.name = next(names, self.name)
-        offered = self._options.get("UCI_Variant", [])
-        name = next((name for name in (variant.name, variant.common_name) if name in offered), None)
-        if name is None:
-            raise EngineError(f"{self.name} does not list {variant.common_name} in UCI_Variant")
-        self._set("UCI_Variant", name)
+    def _open(self, spec: EngineSpec, variant: Variant) -> None:
+        started = perf_counter()
+        engine = self._engine = open_engine(replace(spec, protocol="uci"), variant)
+        usual = {name: value for name, value in _OPTIONS.items() if engine.has_option(name)}
+        engine.configure({**usual, **spec.options})
+        self.start_up_seconds = perf_counter() - started
+        assert engine.connection
+        self.name, self._pipes = engine.name, engine.connection
 
-    def _set_users_option(self, name: str, value: object) -> None:
-        """Names are matched as in a match, so that `use_table` is `Use Table` too."""
-        alike = {option_key(offered): offered for offered in self._options}
-        offered = name if name in self._options else alike.get(option_key(name))
-        if offered is None:
-            raise EngineError(f"{self.name} has no option {name!r}")
-        self._set(offered, value)
-
-    def _set(self, name: str, value: object) -> None:
-        if name in self._options:
-            self._pipes.send(f"setoption name {name} value {value}")
+    def _use_threads(self, count: int) -> None:
+        if self._engine.has_option("Threads"):
+            self._engine.configure({"Threads": count})
 
     def _set_up(self, board: Board) -> None:
         self._ask(f"ucinewgame\nposition fen {board.fen()}\nisready", "readyok")

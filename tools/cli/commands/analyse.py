@@ -14,10 +14,11 @@ import notation
 from usi_engine import Limit
 from usi_engine.search import MAX_GAME_PLIES
 
-from ...analysis import answers
 from ...analysis.analyst import Analyst, Progress
-from ...analysis.answers import Answer
+from ...analysis.answers import Answer, Lines, Mate, Review
+from ...analysis.games import review_game
 from ...analysis.guest import AnyAnalyst, GuestAnalyst
+from ...analysis.problems import solve
 from ...analysis.rewriting import what_would_be_lost
 from ...analysis.staff import Staff
 from ...engines import EngineSpec, MatchError
@@ -149,13 +150,15 @@ def command(
     def analyse(analyst: AnyAnalyst, game: notation.Game, progress: Progress) -> Answer:
         if len(game.mainline_moves()[:ply]) > MAX_GAME_PLIES:
             raise click.ClickException(f"a game may have at most {MAX_GAME_PLIES} plies")
-        if mate:
-            board = board_at(game, ply)
-            return answers.Mate.find(analyst, game, board, limit(MATE_SECONDS), every, progress)
-        if game.variations and ply is None and (out or _is_record(game, source)):
-            return answers.Review.find(analyst, game, limit(MOVE_SECONDS), progress)
+        if not mate and game.variations and ply is None and (out or _is_record(game, source)):
+            return Review(game, review_game(analyst, game, limit(MOVE_SECONDS), progress))
         board = board_at(game, ply)
-        return answers.Lines.find(analyst, game, board, limit(POSITION_SECONDS), lines, progress)
+        if mate:
+            assert isinstance(analyst, Analyst)
+            solved = solve(analyst, board, limit(MATE_SECONDS), progress, every=every)
+            return Mate(game, board, solved)
+        found = analyst.lines(board, limit(POSITION_SECONDS), lines, progress=progress)
+        return Lines(game, board, found, analyst.is_exact(board))
 
     def analysed(staff: Staff) -> Iterator[tuple[notation.Game, Mapping[notation.Node, Fault]]]:
         """If an engine fails, the games before that one are written, and the rest unchanged."""
