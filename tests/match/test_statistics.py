@@ -3,12 +3,14 @@
 import itertools
 import math
 import random
+import sys
 
 import pytest
 from support.benchmarks import load_benchmark
 
 from yokai_tools.match import MatchError, Sprt, estimate_elo
 from yokai_tools.match.statistics import fit_ratings
+from yokai_tools.match.statistics import ratings as ratings_module
 
 INTERVALS = load_benchmark("simulations/intervals")
 
@@ -90,6 +92,14 @@ def test_two_ratings_agree_with_the_pentanomial_elo():
     first, second = fit_ratings(2, {(0, 1): [(2, i / 2, n) for i, n in enumerate(pairs)]})
     assert first.elo - second.elo == printed("6.49")
     assert first.error + second.error == pytest.approx(3.68, abs=0.01)
+
+
+@pytest.mark.parametrize("pair", [(0, 1), (1, 0)])
+@pytest.mark.parametrize("found", [[], [(2, 2, 9)], [(2, 1.5, 70), (2, 0.5, 20), (1, 0, 3)]])
+def test_two_ratings_need_no_numpy_and_are_those_of_the_general_fit(pair, found, monkeypatch):
+    general = ratings_module._fit(2, {pair: found})
+    monkeypatch.setitem(sys.modules, "numpy", None)
+    assert fit_ratings(2, {pair: found}) == [pytest.approx(each, abs=1e-5) for each in general]
 
 
 def test_ratings_are_fitted_through_a_common_opponent():

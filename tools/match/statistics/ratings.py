@@ -1,5 +1,6 @@
 """One rating for each engine, fitted to all the games at once."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -30,12 +31,31 @@ def fit_ratings(engines: int, samples: Samples) -> list[Rating]:
     """
     if engines < 2:
         return [Rating(0, 0)] * engines
+    if engines == 2:
+        return _fit_two(samples)
     import numpy  # noqa: F401 (only a library that is loaded can be limited)
     from threadpoolctl import threadpool_limits
 
     # NumPy's threads spin while they wait, which takes the engines' cores and is slower too.
     with threadpool_limits(1):
         return _fit(engines, samples)
+
+
+def _fit_two(samples: Samples) -> list[Rating]:
+    """`_fit` in closed form, since loading NumPy would double the cost of a match's start."""
+    played = [(1, won, _PRIOR_GAMES / 2) for won in (0.0, 1.0)]
+    for (a, _), found in samples.items():
+        played += [(games, games - points if a else points, n) for games, points, n in found]
+    total = sum(games * n for games, _, n in played)
+    mean = sum(points * n for _, points, n in played) / total
+    variance, blend = mean * (1 - mean), max(_doubt(2, samples))
+    scatter = sum(
+        n * ((1 - blend) * (points - games * mean) ** 2 + blend * games**2 * variance)
+        for games, points, n in played
+    )
+    elo = ELO_PER_LOGIT * math.log(mean / (1 - mean)) / 2
+    error = ELO_PER_LOGIT * Z_95 * math.sqrt(scatter) / (total * variance) / 2
+    return [Rating(elo, error), Rating(0 - elo, error)]
 
 
 def _fit(engines: int, samples: Samples) -> list[Rating]:
