@@ -12,6 +12,7 @@ from itertools import accumulate
 
 from notation import Board, Side, Variant
 
+from .connections.patrol import patrol
 from .engines.client import EngineClient
 from .engines.connect import new_client
 from .errors import BreachError, EngineError, MatchError
@@ -148,12 +149,6 @@ def process_pool() -> EnginePool:
 def _pool_of(process: int) -> EnginePool:
     """One for each process, since a forked child must not talk to its parent's engines."""
     pool = EnginePool()
-
-    def tidy() -> None:
-        while True:
-            time.sleep(_IDLE_SECONDS / 2)
-            pool.close_idle(_IDLE_SECONDS)
-
-    threading.Thread(target=tidy, daemon=True).start()
+    patrol(_IDLE_SECONDS / 2).add(lambda: pool.close_idle(_IDLE_SECONDS))
     atexit.register(lambda: pool.close() if os.getpid() == process else None)
     return pool

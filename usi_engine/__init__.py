@@ -11,24 +11,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .engine import Engine, PlayResult
-    from .fast_board import FastBoard
-    from .limits import Limit
-    from .mate import MateResult
-    from .options import OptionError
-    from .search import Control, Line, Score
+    from .engine import Engine as Engine
+    from .engine import PlayResult as PlayResult
+    from .fast_board import FastBoard as FastBoard
+    from .limits import Limit as Limit
+    from .mate import MateResult as MateResult
+    from .options import OptionError as OptionError
+    from .search import Control as Control
+    from .search import Line as Line
+    from .search import Score as Score
 
-__all__ = [
-    "Control",
-    "Engine",
-    "FastBoard",
-    "Limit",
-    "Line",
-    "MateResult",
-    "OptionError",
-    "PlayResult",
-    "Score",
-]
 __version__ = "0.3.0"
 
 _HOMES = {
@@ -42,6 +34,7 @@ _HOMES = {
     "PlayResult": "engine",
     "Score": "search",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> object:

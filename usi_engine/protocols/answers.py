@@ -9,7 +9,7 @@ from ..search import Line, Score
 from .go import Go
 from .jobs import Job
 from .session import Session
-from .thinking import Thinking
+from .thinking import Mode, Thinking
 
 
 class Search(Thinking):
@@ -26,14 +26,8 @@ class Search(Thinking):
         spell: Callable[[Move], str],
         no_move: str,
     ) -> None:
-        super().__init__(
-            session,
-            board,
-            limit,
-            root_moves=root_moves,
-            ponder="ponder" in go.words,
-            analysis="infinite" in go.words,
-        )
+        mode = Mode(root_moves, ponder="ponder" in go.words, analysis="infinite" in go.words)
+        super().__init__(session, board, limit, mode)
         self.go, self._spell, self._no_move = go, spell, no_move
 
     def score_text(self, score: Score) -> str:

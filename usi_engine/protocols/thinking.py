@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from typing import NamedTuple
 
 from notation import Board, Move
 
@@ -23,34 +24,30 @@ BRIEF_DEPTH = 3
 BRIEF_NODES = 10_000
 
 
-class Thinking(Job):
-    """Searches `board`, which nothing may change meanwhile, and leaves the result in `lines`.
+class Mode(NamedTuple):
+    """A ponder search ignores its times until `hit`. Analysis is at full strength.
 
-    A ponder search ignores the times in `limit` until `hit`. Analysis is at full strength.
     Both hold their answer.
     """
 
-    def __init__(
-        self,
-        session: Session,
-        board: Board,
-        limit: Limit,
-        *,
-        root_moves: list[Move] | None = None,
-        ponder: bool = False,
-        analysis: bool = False,
-    ) -> None:
+    root_moves: list[Move] | None = None
+    ponder: bool = False
+    analysis: bool = False
+
+
+class Thinking(Job):
+    """Searches `board`, which nothing may change meanwhile, and leaves the result in `lines`."""
+
+    def __init__(self, session: Session, board: Board, limit: Limit, mode: Mode) -> None:
         super().__init__()
         self.board = board
         self.lines: list[Line] = []
-        self.pondering = ponder
-        self.held = ponder or analysis
+        self._root_moves, self.pondering, self._analysis = mode
+        self.held = mode.ponder or mode.analysis
         self.endless = self.held or limit.is_endless()
         self.outlives_input = not limit.has_clock()
         self._session = session
         self._limit = limit
-        self._root_moves = root_moves
-        self._analysis = analysis
         self._multipv = session.multipv
         self.shown: list[Line] = []
         self._started = time.perf_counter()

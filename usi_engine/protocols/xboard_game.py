@@ -5,7 +5,7 @@ from notation import Board, Move, Side
 from ..limits import Limit
 from ..search import MAX_GAME_PLIES, Line
 from .session import CommandError, Session
-from .thinking import Thinking
+from .thinking import Mode, Thinking
 from .xboard_clock import XboardClock
 from .xboard_text import result_line, thinking_line
 
@@ -87,7 +87,7 @@ class XboardGame:
             self.session.write("resign")
         else:
             moves = self._included() if self.excluded else None
-            self._start(_Search(self, board, self.clock.limit(board), root_moves=moves))
+            self._start(_Search(self, board, self.clock.limit(board), Mode(moves or None)))
 
     def resume(self) -> None:
         """Analyse or ponder, if the mode calls for it and nothing is being searched."""
@@ -96,12 +96,12 @@ class XboardGame:
             return
         if self.analysing:
             if moves := self._included():
-                self._start(_Search(self, board, Limit(), root_moves=moves, analysis=True))
+                self._start(_Search(self, board, Limit(), Mode(moves, analysis=True)))
         elif self.expected and self.side is board.turn.opponent and self.ponders:
             ahead = board.copy()
             ahead.push(self.expected)
             if not ahead.is_game_over() and len(ahead.move_stack) < MAX_GAME_PLIES:
-                self._start(_Search(self, ahead, self.clock.limit(ahead), ponder=True))
+                self._start(_Search(self, ahead, self.clock.limit(ahead), Mode(ponder=True)))
 
     def engine_moves(self, lines: list[Line], seconds: float) -> None:
         """Play the result of a search, and then claim or ponder."""
@@ -141,24 +141,8 @@ class XboardGame:
 class _Search(Thinking):
     """A search that speaks and moves only while it is still its game's search."""
 
-    def __init__(
-        self,
-        game: XboardGame,
-        board: Board,
-        limit: Limit,
-        *,
-        root_moves: list[Move] | None = None,
-        ponder: bool = False,
-        analysis: bool = False,
-    ) -> None:
-        super().__init__(
-            game.session,
-            board,
-            limit,
-            root_moves=root_moves or None,
-            ponder=ponder,
-            analysis=analysis,
-        )
+    def __init__(self, game: XboardGame, board: Board, limit: Limit, mode: Mode) -> None:
+        super().__init__(game.session, board, limit, mode)
         self.outlives_input = limit.depth is not None or limit.byoyomi is not None
         self._game = game
         self._pondered = 0.0

@@ -2,13 +2,13 @@
 
 import json
 import os
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from ...connections.patrol import patrol
 from ..game.record import encode_line
 from .folder import PLAYING
 
@@ -24,21 +24,19 @@ class PlayingWriter:
     @contextmanager
     def kept_fresh(self) -> Iterator[None]:
         """The file's age shows that the runner lives, even while an engine is slow to start."""
-        ended = threading.Event()
 
         def touch() -> None:
-            while not ended.wait(_QUIET_SECONDS):
-                with suppress(OSError):
-                    os.utime(self._path)
+            with suppress(OSError):
+                os.utime(self._path)
 
         run = {"began": time.time(), "resumed": 0, "total": 0, "upcoming": [], "games": []}
         self.write({"starting": True, **run})
         self._written = -float("inf")
-        threading.Thread(target=touch, daemon=True).start()
+        patrol(_QUIET_SECONDS).add(touch)
         try:
             yield
         finally:
-            ended.set()
+            patrol(_QUIET_SECONDS).remove(touch)
             with suppress(OSError):
                 self._path.unlink()
 
