@@ -15,7 +15,7 @@ from support.record_reading import SAMPLES
 
 from notation import Board, read_games
 from yokai_tools.cli import main
-from yokai_tools.cli.shared.board import render_board
+from yokai_tools.cli.shared.board import BoardPicture
 from yokai_tools.spreadsheet import csv_lines
 
 KIF, LINES = SAMPLES / "lishogi.kif", SAMPLES / "lines.usi"
@@ -146,7 +146,7 @@ def test_show_lists_the_moves_and_keeps_text_as_text():
 )
 def test_the_coloured_board_shows_where_a_piece_steps(flipped, rows):
     console = Console(file=io.StringIO(), color_system="256", no_color=False, width=80, record=True)
-    console.print(render_board(Board(sfen="4k/5/2+P2/5/5/5 b -"), flipped=flipped))
+    console.print(BoardPicture(Board(sfen="4k/5/2+P2/5/5/5 b -"), flipped=flipped))
     lines = [" ".join(line[:45].split()) for line in console.export_text().splitlines()]
     middle = lines.index("•+P •")
     assert lines[middle - 1 : middle + 2] == rows

@@ -24,8 +24,9 @@ from ...analysis.staff import Staff
 from ...engines import EngineSpec, MatchError
 from ...values import printable
 from ...viewer import Fault, write_games_page
-from ..shared.board import render_board
+from ..shared.board import BoardPicture
 from ..shared.errors import usage_errors
+from ..shared.options import concurrency_option, ply_option
 from ..shared.records import (
     board_at,
     chosen,
@@ -64,12 +65,7 @@ class _Command(click.Command):
 @record_variant_option
 @reading_options
 @game_option
-@click.option(
-    "--ply",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help="Analyse only the position after N plies; 0 is the start.",
-)
+@ply_option("Analyse only the position after N plies; 0 is the start.")
 @click.option("--mate", is_flag=True, help="Solve the position as a mating problem, by checks.")
 @click.option(
     "--lines",
@@ -91,14 +87,7 @@ class _Command(click.Command):
 @click.option("--depth", type=click.IntRange(1, 100), metavar="N", help="Search N plies deep.")
 @click.option("--nodes", type=click.IntRange(1), metavar="N", help="Search N positions.")
 @click.option("--threads", type=click.IntRange(1, 64), metavar="N", default=1, show_default=True)
-@click.option(
-    "--concurrency",
-    type=click.IntRange(1, 256),
-    metavar="N",
-    default=1,
-    show_default=True,
-    help="Games or positions at a time, each with an engine of its own.",
-)
+@concurrency_option(256, "Games or positions at a time, each with an engine of its own.", default=1)
 @notation_option("usi")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 @click.option(
@@ -239,7 +228,7 @@ def _print(answer: Answer, move_notation: str, *, as_json: bool, is_first: bool)
     if not is_first:
         click.echo()
     if answer.board:
-        open_console().print(render_board(answer.board))
+        open_console().print(BoardPicture(answer.board))
         click.echo(f"SFEN: {answer.board.sfen()}")
     for line in answer.text(move_notation):
         click.echo(printable(line))

@@ -21,6 +21,7 @@ from ...book.listing import least_nodes, rows_of, summary, table_of
 from ...book.page import write_book_page
 from ...locks import holding
 from ...workers.executors import ClusterError, open_workers
+from ..shared.options import concurrency_option
 from ..shared.records import board_at, chosen, games_in_argument, out_option, reading_options
 from ..shared.terminal import notation_option
 
@@ -95,12 +96,7 @@ def command() -> None:
     metavar="N",
     help="How many moves each search scores.",
 )
-@click.option(
-    "--concurrency",
-    type=click.IntRange(1, 10_000),
-    metavar="N",
-    help="Searches at a time.  [default: all cores]",
-)
+@concurrency_option(10_000, "Searches at a time.  [default: all cores]")
 @click.option("--scheduler", metavar="ADDRESS", help="Search on the workers of a Dask scheduler.")
 def build(
     path: Path,

@@ -25,6 +25,7 @@ from ...players.spec import EngineSpec, parse_engines
 from ..shared.entrants import entrant_options, hand_back, with_entrants
 from ..shared.errors import usage_errors
 from ..shared.limits import limit_options, limited_engine, read_limit
+from ..shared.options import concurrency_option
 from ..shared.terminal import Seconds
 from ..shared.variant import variant_option
 
@@ -90,9 +91,7 @@ def serve(words: tuple[str, ...]) -> None:
     type=click.Path(file_okay=False, path_type=Path),
     help="A folder for the games and marks.csv, or one to resume.",
 )
-@click.option(
-    "--concurrency", type=click.IntRange(1, 256), default=1, metavar="N", help="Bots at a time."
-)
+@concurrency_option(256, "Bots at a time.", default=1)
 @click.option("--json", is_flag=True, help="Print the grades as JSON.")
 def grade(bots: tuple[str, ...], variant: str, out: Path | None, **options: Any) -> None:
     """Find which of our levels, from 0 to 20, each bot or engine is a match for.

@@ -14,13 +14,13 @@ from notation.records import FORMATS_BY_SUFFIX, format_games
 from notation.svg import board_svg, sheet_svg
 
 from ..shared.move_table import move_table
+from ..shared.options import ply_option
 from ..shared.records import (
     board_at,
     game_option,
     games_in_argument,
     numbered_games,
     out_option,
-    ply_option,
     reading_options,
 )
 from ..shared.variant import record_variant_option
@@ -40,7 +40,7 @@ MAX_PICTURES = 100
 @reading_options
 @record_variant_option
 @game_option
-@ply_option
+@ply_option("Draw the position after N plies; 0 is the start. By default, the last.")
 def command(
     files: tuple[str, ...],
     format: str | None,

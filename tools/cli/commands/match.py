@@ -35,6 +35,7 @@ from ...workers.executors import open_workers
 from ..shared.entrants import entrant_options, hand_back, with_entrants
 from ..shared.errors import usage_errors
 from ..shared.limits import given, limit_options, read_limit, read_rules, rule_options
+from ..shared.options import concurrency_option
 from ..shared.outputs import refuse_overwriting
 from ..shared.records import SKIP_HELP, encoding_option, skip_game, start_position
 from ..shared.serving import live_options, show_address
@@ -135,12 +136,7 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
     is_flag=True,
     help="An engine that cannot start forfeits, and an SPRT counts faults as losses.",
 )
-@click.option(
-    "--concurrency",
-    type=click.IntRange(1, 10_000),
-    metavar="N",
-    help="Games at a time.  [default: 1; on a cluster, its threads]",
-)
+@concurrency_option(10_000, "Games at a time.  [default: 1; on a cluster, its threads]")
 @click.option("--scheduler", metavar="ADDRESS", help="Play the games on this Dask cluster.")
 @click.option(
     "--config",

@@ -12,7 +12,8 @@ from usi_engine import Limit
 from ...analysis.analyst import Analyst
 from ...engines import open_engine
 from ...play.sitting import Guest, Sitting
-from ..shared.board import render_board
+from ..shared.board import BoardPicture
+from ..shared.options import ply_option
 from ..shared.records import board_at, chosen, game_option, games_in_argument, reading_options
 from ..shared.terminal import Seconds, notation_option, open_console
 from ..shared.variant import record_variant_option
@@ -54,12 +55,7 @@ LARGEST_SEED = 2**31 - 1
     help="Make the engine's random choices the same in each game.",
 )
 @game_option
-@click.option(
-    "--ply",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help="Take up the record after N plies. By default, at its end.",
-)
+@ply_option("Take up the record after N plies. By default, at its end.")
 @notation_option("english")
 def command(
     source: tuple[str, ...],
@@ -100,6 +96,6 @@ def command(
             limit=Limit(time=time),
             move_notation=move_notation,
             console=console,
-            draw=render_board,
+            draw=BoardPicture,
             guest=guest,
         ).run()

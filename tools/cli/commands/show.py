@@ -4,13 +4,13 @@ import click
 
 from notation.listing import list_game
 
-from ..shared.board import render_board
+from ..shared.board import BoardPicture
+from ..shared.options import ply_option
 from ..shared.records import (
     board_at,
     chosen,
     game_option,
     games_in_argument,
-    ply_option,
     reading_options,
 )
 from ..shared.terminal import notation_option, open_console
@@ -22,7 +22,7 @@ from ..shared.variant import record_variant_option
 @reading_options
 @record_variant_option
 @game_option
-@ply_option
+@ply_option("Draw the position after N plies; 0 is the start. By default, the last.")
 @notation_option("usi")
 @click.option("--flip", is_flag=True, help="Draw the board from the second player's side.")
 def command(
@@ -45,5 +45,5 @@ def command(
             click.echo()
         if listing := list_game(game, move_notation, ply):
             click.echo(listing + "\n")
-        console.print(render_board(board, flipped=flip))
+        console.print(BoardPicture(board, flipped=flip))
         click.echo(f"SFEN: {board.sfen()}")

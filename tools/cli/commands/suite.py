@@ -10,6 +10,7 @@ from ...suites import report
 from ...suites.problems import find_suite, problems_of
 from ...suites.solving import Attempt, run_suite
 from ..shared.limits import limit_options, limited_engine
+from ..shared.options import concurrency_option
 from ..shared.records import chosen, games_in_argument, reading_options
 from ..shared.variant import record_variant_option
 
@@ -28,13 +29,7 @@ Exit codes: 0 every position was answered, rightly or not; 1 error; 2 bad usage.
 @record_variant_option
 @reading_options
 @limit_options
-@click.option(
-    "--concurrency",
-    type=click.IntRange(1, 1024),
-    default=1,
-    show_default=True,
-    help="Positions at a time, each with an engine of its own.",
-)
+@concurrency_option(1024, "Positions at a time, each with an engine of its own.", default=1)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def command(
     file: str,

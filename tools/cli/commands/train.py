@@ -9,8 +9,20 @@ import click
 
 from notation import get_variant
 from notation.files import write_bytes
+from usi_engine.search import NetworkError
+from usi_engine.search.helpers import usable_cores
+from usi_engine.search.network_file import read_network, shipped_network_path
 
-from ..shared.signals import orderly_exit
+from ...training import fitting
+from ...training.dataset import Dataset
+from ...training.material import material_network
+from ...training.model import Model, Shape, king_buckets
+from ...training.restoring import model_of
+from ...training.selfplay import SelfPlay, run_selfplay
+from ...training.shards import TrainingError, find_shards
+from ...training.solved import write_solved_samples
+from ...workers.executors import open_workers
+from ..shared.options import concurrency_option
 from ..shared.terminal import progress_bar
 from ..shared.variant import VARIANT_NAME
 from .tune import tune_constants
@@ -26,26 +38,13 @@ variant_option = click.option(
     help="One network serves both variants of a board.",
 )
 seed_option = click.option("--seed", type=click.IntRange(0, 2**32), default=1, show_default=True)
-concurrency_option = click.option(
-    "--concurrency", type=click.IntRange(1, 1024), help="[default: all cores]"
-)
-scheduler_option = click.option(
-    "--scheduler", metavar="ADDRESS", help="Play on the workers of a Dask scheduler."
-)
 
 
 @contextmanager
 def _training_errors() -> Iterator[None]:
-    from usi_engine.search import NetworkError
-
-    from ...match import MatchError
-    from ...training.shards import TrainingError
-    from ...workers.executors import ClusterError
-
     try:
-        with orderly_exit():
-            yield
-    except (TrainingError, NetworkError, ClusterError, MatchError) as error:
+        yield
+    except (TrainingError, NetworkError) as error:
         raise click.ClickException(str(error)) from None
     except ModuleNotFoundError as error:
         if error.name != "matplotlib":
@@ -95,8 +94,8 @@ def command() -> None:
     metavar="FILE",
     help="The network that plays, or `material` to start from nothing.  [default: the shipped one]",
 )
-@concurrency_option
-@scheduler_option
+@concurrency_option(1024, "Games at a time.  [default: all cores]")
+@click.option("--scheduler", metavar="ADDRESS", help="Play on the workers of a Dask scheduler.")
 @seed_option
 def selfplay(
     variant: str,
@@ -110,12 +109,6 @@ def selfplay(
     seed: int,
 ) -> None:
     """Play games and store their positions. The same command resumes; more positions extend."""
-    from usi_engine.search.network_file import read_network, shipped_network_path
-
-    from ...training.material import material_network
-    from ...training.selfplay import SelfPlay, run_selfplay
-    from ...workers.executors import open_workers
-
     rules = get_variant(variant)
     with _training_errors():
         if network == "material":
@@ -137,8 +130,6 @@ def selfplay(
 @seed_option
 def solved(out: Path, positions: int, seed: int) -> None:
     """Store 3x4 positions with exact scores, from the table that `yokai solve` builds."""
-    from ...training.solved import write_solved_samples
-
     with _training_errors(), _progress("Sampling", positions) as advance:
         write_solved_samples(out, positions, seed, advance)
     click.echo(f"{out} holds {positions:,} positions")
@@ -199,16 +190,10 @@ def fit(
 ) -> None:
     """Fit a network to the samples in DATA, which are folders or files."""
     with _training_errors():
-        from usi_engine.search.helpers import usable_cores
-        from usi_engine.search.network_file import read_network
-
-        from ...training import checkpoint, fitting, shards
-        from ...training.dataset import Dataset
-        from ...training.model import Model, Shape, king_buckets
-        from ...training.restoring import model_of
+        from ...training import checkpoint
 
         if checkpoint.stored_model(out).exists():
-            raise shards.TrainingError(f"{out} already holds a model: choose another folder")
+            raise TrainingError(f"{out} already holds a model: choose another folder")
         rules = get_variant(variant)
         if start is None:
             model = Model.untrained(
@@ -221,7 +206,7 @@ def fit(
         rules = model.shape.variant
         if king_ranks is not None:
             model = model.regrouped(king_buckets(rules, king_ranks))
-        dataset = Dataset(shards.find_shards(data), rules, lookahead, result_weight)
+        dataset = Dataset(find_shards(data), rules, lookahead, result_weight)
         count, held_out = dataset.survey()
         out.mkdir(parents=True, exist_ok=True)
         click.echo(f"{count:,} positions to fit, {len(held_out):,} held out")

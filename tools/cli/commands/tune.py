@@ -24,6 +24,7 @@ from ...tuning.spsa import Parameter, parse_parameter
 from ...values import parse_number, printable
 from ..shared.errors import usage_errors
 from ..shared.limits import limit_options, limited_engine, read_rules, rule_options
+from ..shared.options import concurrency_option
 from ..shared.records import chosen, games_in_files, reading_options
 from ..shared.variant import VARIANT_NAME, variant_option
 
@@ -63,9 +64,7 @@ Examples:
     metavar="R",
     help="How many shifts a won game moves a value at the end.  [default: 0.5 / sqrt(pairs)]",
 )
-@click.option(
-    "--concurrency", type=click.IntRange(1, 1024), help="Pairs at a time.  [default: all cores]"
-)
+@concurrency_option(1024, "Pairs at a time.  [default: all cores]")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on the workers of a Dask scheduler.")
 @click.option("--allow-changed", is_flag=True, help="Go on with another engine, option or limit.")
 @click.option("--json", is_flag=True, help="Print the result as JSON.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rich.console import Console, ConsoleOptions, RenderableType
+from rich.console import Console, ConsoleOptions
 from rich.text import Text
 
 from notation import Board, Piece, Side
@@ -20,15 +20,12 @@ _TILES = (
 )
 
 
-def render_board(board: Board, *, flipped: bool = False) -> RenderableType:
-    """Something for `Console.print`. `flipped` is the second player's view."""
-    return _Picture(board, flipped)
-
-
 @dataclass
-class _Picture:
+class BoardPicture:
+    """Something for `Console.print`. `flipped` is the second player's view."""
+
     board: Board
-    flipped: bool
+    flipped: bool = False
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
         too_narrow = options.max_width < self.board.variant.files * _TILE_WIDTH + 2

@@ -31,12 +31,6 @@ out_option = click.option(
     default="-",
     help="Write to this file, whole or not at all, instead of standard output.",
 )
-ply_option = click.option(
-    "--ply",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help="Draw the position after N plies; 0 is the start. By default, the last.",
-)
 
 
 def _check_encoding(ctx: click.Context, param: click.Parameter, name: str | None) -> str | None:
