@@ -128,7 +128,7 @@ def test_one_board_is_enough_but_none_is_not():
     ("words", "cause"),
     [
         (["no-such-engine"], "was not found"),
-        (["yokai-engine", "--only", "x"], "none of handshake"),
+        (["yokai-engine", "--only", "x"], "not one of 'handshake'"),
         (["yokai-engine", "--timeout", "nan"], "not a time"),
         (["yokai-engine variant=x"], "--variant"),
     ],

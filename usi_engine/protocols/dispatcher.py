@@ -34,11 +34,10 @@ class Dispatcher:
         queue_class: type[JobQueue] = ThreadedJobQueue,
         persona: Persona = OUR_ENGINE,
     ) -> None:
-        self._context = Context(
-            write, lambda message: self._session.tell(message), queue_class, persona
-        )
-        self.queue = self._context.queue
-        self._session = _session_class("usi")(self._context)
+        engine = persona.new_engine(on_message=lambda message: self._session.tell(message))
+        self.queue = queue_class(lambda error: self._session.tell(describe(error)))
+        self._context = Context(write, persona, engine, self.queue, {})
+        self._session: Session = _session_class("usi")(self._context)
 
     def handle(self, line: str) -> bool:
         """Obey one line. False once the conversation is over."""

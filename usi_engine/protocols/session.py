@@ -40,22 +40,15 @@ class CommandError(ValueError):
     """A command that cannot be obeyed, and why."""
 
 
-class Context:
+class Context(NamedTuple):
     """All that outlasts a change of protocol."""
 
-    def __init__(
-        self,
-        write: Callable[[str], None],
-        tell: Callable[[str], None],
-        queue_class: type[JobQueue],
-        persona: Persona,
-    ) -> None:
-        self.write = write
-        self.persona = persona
-        self.engine = persona.new_engine(on_message=tell)
-        self.queue = queue_class(lambda error: tell(describe(error)))
-        # The options that concern the conversation rather than the engine, once they are set.
-        self.settings: dict[Option, Value] = {}
+    write: Callable[[str], None]
+    persona: Persona
+    engine: Engine
+    queue: JobQueue
+    settings: dict[Option, Value]
+    """The options that concern the conversation rather than the engine, once they are set."""
 
 
 class Session(ABC):
@@ -64,11 +57,7 @@ class Session(ABC):
     commands: dict[str, Callable[[str], object]]
 
     def __init__(self, context: Context) -> None:
-        self.write = context.write
-        self.persona = context.persona
-        self.engine = context.engine
-        self.queue = context.queue
-        self.settings = context.settings
+        self.write, self.persona, self.engine, self.queue, self.settings = context
 
     @abstractmethod
     def handle(self, line: str) -> None:

@@ -16,10 +16,12 @@ from rich.text import Text
 
 from notation.board import board_from_usi
 
+from ... import authoring
 from ...authoring.foreground import call_bot
 from ...grading import MARKS, Grade, grade_entrants
 from ...grading.examiner import DEFAULT_LIMIT
 from ...match import GameRecord
+from ...match.console.display import Listener
 from ...match.console.lessons import Lessons
 from ...players.spec import EngineSpec, parse_engines
 from ..shared.entrants import entrant_options, hand_back, with_entrants
@@ -28,8 +30,6 @@ from ..shared.limits import limit_options, limited_engine, read_limit
 from ..shared.options import concurrency_option
 from ..shared.terminal import Seconds
 from ..shared.variant import variant_option
-
-_TOOLS = __name__.partition(".")[0]
 
 
 @click.group()
@@ -47,7 +47,7 @@ def new(file: Path) -> None:
     """Write a short bot to start from. No file is ever replaced."""
     if file.suffix.lower() != ".py":
         raise click.UsageError(f"a bot's name ends in .py, as in {file.stem or 'mybot'}.py")
-    starter = resources.files(f"{_TOOLS}.authoring").joinpath("starter.py").read_bytes()
+    starter = resources.files(authoring).joinpath("starter.py").read_bytes()
     try:
         with file.open("xb") as stream:
             stream.write(starter)
@@ -106,14 +106,14 @@ def grade(bots: tuple[str, ...], variant: str, out: Path | None, **options: Any)
     if not specs:
         raise click.UsageError("name a bot, or a folder of them with --entrants")
     try:
-        with contextlib.ExitStack() as stack:
+        with _Progress() as progress, progress.status, contextlib.ExitStack() as stack:
             grades = grade_entrants(
                 specs,
                 out or stack.enter_context(tempfile.TemporaryDirectory()),
                 variant=variant,
                 limit=limit,
                 concurrency=options["concurrency"],
-                on_game=stack.enter_context(_Progress()).game,
+                on_game=progress.game,
             )
     except KeyboardInterrupt:
         with contextlib.suppress(OSError):
@@ -143,27 +143,14 @@ def _grade_line(grade: Grade) -> str:
     return f"{grade.name}: {grade}, from {grade.games} games{faults}"
 
 
-class _Progress(logging.Handler):
+class _Progress(Listener):
     """On standard error: notices, each kind of fault once, and on a terminal the grade so far."""
 
     def __init__(self) -> None:
         super().__init__()
         self._console = Console(stderr=True, markup=False, highlight=False, emoji=False)
-        self._status, self._lessons = (
-            self._console.status("Starting", refresh_per_second=2),
-            Lessons(),
-        )
-
-    def __enter__(self) -> "_Progress":
-        logging.getLogger(_TOOLS).addHandler(self)
-        logging.getLogger(_TOOLS).setLevel(logging.INFO)
-        self._status.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._status.stop()
-        logging.getLogger(_TOOLS).removeHandler(self)
-        logging.getLogger(_TOOLS).setLevel(logging.NOTSET)
+        self.status = self._console.status("Starting", refresh_per_second=2)
+        self._lessons = Lessons()
 
     def emit(self, record: logging.LogRecord) -> None:
         self._console.print(record.getMessage(), soft_wrap=True)
@@ -171,4 +158,4 @@ class _Progress(logging.Handler):
     def game(self, game: GameRecord, grade: Grade) -> None:
         if lesson := self._lessons.of(game):
             self._console.print(game.detail + lesson, soft_wrap=True)
-        self._status.update(Text(f"{grade.name}: {grade} after {grade.games} games"))
+        self.status.update(Text(f"{grade.name}: {grade} after {grade.games} games"))

@@ -17,6 +17,7 @@ from ..shared.terminal import Seconds, open_console
 from ..shared.variant import VARIANT_NAME
 
 JSON_VERSION = 1
+_CHECK = click.Choice([each.name for each in CHECKS])
 _STYLES = {"pass": "green", "warn": "yellow", "fail": "bold red", "skip": "dim"}
 
 
@@ -36,7 +37,9 @@ _STYLES = {"pass": "green", "warn": "yellow", "fail": "bold red", "skip": "dim"}
     multiple=True,
     help="May be repeated.  [default: each board that the engine offers]",
 )
-@click.option("--only", metavar="CHECK", multiple=True, help="Run this check; may be repeated.")
+@click.option(
+    "--only", type=_CHECK, metavar="CHECK", multiple=True, help="Run this check; may be repeated."
+)
 @click.option(
     "--timeout",
     type=Seconds(),
@@ -68,10 +71,6 @@ def command(
     ENGINE is a command line, or settings as for `yokai match`, such as
     "cmd=./engine proto=uci option.Hash=64". The exit status is 1 if a check fails.
     """
-    names = [each.name for each in CHECKS]
-    if unknown := [name for name in only if name not in names]:
-        choices = ", ".join(names)
-        raise click.BadParameter(f"{unknown[0]!r} is none of {choices}", param_hint="--only")
     console = open_console()
     counts: Counter[str] = Counter()
     heading = ""

@@ -24,6 +24,7 @@ from ...match import (
     run_tournament,
 )
 from ...match.console.display import Display
+from ...match.formats import FORMATS
 from ...match.plan.config import read_config
 from ...match.plan.openings import OpeningFile
 from ...match.plan.tournament import DEFAULT_LIMIT
@@ -77,7 +78,7 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
 )
 @click.option(
     "--format",
-    type=click.Choice(["round-robin", "gauntlet", "swiss", "knockout"], case_sensitive=False),
+    type=click.Choice(list(FORMATS), case_sensitive=False),
     default="round-robin",
     show_default=True,
     help="A gauntlet pairs the first engine with each other. A knockout is seeded in the order "

@@ -8,6 +8,7 @@ from click.core import ParameterSource
 
 from notation import Side
 from usi_engine import Limit
+from usi_engine.options import SEED
 
 from ...analysis.analyst import Analyst
 from ...engines import open_engine
@@ -17,8 +18,6 @@ from ..shared.options import ply_option
 from ..shared.records import board_at, chosen, game_option, games_in_argument, reading_options
 from ..shared.terminal import Seconds, notation_option, open_console
 from ..shared.variant import record_variant_option
-
-LARGEST_SEED = 2**31 - 1
 
 
 @click.command()
@@ -50,7 +49,7 @@ LARGEST_SEED = 2**31 - 1
 )
 @click.option(
     "--seed",
-    type=click.IntRange(1, LARGEST_SEED),
+    type=click.IntRange(1, SEED.high),
     metavar="N",
     help="Make the engine's random choices the same in each game.",
 )
@@ -84,7 +83,7 @@ def command(
     with contextlib.suppress(ImportError):
         import readline  # noqa: F401 - gives `input` line editing and a history
     console = open_console()
-    options = {"Skill_Level": level, "Seed": seed or random.randint(1, LARGEST_SEED)}
+    options = {"Skill_Level": level, "Seed": seed or random.randint(1, SEED.high)}
     with contextlib.ExitStack() as stack:
         guest = None
         if engine is not None:

@@ -23,7 +23,20 @@ _RECENT_GAMES = 3
 _TOOLS = logging.getLogger(__name__.partition(".")[0])
 
 
-class Display(logging.Handler):
+class Listener(logging.Handler):
+    """Within a `with`, its `emit` is given all that the tools log."""
+
+    def __enter__(self) -> Self:
+        _TOOLS.addHandler(self)
+        _TOOLS.setLevel(logging.INFO)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _TOOLS.removeHandler(self)
+        _TOOLS.setLevel(logging.NOTSET)
+
+
+class Display(Listener):
     """Give `start` and `game` to `run_tournament` as its callbacks. It shows what is logged."""
 
     def __init__(self, stream: TextIO) -> None:
@@ -37,14 +50,8 @@ class Display(logging.Handler):
         self._notices: list[str] = []
         self.started = False
 
-    def __enter__(self) -> Self:
-        _TOOLS.addHandler(self)
-        _TOOLS.setLevel(logging.INFO)
-        return self
-
     def __exit__(self, *_: object) -> None:
-        _TOOLS.removeHandler(self)
-        _TOOLS.setLevel(logging.NOTSET)
+        super().__exit__()
         if self._live:
             self._live.clear()
 
