@@ -9,7 +9,7 @@ from notation import Board, Move, NotationError, Score
 from notation.board import board_after
 
 from ..players.player import GameView
-from ..players.replies import Reply
+from ..players.replies import Line, Reply
 
 MoveParser = Callable[[Board, str], Move]
 
@@ -20,8 +20,12 @@ class Report(NamedTuple):
     nodes: int | None = None
     pv: str = ""
 
+    def line(self, board: Board, parse: MoveParser) -> Line:
+        assert self.score
+        return Line(self.score, self.depth, self.nodes, _legal_start(board, self.pv, parse))
 
-def legal_start(board: Board, text: str, parse: MoveParser) -> tuple[Move, ...]:
+
+def _legal_start(board: Board, text: str, parse: MoveParser) -> tuple[Move, ...]:
     """The moves of a line, up to the first word that is neither legal nor a move's number."""
     scratch = board.copy(stack=False)
     for word in text.split():
@@ -61,7 +65,7 @@ class UnreadReply(Reply):
             return ()
         start = Board(self._game.variant, self._game.start)
         board = board_after(start, *self._game.moves[: self._plies])
-        moves = legal_start(board, self._report.pv, self._parse)
+        moves = _legal_start(board, self._report.pv, self._parse)
         return moves if moves[:1] == (self.move,) else (self.move,)
 
     score = property(lambda self: self._report.score)

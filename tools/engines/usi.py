@@ -1,18 +1,18 @@
 """The client's side of USI, and of UCI, which differs in its words, squares and clocks."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 
 from notation import Board, Move, NotationError, Score, Side
 
 from ..players.player import GameView
-from ..players.replies import Identity, Line, Reply
+from ..players.replies import Identity, Reply
 from ..players.time_control import Clock, TimeControl, byoyomi_as_movetime
 from ..values import printable
 from .client import EngineClient
 from .info import SCORE, Reports, has_score, moves_of, number_of, place_of
 from .options import Option, read_usi_option
-from .reports import Report, UnreadReply, legal_start
+from .reports import Report, UnreadReply
 from .search import Watch, lines_of_search
 from .variant_names import variant_among
 
@@ -90,26 +90,23 @@ class UsiClient(EngineClient):
             if line.startswith("info"):
                 report = reports.add(line)
                 if watch and has_score(report):
-                    watch.hear(self._read_line(game.board, report), place_of(report))
+                    heard = self._read_report(report).line(game.board, self._parse)
+                    watch.hear(heard, place_of(report))
             elif line.startswith("bestmove"):
                 break
         words = line.split()
         self._hint = words[3] if len(words) > 3 and words[2] == "ponder" else ""
         text = words[1] if len(words) > 1 else ""
         move = None if text in _NO_MOVE else self._read_move(text)
-        read = partial(self._read_report, reports)
-        return UnreadReply(game, move, text, pipes.seconds, read, self._parse)
+        return UnreadReply(
+            game, move, text, pipes.seconds, lambda: self._read_report(reports.best()), self._parse
+        )
 
-    def _read_report(self, reports: Reports) -> Report:
-        if not (best := reports.best()):
+    def _read_report(self, report: str) -> Report:
+        if not report:
             return Report()
-        depth, nodes = number_of("depth", best), number_of("nodes", best)
-        return Report(self._score(best), depth, nodes, moves_of(best))
-
-    def _read_line(self, board: Board, report: str) -> Line:
         depth, nodes = number_of("depth", report), number_of("nodes", report)
-        moves = legal_start(board, moves_of(report), self._parse)
-        return Line(self._score(report), depth, nodes, moves)
+        return Report(self._score(report), depth, nodes, moves_of(report))
 
     def ponder(self, game: GameView) -> None:
         if not self.spec.ponder:

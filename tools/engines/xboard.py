@@ -14,7 +14,7 @@ from ..players.time_control import Clock, TimeControl, byoyomi_as_movetime
 from ..values import printable
 from .client import EngineClient
 from .options import Option, read_xboard_option
-from .reports import Report, UnreadReply, legal_start
+from .reports import Report, UnreadReply
 from .search import Watch, lines_after_stop, lines_of_search
 from .variant_names import variant_among
 
@@ -207,13 +207,9 @@ class XBoardClient(EngineClient):
         """A line of thinking, unless it ends in the mark of a bound."""
         report = None if line.endswith(("?", "!")) else _THINKING.match(line)
         if report and watch:
-            watch.hear(self._read_line(game.board, report), None)
+            # The moves are free text, often algebraic with move numbers.
+            watch.hear(self._read_report(report).line(game.board, parse_move), None)
         return report
-
-    def _read_line(self, board: Board, report: re.Match[str]) -> Line:
-        # The line is free text, often algebraic with move numbers.
-        moves = legal_start(board, report[4], parse_move)
-        return Line(self._score(int(report[2])), int(report[1]), int(report[3]), moves)
 
     def _end_game(self, side: Side, result: str) -> None:
         self._pipes.send(f"result {result} {{game over}}\nforce")

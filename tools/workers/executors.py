@@ -3,6 +3,7 @@
 import importlib
 import logging
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -52,8 +53,8 @@ def open_workers(concurrency: int | None = None, scheduler: str | None = None) -
 class Channel(NamedTuple):
     """A way for running tasks to send messages to whoever submitted them."""
 
-    connect: Callable[[], Send | None]
-    """To be called on a task's own thread. It gives None where the executor has no such way."""
+    connect: Callable[[], Send] | None
+    """To be called on a task's own thread. None where the executor has no such way."""
     is_local: bool = False
 
 
@@ -63,8 +64,6 @@ def open_channel(executor: Executor, receive: Send) -> Iterator[Channel]:
     if isinstance(executor, ThreadPoolExecutor):
         yield Channel(lambda: receive, is_local=True)
     elif hasattr(client := getattr(executor, "_client", None), "subscribe_topic"):
-        import pickle
-
         assert client
         topic = f"yokai-{os.urandom(8).hex()}"
         client.subscribe_topic(topic, lambda event: receive(pickle.loads(event[1])))
@@ -74,18 +73,12 @@ def open_channel(executor: Executor, receive: Send) -> Iterator[Channel]:
             with suppress(Exception):  # The scheduler may be what has failed.
                 client.unsubscribe_topic(topic)
     else:
-        yield Channel(_connect_nowhere)
+        yield Channel(None)
 
 
 def _connect_worker(topic: str) -> Send:
-    import pickle
-
     worker = importlib.import_module("distributed").get_worker()
     return lambda message: worker.log_event(topic, pickle.dumps(message))
-
-
-def _connect_nowhere() -> None:
-    return None
 
 
 @contextmanager

@@ -36,8 +36,8 @@ class Reporter:
 
     def note(self, reply: Reply | None, clocks: Sequence[Clock]) -> None:
         if reply is None:
-            self._send, self._notes, self._sent = self._channel.connect(), [], 0
-            self._began = time.time()
+            self._send = self._channel.connect() if self._channel.connect else None
+            self._notes, self._sent, self._began = [], 0, time.time()
         first, second = clocks
         left = (
             first.remaining if first.is_running else None,
