@@ -87,6 +87,13 @@ LISHOGI_LETTERS = {LION: "K", GIRAFFE: "R", ELEPHANT: "B", CHICK: "P", HEN: "+P"
 _FAIRY_STOCKFISH_LETTERS = {HEN: "H"}
 
 
+def betza(piece_type: PieceType) -> str:
+    """Its steps in Betza's notation, as XBoard reads them."""
+    straight = sum(0 in step for step in piece_type.steps)
+    diagonal = len(piece_type.steps) - straight
+    return {0: "", 1: "fW", 4: "W"}[straight] + {0: "", 2: "fF", 4: "F"}[diagonal]
+
+
 def letter_of(piece_type: PieceType, lishogi: bool) -> str:
     """The type's own letter, or lishogi's, which differs on 3x4 only."""
     return LISHOGI_LETTERS.get(piece_type, piece_type.letter) if lishogi else piece_type.letter

@@ -78,12 +78,8 @@ def read_move(board: BaseBoard, text: str) -> Move:
         origins = (lettered_square(word[1:3], board.variant, text),)
         move = resolve(board, Pattern(kinds, target, origins, capture="x" in word), text)
     # A kodama always promotes on this board, so a + on any other move can only be a check.
-    if text.endswith("+") and not move.promotion:
-        board._play(move)
-        is_check = board.is_check()
-        board.pop()
-        if not is_check:
-            raise malformed(text, "it neither promotes nor gives check")
+    if text.endswith("+") and not move.promotion and not board.gives_check(move):
+        raise malformed(text, "it neither promotes nor gives check")
     return move
 
 

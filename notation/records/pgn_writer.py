@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from ..board import Board
-from ..pieces import PieceType
+from ..pieces import betza
 from ..spelling import san
 from ..tree import GameTree, Node
 from ..variants import Variant
@@ -52,14 +52,8 @@ def _escaped(value: str) -> str:
 @cache
 def _variant_men(variant: Variant) -> str:
     """The pieces' steps for XBoard. The tag also tells readers that a + is a promotion."""
-    men = [f"{kind.letter}:{_betza(kind)}" for kind in variant.piece_types]
+    men = [f"{kind.letter}:{betza(kind)}" for kind in variant.piece_types]
     return ";".join(men + [man[:2].lower() + man[2:] for man in men if man.startswith("+")])
-
-
-def _betza(piece_type: PieceType) -> str:
-    straight = sum(0 in step for step in piece_type.steps)
-    diagonal = len(piece_type.steps) - straight
-    return {0: "", 1: "fW", 4: "W"}[straight] + {0: "", 2: "fF", 4: "F"}[diagonal]
 
 
 def _line(board: Board, node: Node | None, depth: int) -> Iterator[str]:

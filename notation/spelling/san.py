@@ -70,12 +70,8 @@ def read_xboard(board: BaseBoard, text: str) -> Move:
 
 def read_pychess(board: BaseBoard, text: str) -> Move:
     move = resolve(board, _pattern(text, board.variant, True), text)
-    if text.endswith("+"):
-        board._play(move)
-        is_check = board.is_check()
-        board.pop()
-        if not is_check:
-            raise IllegalMoveError(f"illegal move {quoted(text)}: it is marked as a check")
+    if text.endswith("+") and not board.gives_check(move):
+        raise IllegalMoveError(f"illegal move {quoted(text)}: it is marked as a check")
     return move
 
 

@@ -33,7 +33,7 @@ def test_each_board_is_described(xboard):
     assert xboard.ping("variant gorogoro")[:3] == [
         "setup (P....S...G.+....+Kp....s...g.+....+k) 5x6+3_shogi "
         "sgkgs/5/1ppp1/1PPP1/5/SGKGS[-] w 0 1",
-        *("piece P& fW@6", "piece S& FfW@6"),
+        *("piece P& fW@6", "piece S& fWF@6"),
     ]
 
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from notation import Board, Move, PieceType, Variant
+from notation.pieces import betza
 
 
 class Slot(NamedTuple):
@@ -21,14 +22,6 @@ _KING = (Slot(17, "King"),)
 # XBoard takes every piece up to this place for one that can promote.
 _LAST_PROMOTER = 6
 
-# Betza's notation, for sets of steps from the largest down.
-_ATOMS = (
-    ("W", {(0, -1), (0, 1), (-1, 0), (1, 0)}),
-    ("F", {(-1, -1), (1, -1), (-1, 1), (1, 1)}),
-    ("fW", {(0, -1)}),
-    ("fF", {(-1, -1), (1, -1)}),
-)
-
 
 def setup_lines(variant: Variant) -> list[str]:
     """The answer to `variant`: a `setup` line, and one `piece` line for each piece."""
@@ -37,7 +30,8 @@ def setup_lines(variant: Variant) -> list[str]:
     rows = [f"setup ({table}{table.lower()}) {size}_shogi {Board(variant).fen()}"]
     for kind in variant.piece_types:
         drops = f"@{variant.ranks}" if kind in variant.reserve_types else ""
-        rows.append(f"piece {kind.letter}& {_betza(kind)}{drops}")
+        steps = "K" if kind is variant.koropokkuru else betza(kind)
+        rows.append(f"piece {kind.letter}& {steps}{drops}")
     return rows
 
 
@@ -57,15 +51,6 @@ def _piece_table(variant: Variant) -> str:
     # A promoted piece is listed as a bare plus sign.
     letters = {slot.place: kind.letter[0] for kind, slot in piece_slots(variant).items()}
     return "".join(letters.get(place, ".") for place in range(max(letters) + 1))
-
-
-def _betza(kind: PieceType) -> str:
-    steps, text = set(kind.steps), ""
-    for name, atom in _ATOMS:
-        if atom <= steps:
-            steps -= atom
-            text += name
-    return "K" if text == "WF" else text
 
 
 def highlight(board: Board, moves: list[Move]) -> str:
