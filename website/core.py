@@ -47,7 +47,7 @@ def _compile(extension: Extension) -> Path:
     if module.exists() and module.stat().st_mtime > max(map(os.path.getmtime, inputs)):
         return module
     flags = ["-O1" if is_glue(extension) else "-O3", "-msimd128", "-fPIC", "-DNDEBUG", "-w"]
-    flags += FAST_MATHS if extension.name == AMALGAMATION else ["-fwrapv"]
+    flags += [*FAST_MATHS, "-mrelaxed-simd"] if extension.name == AMALGAMATION else ["-fwrapv"]
     compiled = module.with_suffix(".o")
     toolchain.run("emcc", "-c", *flags, f"-I{_HEADERS}", f"-I{CORE}", source, "-o", compiled)
     # A link at a higher level runs binaryen, and conda-forge's is too old for its emscripten.

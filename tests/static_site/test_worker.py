@@ -10,10 +10,11 @@ from support.benchmarks import load_benchmark
 from notation import Board
 
 web = load_benchmark("builds/web")
-# As in a browser that cannot suspend WebAssembly. Nothing is heard before the last import.
-DEAF_WORKER = """() => {
+# As in a browser that can neither suspend WebAssembly nor run its relaxed SIMD.
+OLD_WORKER = """() => {
   const address = new URL("yokai-engine.js", location.href);
-  const removal = "data:text/javascript,delete WebAssembly.Suspending";
+  const removal = "data:text/javascript,delete WebAssembly.Suspending;" +
+    "WebAssembly.validate = () => !(self.hasRefused = true)";
   const source = `import "${removal}"; import "${address}";`;
   const script = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
   const worker = new Worker(script, { type: "module" });
@@ -118,10 +119,10 @@ def test_quit_ends_the_worker_in_a_search(blank):
         engine.send("quit")
 
 
-def test_a_browser_that_cannot_pause_still_ends_an_endless_search(blank):
-    engine = web.WebEngine(blank, DEAF_WORKER)
-    engine.ask("isready", until="^readyok")
-    assert blank.workers[0].evaluate("'Suspending' in WebAssembly") is False
+def test_an_older_browser_searches_alike_and_ends_an_endless_search(blank):
+    engine = web.WebEngine(blank, OLD_WORKER)
+    assert timeless(engine.ask("bench 8", until="^Nodes/second")) == timeless(native("bench 8"))
+    assert blank.workers[0].evaluate("hasRefused && !('Suspending' in WebAssembly)")
     engine.ask("go infinite", until="^info depth 5 ")
     assert not any("bestmove" in line for line in engine.ask("isready", until="^readyok"))
     assert engine.ask("stop", until="^bestmove")[-1] != "bestmove resign"

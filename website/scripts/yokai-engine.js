@@ -72,6 +72,9 @@ async function startPython(files) {
   const env = { PYTHON_CPU_COUNT: "1", YOKAI_HOME: "/home", PYTHONPATH: PACKAGES };
   const python = await loadPyodide({ indexURL: HOME, lockFileContents, env });
   for (const name of ARCHIVES) python.unpackArchive(await files.get(HOME + name), "zip", { extractDir: PACKAGES });
+  // The amalgamation needs relaxed SIMD, as on other systems it needs AVX2.
+  if (!WebAssembly.validate(python.FS.readFile(`${PACKAGES}/usi_engine/core/amalgamation.so`)))
+    python.pyimport("os").environ.set("YOKAI_PORTABLE", "1");
   python.pyimport("importlib").invalidate_caches();
   return python;
 }

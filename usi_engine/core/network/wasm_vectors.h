@@ -35,8 +35,13 @@ static inline void store_sums_128(int32_t *sums, Totals first, Totals second, To
 }
 
 static inline Words BYTE_PRODUCTS(const uint8_t *units, const int8_t *weights) {
+#ifdef __wasm_relaxed_simd__
+    /* Units have seven bits, for which every CPU gives the same result. */
+    return wasm_i16x8_relaxed_dot_i8x16_i7x16(LOAD(weights), LOAD(units));
+#else
     return ADD(MULTIPLY(wasm_u16x8_load8x8(units), wasm_i16x8_load8x8(weights)),
                MULTIPLY(wasm_u16x8_load8x8(units + 8), wasm_i16x8_load8x8(weights + 8)));
+#endif
 }
 
 #define BITS 128
