@@ -26,7 +26,7 @@ class DrawModel(NamedTuple):
 
 
 # One for each game, as is its network. `python benchmarks/calibration.py` fits them to self-play.
-_MODELS = {"dobutsu": DrawModel(0.89, 1.1), "gorogoro": DrawModel(0.74, 1.4)}
+_MODELS = {"dobutsu": DrawModel(0.89, 1.1), "gorogoro": DrawModel(0.76, 1.6)}
 
 
 def win_draw_loss(score: Score, variant: Variant) -> tuple[int, int, int]:

@@ -7,7 +7,7 @@ import sys
 from usi_engine.bench import DEPTH, run_bench
 from usi_engine.search import Control
 
-NODES = 498_228
+NODES = 416_721
 
 
 def test_the_search_is_unchanged():

@@ -25,8 +25,9 @@ BUFFER_EXAMPLES = 2_000_000
 
 def results_of(examples: Examples) -> NDArray[np.float32]:
     """The mover's points."""
-    half_points: NDArray[np.uint8] = examples["sample"][:, FLAGS_COLUMN] >> RESULT_PLACE & 3
-    return half_points.astype(np.float32) / 2
+    half_points = examples["sample"][:, FLAGS_COLUMN] >> RESULT_PLACE & 3
+    results: NDArray[np.float32] = half_points / np.float32(2)
+    return results
 
 
 def _rows(examples: Examples) -> NDArray[np.void]:

@@ -45,6 +45,7 @@ class Network:
     def __init__(
         self, layout: Layout, width: int, neurons: int, scale: int, content: bytes, vector_bits: int
     ) -> None:
+        self.gain = 100
         if not 0 < width <= MAX_WIDTH or width % WIDTH_STEP:
             raise ValueError(f"its width must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}")
         if neurons > MAX_NEURONS:
