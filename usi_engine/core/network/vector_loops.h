@@ -42,16 +42,22 @@ LOOP void NAMED(finish_narrow)(int16_t *sums, const int16_t *base, uint8_t *unit
     STORE(units, ADD(HIGH_BYTES(MULTIPLY(low, low)), TO_HIGH_BYTES(HIGH_BYTES(MULTIPLY(high, high)))));
 }
 
+/* The words of a row that are summed in one pass over the cells. Their sums must fit the registers. */
+#ifndef NARROW_PASS
+#define NARROW_PASS HALF_STEP
+#endif
+
 LOOP void NAMED(exchange_narrow)(CHANGES, size_t width) {
-    for (size_t start = 0; start < width; start += WIDTH_STEP) {
-        Words whole[2][HALF_STEP / LANES], high[2][HALF_STEP / LANES];
+    for (size_t done = 0; done < width / 2; done += NARROW_PASS) {
+        size_t skip = done % HALF_STEP, start = 2 * (done - skip);
+        Words whole[2][NARROW_PASS / LANES], high[2][NARROW_PASS / LANES];
         for (size_t view = 0; view < count; view++)
-            FOR_EACH_PART(HALF_STEP) whole[view][part] = high[view][part] = REPEAT(0);
+            FOR_EACH_PART(NARROW_PASS) whole[view][part] = high[view][part] = REPEAT(0);
         FOR_EACH_CELL(changes) for (size_t view = 0; view < count; view++) {
             const Change *change = changes + view;
-            const int16_t *added = NARROW_ROW(change->after, start);
-            const int16_t *removed = NARROW_ROW(change->before, start);
-            FOR_EACH_PART(HALF_STEP) {
+            const int16_t *added = NARROW_ROW(change->after, start) + skip;
+            const int16_t *removed = NARROW_ROW(change->before, start) + skip;
+            FOR_EACH_PART(NARROW_PASS) {
                 ADD_TO(whole[view][part], LOAD(added + LANES * part));
                 TAKE_FROM(whole[view][part], LOAD(removed + LANES * part));
                 ADD_TO(high[view][part], HIGH_BYTES_AT(added + LANES * part));
@@ -60,9 +66,9 @@ LOOP void NAMED(exchange_narrow)(CHANGES, size_t width) {
         }
         for (size_t view = 0; view < count; view++) {
             Change change = changes[view];
-            FOR_EACH_PART(HALF_STEP) {
-                size_t word = start + LANES * part;
-                NAMED(finish_narrow)(change.sums + word, change.base + word, change.units + word + LANES * part,
+            FOR_EACH_PART(NARROW_PASS) {
+                size_t word = start + skip + LANES * part;
+                NAMED(finish_narrow)(change.sums + word, change.base + word, change.units + 2 * word - start,
                                      whole[view][part], high[view][part]);
             }
         }

@@ -44,6 +44,7 @@ static inline Words BYTE_PRODUCTS(const uint8_t *units, const int8_t *weights) {
 #endif
 }
 
+#define NARROW_PASS (HALF_STEP / 2)
 #define BITS 128
 #define TARGET
 #include "vector_loops.h"
