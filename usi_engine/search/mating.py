@@ -6,9 +6,10 @@ from ..core.worker import MATE_SCORE, Worker
 
 # A briefer search would spend too much of its time on making the solver.
 LEAST_NODES = 1500
-# The search's nodes for each of the solver's. A side that is far ahead has time to spare.
-NODES_WHEN_LEVEL = 64
-NODES_WHEN_AHEAD = 2
+# The search's nodes for each of the solver's. A side that is far ahead gives it a quick start.
+NODES_FOR_EACH = 64
+NODES_FOR_EACH_AT_FIRST = 2
+QUICK_START = 20_000
 AHEAD = 300
 
 
@@ -24,7 +25,9 @@ class MateHunt:
         nodes, score = self._worker.nodes(), self._worker.score(0)
         if self._mate is None and nodes >= LEAST_NODES:
             self._solver = self._solver or MateSolver(self._worker, self._stop_signal)
-            share = nodes // (NODES_WHEN_AHEAD if score >= AHEAD else NODES_WHEN_LEVEL)
+            share = nodes // NODES_FOR_EACH
+            if score >= AHEAD:
+                share += min(nodes // NODES_FOR_EACH_AT_FIRST, QUICK_START)
             self._mate = self._solver.solve(share, MATE_SCORE - score - 1)
 
     def better_of(self, score: int, moves: list[int]) -> tuple[int, list[int]]:
