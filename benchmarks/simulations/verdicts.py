@@ -39,7 +39,8 @@ def our_verdict(sprt: Sprt, outcomes: list[list[int]]) -> str | None:
             book.add(game)
         if book.decision:
             break
-    return book.decision
+    decision: str | None = book.decision
+    return decision
 
 
 def naive_verdict(sprt: Sprt, outcomes: list[list[int]]) -> str | None:
