@@ -67,7 +67,8 @@ def test_on_windows_a_process_runs_only_once_it_is_in_the_job(monkeypatch):
         patch.setattr(sys, "platform", "win32")
         patch.setattr(ctypes, "WinDLL", lambda *_, **__: system, raising=False)
         patch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0x200, raising=False)
-        runpy.run_path(process.__file__)["_Group"]().start(system.launch)
+        module = runpy.run_path(process.__file__, run_name=process.__name__)
+        module["_Group"]().start(system.launch)
     steps = ["launch", "AssignProcessToJobObject", "NtResumeProcess"]
     assert [name for name, *_ in system.mock_calls if name in steps] == steps
     assert system.launch.call_args.kwargs["creationflags"] & 0x4  # CREATE_SUSPENDED
@@ -102,5 +103,5 @@ def test_so_are_the_threads_that_solve_and_tune(monkeypatch):
     monkeypatch.setattr(games, "ThreadPoolExecutor", threads := Mock(side_effect=InterruptedError))
     CliRunner().invoke(main, ["solve"], catch_exceptions=False)
     with pytest.raises(InterruptedError):
-        games.run_tuning(Mock(pairs=0), Mock(), 1, Mock())
+        games.run_tuning(Mock(pairs=0), Mock(), Mock(), 1, Mock())
     assert (solver.call_args.args[1], threads.call_args.args[0]) == (3, 3)

@@ -173,7 +173,8 @@ def test_a_bad_config_file_is_explained(yokai, tmp_path, text, cause):
 @posix_only
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_no_engine_outlives_the_runner_and_no_game_is_lost(yokai, usual, out, pids, tmp_path, name):
-    number, stalled = getattr(signal, name), tmp_path / "stalled"
+    # A file of another name, which appears in the game that is cut off, would count as a change.
+    number, stalled = getattr(signal, name), tmp_path / "stalled.log"
     stall = {"fault": "stall", "at": 11, "once": stalled, "until": tmp_path / "never"}
     words = [scripted.argument("a", stubborn=True, pids=pids, **stall), B, *usual, "--rounds", 3]
     with start_match(*words, "--timeout", 60) as runner:
@@ -186,7 +187,8 @@ def test_no_engine_outlives_the_runner_and_no_game_is_lost(yokai, usual, out, pi
     scripted.wait_until(lambda: not running(pids))
     assert [game["reason"] for game in stored_games(out)] == ["max_plies"] * 3
     if name == "SIGKILL":
-        assert yokai("match", *words).exit_code == 0
+        result = yokai("match", *words)
+        assert result.exit_code == 0, result.output
         assert_each_game_once(out, rounds=3)
         scripted.wait_until(lambda: not running(pids))
 

@@ -78,7 +78,7 @@ def test_a_whole_event(cup, tmp_path):
     assert cup.run("--event", "Yōkai Cup", "--site", "Tōno") == "1.a:4 2.c:2 3.b:0"
 
     # A late entrant plays only its own games.
-    hold = tmp_path / "hold"
+    hold = tmp_path / "hold.log"  # A log's coming and going is no change to the engine.
     cup.enter("d", 5, f'env = {{ HOLD = "{hold}", AUTHOR = "Tengu" }}')
     assert cup.run() == "1.d:6 2.a:4 3.c:2 4.b:0"
     assert cup.new_pairs() == ["ad", "bd", "cd", "da", "db", "dc"]
