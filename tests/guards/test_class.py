@@ -123,8 +123,10 @@ def test_names(tmp_path):
     assert [spec.name for spec in read_entrants(tmp_path)] == ["Ren\xe9e", "al", "al.py"]
 
 
-def test_archives(tmp_path, caplog):
+def test_a_folder_is_looked_into_and_what_is_left_out_is_named(tmp_path, caplog):
     files = {"amir/work/bot.py": "", "amir/__MACOSX/bot.py": "", "amir.zip": "", "lena.zip": ""}
+    files |= {"jo/bot.js": "", "kim.ipynb": "", "sam/mybot.py": "", ".DS_Store": ""}
     [spec] = read_entrants(hand_in(tmp_path, files))
     assert (spec.name, spec.directory) == ("amir", str(tmp_path.resolve() / "amir/work"))
-    assert caplog.messages == ["warning: lena.zip is left out until it is unpacked"]
+    [warning] = caplog.messages
+    assert warning.startswith("warning: left out: jo, kim.ipynb, lena.zip, sam. ")

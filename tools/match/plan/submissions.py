@@ -17,6 +17,7 @@ from .config import engine_words, read_toml, take_version
 
 DEFAULT_MEMORY = 256
 _PROGRAM, _WORDS = "bot.py", "bot.toml"
+_WANTED = f"An entrant is a NAME.py, or an unpacked folder with a {_PROGRAM} or a {_WORDS}"
 _ORGANISERS_WORDS = ("name", "dir", "sandbox", "memory", "ponder", "timeout", *LIMIT_KEYS)
 _LARGEST_WORDS = 1 << 16
 
@@ -31,11 +32,15 @@ def read_entrants(
     One that cannot be entered is listed all the same, and forfeits with the cause.
     """
     try:
-        paths = sorted(Path(folder).resolve().iterdir(), key=lambda path: _name(path.name))
+        paths = sorted(_contents(Path(folder).resolve()), key=lambda path: _name(path.name))
     except OSError as error:
         raise MatchError(f"cannot read {folder}: {error.strerror}") from None
     specs: dict[str, EngineSpec] = {}
-    for path in filter(_is_entrant, paths):
+    others: list[str] = []
+    for path in paths:
+        if not _is_entrant(path):
+            others.append(_name(path.name))
+            continue
         name = _name(path.name if os.path.isdir(path) else path.stem)
         while name in specs or name in ("", "?"):
             name += path.suffix or "_"
@@ -45,8 +50,11 @@ def read_entrants(
             spec = EngineSpec([str(path)], defect=printable(str(error).replace(f"{path}/", "")))
         specs[name] = replace(spec, name=name, memory=memory, sandbox=sandbox, handed_in=True)
     if not specs:
-        wanted = f"no NAME.py, and no folder with a {_PROGRAM} or a {_WORDS}"
-        raise MatchError(f"{folder} holds no entrant: {wanted}")
+        raise MatchError(f"{folder} holds no entrant. {_WANTED}")
+    # Any of these may be all that somebody handed in, unless it is named after an entrant.
+    entered = tuple(f"{name}." for name in specs)
+    if left_out := [name for name in others if not name.startswith(entered)]:
+        _log.warning("warning: left out: %s. %s", ", ".join(left_out), _WANTED)
     return list(specs.values())
 
 
@@ -74,29 +82,22 @@ def _name(text: str) -> str:
 
 
 def _is_entrant(path: Path) -> bool:
-    if _is_stray(path):
-        return False
     if not os.path.isdir(path):
-        if path.suffix.lower() == ".zip" and not os.path.isdir(path.with_suffix("")):
-            _log.warning("warning: %s is left out until it is unpacked", _name(path.name))
         return path.suffix.lower() == ".py"
-    folder = _unwrapped(path)
-    if not os.access(path, os.X_OK) or any(os.path.lexists(folder / n) for n in (_PROGRAM, _WORDS)):
-        return True
-    if any(folder.glob("*.py")) or any(folder.glob("*/bot.*")):
-        _log.warning("warning: %s is left out, as it has no %s", _name(path.name), _PROGRAM)
-    return False
+    marks = (_unwrapped(path) / name for name in (_PROGRAM, _WORDS))
+    return not os.access(path, os.X_OK) or any(map(os.path.lexists, marks))
 
 
-def _is_stray(path: Path) -> bool:
-    return path.name.startswith((".", "__"))
+def _contents(folder: Path) -> list[Path]:
+    """Without strays, such as .DS_Store and __MACOSX."""
+    return [path for path in folder.iterdir() if not path.name.startswith((".", "__"))]
 
 
 def _unwrapped(folder: Path) -> Path:
     """An archive is often unpacked into a folder that holds nothing but another."""
     with suppress(OSError, ValueError):
         while True:
-            [inner] = (path for path in folder.iterdir() if not _is_stray(path))
+            [inner] = _contents(folder)
             if inner.is_symlink() or not inner.is_dir():
                 break
             folder = inner
