@@ -67,6 +67,14 @@ def test_a_gauntlet_pairs_only_the_first_engine_and_ranks_by_share():
     assert event.ranks() == [(2, 1), (0, 2), (1, 3), (3, 3)]
 
 
+@pytest.mark.parametrize(("half", "order"), [(2, [0, 1, 2, 3]), (0, [2, 1, 0, 3])])
+def test_a_gauntlets_first_engine_is_parted_from_its_equals_by_its_other_games(half, order):
+    event = Event(4, Stage("gauntlet", rounds=1))
+    event.tally.withdrawn[3] = 0
+    event.play(lambda game: 1 if 1 in game[1:3] else 2 - half if game.first else half)
+    assert event.ranks() == [(engine, rank) for rank, engine in enumerate(order, 1)]
+
+
 def test_tiebreaks_apply_in_order():
     event = Event(5, Stage(rounds=1), swap=False)
     wins = {(0, 2), (0, 3), (0, 4), (1, 0), (1, 2), (1, 3), (2, 3), (2, 4), (3, 4), (4, 1)}

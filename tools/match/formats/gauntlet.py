@@ -17,10 +17,13 @@ class Gauntlet(RoundRobin):
     def _merits(
         self, places: Sequence[Place], totals: Mapping[int, float]
     ) -> list[tuple[float, ...]]:
-        """Points would favour the engine that plays most. Against itself it would score half."""
+        """Points would favour the engine that plays most. Against itself it would score half.
 
-        def share(place: Place) -> float:
-            is_measured = place.games and place.engine != self.engines[0]
-            return place.points / place.games if is_measured else 0.5
+        Its share of all its games then parts it from those that scored half against it.
+        """
 
-        return [(share(place), *tiebreaks_of(place)) for place in places]
+        def shares(place: Place) -> tuple[float, float]:
+            share = place.points / max(place.games, 1)
+            return 0.5 if place.engine == self.engines[0] else share, share
+
+        return [(*shares(place), *tiebreaks_of(place)) for place in places]
