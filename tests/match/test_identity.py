@@ -225,6 +225,21 @@ def test_a_run_without_games_says_that_code_is_unseen(match):
     ]
 
 
+@pytest.mark.parametrize(
+    ("line", "is_seen"),
+    [
+        ('say() { printf "%s; ok\\n" "$1"; }; say hello', True),
+        ('cd "$(dirname "$0")" && exec ./own "$@"', True),
+        ('echo "bestmove $(think)"', False),
+        ("case $1 in a|b) ;; esac\nthink\ncase $2 in *) ;; esac", False),
+        ('./own; exec "${ENGINE}"', False),
+    ],
+)
+def test_a_shell_script_is_unseen_only_if_it_may_run_other_code(line, is_seen):
+    write("engine", f"{install(Path('own'), 1).read_text()}{line}\n")
+    assert (survey(EngineSpec("./engine")).unseen == []) == is_seen
+
+
 @pytest.mark.parametrize("suffix", ["", "/games.pgn"])
 @pytest.mark.parametrize(
     "other", ["cmd=./own nodes=6", "cmd=./newer", "cmd=./own option.EvalFile=secret"]

@@ -32,6 +32,7 @@ from .imports import (
     read_source,
     site_folders,
 )
+from .shell import outside_commands
 
 PROGRAM, SCRIPT = "program", "script"
 FOUND = ("module ", "file ")
@@ -212,7 +213,9 @@ class _Surveyor:
             words = _WORD.findall(text) + re.findall(r"\"([^\"\n]+ [^\"\n]+)\"", text)
             code = len(self.found.files) - len(self.found.data)
             self._take_words(words, [self._home, folder], suffix * (suffix in _OTHER_CODE))
-            if suffix in _OTHER_CODE or len(self.found.files) - len(self.found.data) == code:
+            names_code = len(self.found.files) - len(self.found.data) > code
+            commands = outside_commands(text)
+            if suffix in _OTHER_CODE or "$" in commands or (commands and not names_code):
                 self._doubt(f"{os.path.basename(path)} may run code that it does not name")
         elif is_compiled(head):
             self._follow_compiled(path)
