@@ -62,6 +62,14 @@ def test_cutechess_games_are_paired_by_their_openings(results, caplog):
     assert "left out 1 games" in caplog.text
 
 
+def test_an_sprt_of_stored_games_says_why_it_has_no_verdict(yokai, results):
+    stall = as_cutechess(2, "y", "x", "0-1", "Kc2", "White's connection stalls", "abandoned")
+    for other, code, cause in ((stall, 1, "y crashed"), (CLUB[0], 4, "count only in pairs")):
+        Path("club.pgn").write_text(CLUB[0] + other)
+        result = yokai("results", "club.pgn", "--sprt", "0,5")
+        assert result.exit_code == code and cause in result.stdout
+
+
 def test_a_mix_in_which_not_all_have_met_is_ranked_by_rating(results):
     games = [as_cutechess(1, "z", "a", "1-0", "Kc2", "Black resigns")] * 2
     Path("more.pgn").write_text("".join(games))

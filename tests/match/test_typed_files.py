@@ -162,3 +162,10 @@ def test_a_damaged_field_is_refused_with_its_line(record, damage, yokai, tmp_pat
     record.write_text("\n".join(lines) + "\n")
     result = yokai("results", record.parent, "--out", tmp_path / "report.html")
     assert result.exit_code == 1 and "games.jsonl, line 2: " in result.stderr
+
+
+@pytest.mark.parametrize("text", ["version = 1\n[defaults]\n", "Version = 1\nengine = []\n"])
+def test_a_tournament_file_of_bare_headings_is_empty(yokai, tmp_path, out, text):
+    (path := tmp_path / "event.toml").write_text(text)
+    result = yokai("match", "--config", path, "--out", out, "--nodes", 1, "--rounds", 1)
+    assert result.exit_code == 2 and "is empty" in result.stderr

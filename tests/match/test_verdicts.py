@@ -167,6 +167,13 @@ def test_names_that_look_alike_are_one_player_and_their_copies_count_once(match,
     assert [row["games"] for row in summary(yokai, "x.pgn")["standings"]] == [2, 2]
 
 
+def test_a_match_takes_only_names_that_its_pgn_keeps_apart(match, yokai):
+    twins = match(scripted.argument("Zoe\u0301"), scripted.argument("Zoé"), "--rounds", 1)
+    assert twins.exit_code == 2 and "two engines are named" in twins.stderr
+    match(scripted.argument("???"), LOSER, "--rounds", 1)
+    assert summary(yokai, "out/games.pgn")["games"] == 2
+
+
 def test_an_engine_without_games_is_shown_no_rating(match, yokai):
     match(A, LOSER, scripted.argument("idle"), "--rounds", 1, "--withdraw", "idle")
     shown = yokai("results", "out", "--out", "marks.csv").stdout

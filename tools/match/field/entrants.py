@@ -1,5 +1,6 @@
 """Who takes part in an event, and what its organiser has decided about them."""
 
+import unicodedata
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -11,6 +12,11 @@ from ..game.record import timestamp
 
 DECISIONS = ("join", "withdraw", "disqualify", "replay", "allow_changed")
 STATUS_AFTER = {"withdraw": "withdrawn", "disqualify": "disqualified", "replay": "playing"}
+
+
+def plain_name(name: str) -> str:
+    """The same for names that look the same."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def free_name(label: str, taken: Container[object]) -> str:

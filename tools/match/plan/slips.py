@@ -44,7 +44,7 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
                 if re.search(lookalike, unquoted):
                     raise MatchError(f"{path}, line {place[1]} has {cause}") from None
         raise
-    if not data.keys() - {"version"}:
+    if all(data[key] in ({}, []) for key in data if key.lower() != "version"):
         raise MatchError(f"{path} is empty: it names no engine and no setting")
     return data
 

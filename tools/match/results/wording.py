@@ -127,8 +127,13 @@ def undecided_words(results: Results) -> str:
     """What keeps an SPRT from a verdict, if anything but a lack of games."""
     if fault := results.scorebook.fault:
         return fault_words(fault)
-    if not results.decision and (repeats := results.scorebook.evidence[0, 1].repeated_pairs):
+    if results.decision:
+        return ""
+    pairing = results.pairing(*(entrant.name for entrant in results.entrants))
+    if repeats := pairing.repeated_pairs:
         return f"{repeats} pairs repeat earlier ones move for move, so give more openings"
+    if not pairing.is_paired and results.games == results.total_games:
+        return "games count only in pairs, of one opening with sides swapped"
     return ""
 
 

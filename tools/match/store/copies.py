@@ -1,18 +1,13 @@
 """Tells a copy of a game from another game that went the same way."""
 
 import hashlib
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from ..field.entrants import plain_name
 from ..game.record import GameRecord
 
 _DATE_LENGTH = len("2000-01-01")
-
-
-def plain_name(name: str) -> str:
-    """The same for names that look the same."""
-    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 class Copies:

@@ -1,13 +1,14 @@
 """Reads a game of a record file, whoever wrote it, as a match's game."""
 
+import re
 from itertools import takewhile
 
 from notation import Game, Node
 
 from ...values import printable
+from ..field.entrants import plain_name
 from ..formats import MAX_ROUNDS
 from ..game.record import FORFEIT, RESULTS, GameRecord
-from .copies import plain_name
 
 # The Termination tags of cutechess and fastchess.
 _REASONS = {
@@ -69,8 +70,8 @@ def record_of(game: Game) -> GameRecord:
 def _reason(game: Game) -> str:
     termination = tag(game, "Termination").lower()
     end = game.end()
-    # To cutechess and fastchess, that is an engine that has gone. Elsewhere it is a person.
-    if termination == "abandoned" and "disconnects" in end.comment:
+    # To cutechess and fastchess, that is an engine that has failed. Elsewhere it is a person.
+    if termination == "abandoned" and re.search("disconnects|connection stalls", end.comment):
         return "crash"
     if termination not in ("", "normal"):
         return _REASONS.get(termination, termination)
@@ -86,7 +87,9 @@ def _is_from_book(node: Node) -> bool:
 
 def tag(game: Game, name: str) -> str:
     value = printable(game.headers.get(name, "")).strip()
-    return "" if value.startswith("?") and not value.strip("?.") else value
+    is_unknown = value.startswith("?") and not value.strip("?.")
+    # An engine of our own matches is known, whatever it is called.
+    return "" if is_unknown and f"{name}Fingerprint" not in game.headers else value
 
 
 def _tags(game: Game, name: str) -> tuple[str, str]:

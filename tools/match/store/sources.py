@@ -18,7 +18,7 @@ from notation import Game, NotationError, get_variant, read_games
 from ...errors import MatchError
 from ...players.replies import Identity
 from ...values import printable
-from ..field.entrants import Entrant, Event, free_name
+from ..field.entrants import Entrant, Event, free_name, plain_name
 from ..field.identity import fingerprint, may_be_same
 from ..formats import Place
 from ..formats.format import ranked
@@ -29,7 +29,7 @@ from ..results.results import Recorded, Results
 from ..results.scorebook import Scorebook
 from ..statistics import Sprt
 from . import GAMES, PGN, SETTINGS, load_results
-from .copies import Copies, plain_name
+from .copies import Copies
 from .foreign import record_of, tag, why_uncounted
 
 _log = logging.getLogger(__name__)
@@ -287,6 +287,8 @@ class _Pool(Results):
             if game.variant != self.variant and game.moves:
                 both = f"{game.variant}, but other games are of {self.variant}"
                 raise MatchError(f"{source.path} has a game of {both}; they cannot be pooled")
+            if game.first == game.second:
+                raise MatchError(f"{source.path} has two engines named {game.first!r}")
             opening = game.sfen, game.moves[: game.opening_plies]
             partners = waiting[game.second, game.first, opening]
             chosen = next((each for each in partners if each[0] == game.round), None)
