@@ -15,7 +15,7 @@ from .spelling import parse_move
 from .variants import DEFAULT_VARIANT, Variant
 
 RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
-_BOOK = re.compile(r"[Bb]ook(?: move)?(?:,|\n|$)")
+_BOOK = re.compile(r"[Bb]ook(?: move)?(?:,|\n|$| (?:White|Black|Draw) )")
 
 
 class Node:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 DRAW, DOUBLE_FORFEIT = "1/2-1/2", "0-0"
 
 _HALF = "(?:1/2|½|0?[.,]5)"
-_DASH = r"\s{0,3}[-–—−:]\s{0,3}"
+_DASH = r"\s{0,3}[-‐‑–—−ー:]\s{0,3}"
 _SPELLINGS = {
     "1-0": f"1(?:[.,]0|F)?{_DASH}[0O](?:[.,]0|F)?",
     "0-1": f"[0O](?:[.,]0|F)?{_DASH}1(?:[.,]0|F)?",
-    DRAW: f"{_HALF}{_DASH}{_HALF}|1/2|½|0[.,]5|[Dd]raw",
+    DRAW: f"{_HALF}{_DASH}{_HALF}|1/2|½|0[.,]5|[Dd]raw|DRAW",
     DOUBLE_FORFEIT: f"0F?{_DASH}0F?",
     "*": r"\*",
 }
@@ -69,7 +69,7 @@ def split_result(text: str) -> tuple[str, str | None]:
 
 def verdict_in(comment: str) -> Verdict | None:
     """What a last comment announces, in the sentences of lishogi, cutechess and XBoard."""
-    sentence = comment.rpartition("\n")[2].strip().removeprefix("book, ")
+    sentence = comment.rpartition("\n")[2].strip().removeprefix("book").lstrip(", ")
     if _DRAWN.match(sentence):
         return Verdict(DRAW)
     match = (loses := _LOSES.match(sentence)) or _WINS.match(sentence)

@@ -14,7 +14,7 @@ MOVES_HEADING = "手数----指手---------消費時間--"
 SET_UP = "手合割"
 HEADER = re.compile(r"([^:：]{1,100})[:：](.*)")
 BRANCH = re.compile(r"変化\s*:\s*([0-9]{1,9})\s*手目?")
-SUMMARY = re.compile(r"まで\s*[0-9]+\s*手")
+SUMMARY = re.compile(r"まで[、,\s]*[0-9〇一二三四五六七八九十百]+\s*手")
 _WINNER = re.compile(r"(先手|下手|後手|上手)の?[^手]{0,6}?(勝|負|敗|(?:時間切れ|投了|反則)$)")
 _DATE = re.compile(r"([0-9?]{4})/([0-9?]{2})/([0-9?]{2})(?:\(.\))?(?: ([0-9:]{5,8}))?")
 HEADER_NAMES = {
@@ -67,6 +67,8 @@ STANDARD_CLOSINGS = {
 CLOSINGS = STANDARD_CLOSINGS | {
     "最大手数": Closing("1/2-1/2", "max_plies"),
     "引き分け": Closing("1/2-1/2"),
+    "引分け": Closing("1/2-1/2"),
+    "引分": Closing("1/2-1/2"),
     "反則": Closing("loss", "illegal_move"),
     "宣言勝ち": Closing("win"),
 }
@@ -85,13 +87,28 @@ def sum_up(draft: Draft, line: int, summary: str) -> None:
     reason = next((closing for word, closing in CLOSINGS.items() if word in summary), None)
     if match := _WINNER.search(summary):
         draft.state_result(line, ("1-0", "0-1")[SIDES_BY_NAME[match[1]] ^ (match[2] != "勝")])
+    elif result := _won_by_name(draft, summary):
+        draft.state_result(line, result)
     elif reason and reason.verdict == "1/2-1/2":
         draft.state_result(line, reason.verdict)
     elif reason and draft.presumed_result == "*":
         close(draft, reason)
+    elif "で" in summary[2:] and draft.presumed_result == "*":
+        draft.warn(line, f"ignored the unknown ending {quoted(summary)}")
     if reason and reason.termination:
         draft.headers.setdefault("Termination", reason.termination)
     draft.summary = summary
+
+
+def _won_by_name(draft: Draft, summary: str) -> str | None:
+    """Newspapers and blogs name the winner, not the side: まで31手で花子の勝ち."""
+    results = [
+        result
+        for side, result in (("White", "1-0"), ("Black", "0-1"))
+        if (name := unicodedata.normalize("NFKC", draft.headers.get(side, "")))
+        and re.search(f"{re.escape(name)}(?:さん)?の?勝", summary)
+    ]
+    return results[0] if len(results) == 1 else None
 
 
 def settle_headers(draft: Draft) -> None:

@@ -13,18 +13,20 @@ _CLOCK = r"(?:[0-9]{1,6}:){0,2}[0-9]{1,9}(?:\.[0-9]{1,9})?"
 _SCORE = r"(?P<sign>[+-]?)(?:(?P<pawns>[0-9]{1,7}\.[0-9]{1,2})|M(?P<plies>[0-9]{1,5}))"
 _DEPTH = r"(?P<depth>[0-9]{1,5})"
 _TIME = rf"(?P<time>-?{_CLOCK})"
-_END = r"(?:\s*,|(?=\s*\[%)|\s*$)"
+_VERDICT = r"(?:White|Black) (?:wins|loses|mates|resigns|disconnects|makes)|Draw by"
+_END = rf"(?:\s*,|(?=\s*\[%|\s+(?:{_VERDICT}))|\s*$)"
 _LAYOUTS = tuple(
     re.compile(rf"\s*{layout}")
     for layout in (
         # XBoard's and ours. cutechess and fastchess add an s, and write mates as M and plies.
-        rf"{_SCORE}/{_DEPTH}(?:\s+(?P<emt>\[%emt )?{_TIME}(?(emt)\]|s?))?{_END}",
+        rf"{_SCORE}/{_DEPTH}(?:,(?=\s+{_CLOCK}s{_END}))?"
+        rf"(?:\s+(?P<emt>\[%emt )?{_TIME}(?(emt)\]|s?))?{_END}",
         # Before other words, only its unit shows that a number is a time. 1.5/2 is points.
-        rf"(?![0-9]+\.[0-9]/){_SCORE}/{_DEPTH}(?:\s+{_TIME}(?P<unit>m?s))?(?:\s|{_END})",
-        # OpenBench: score, depth/selective depth, milliseconds and nodes.
-        rf"{_SCORE} {_DEPTH}/[0-9]+ (?P<milliseconds>[0-9]{{1,9}}) [0-9]+(?:\s|{_END})",
+        rf"(?![0-9]+\.[0-9]/){_SCORE}/{_DEPTH}(?:\s+{_TIME}(?P<milli>m)?s)?(?:\s|{_END})",
+        # OpenBench: score, depth/selective depth, time and nodes. `milli` always matches here.
+        rf"{_SCORE} {_DEPTH}/[0-9]+ (?P<time>-?[0-9]{{1,9}})(?P<milli> )[0-9]+(?:\s|{_END})",
         # cutechess, when the engine gave no score.
-        rf"(?:/{_DEPTH} )?{_TIME}s{_END}",
+        rf"(?:/{_DEPTH} )?{_TIME}(?P<milli>m)?s{_END}",
     )
 )
 _COMMAND = re.compile(
@@ -40,10 +42,8 @@ def read_notes(comment: str) -> tuple[list[tuple[StepKind, Any]], str]:
         fields = match.groupdict()
         if (evaluation := _read_evaluation(fields)) != Evaluation():
             notes.append(("evaluation", evaluation))
-        if milliseconds := fields.get("milliseconds"):
-            notes.append(("seconds", int(milliseconds) / 1000))
-        elif fields["time"]:
-            notes.append(("seconds", _read_seconds(fields["time"], fields.get("unit") == "ms")))
+        if fields["time"]:
+            notes.append(("seconds", _read_seconds(fields["time"], bool(fields.get("milli")))))
         comment = comment[match.end() :]
     if "[%" not in comment:
         return notes, comment

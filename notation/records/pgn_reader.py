@@ -8,7 +8,7 @@ from ..errors import NotationError, quoted
 from ..spelling import looks_like_a_move
 from .algebraic import PYCHESS, XBOARD, leave_dialect_open
 from .draft import Draft, NumberedLines, check_nesting
-from .endings import RESULT, plain_word, result_of, split_result
+from .endings import RESULT, plain_word, result_in_header, result_of, split_result
 from .glyphs import split_glyphs
 from .headers import settle_variant, usual_spelling
 from .pgn_notes import read_notes
@@ -20,7 +20,7 @@ UNKNOWN = ("?", "????.??.??")
 _TAG = re.compile(r'\s*\[\s*(\w[\w+#=:-]*)\s*"((?:[^"\\]|\\.)*+)"\s*\]')
 # XBoard does not escape the quotes and backslashes in a name.
 _UNESCAPED_TAG = re.compile(TAG_START.pattern + r'(.*)["”]\s*\]\s*$')
-_TOKEN = re.compile(rf"\{{[^}}]*\}}?|;.*|[()]|{RESULT}(?![^\s{{();])|\$?[^\s{{();$]+|\$")
+_TOKEN = re.compile(rf"\{{[^}}]*\}}?|;.*|[()]|{RESULT}(?![^\s{{();\[])|\$?[^\s{{();$]+|\$")
 NUMBERED = re.compile(r"\s*\d+\s*[.．]")
 _FIRST_MOVE = re.compile(r"\s*1\.(?!\.)")
 _MOVE_NUMBER = re.compile(r"[0-9]*\.+|(?!0000)[0-9]+$")
@@ -83,7 +83,7 @@ class _Parser:
         self.number = 0
         self.in_moves = False
         self.next_games_line: tuple[int, str] | None = None
-        """Met in the search for the end of a comment."""
+        """Met in the search for the end of a comment, or after a result."""
 
     def begins_a_game(self, text: str) -> bool:
         draft = self.draft
@@ -99,9 +99,9 @@ class _Parser:
     def _repeats_the_tags(self, name: str) -> bool:
         """Whether the tag begins the next of several games that have no moves."""
         seen = self.draft.header_lines
-        if name not in seen:
-            return False
         is_whole = len(seen.keys() & {"White", "Black", "Result"}) > 1
+        if name not in seen:
+            return name == "Event" and self.after_blank and is_whole and "Result" in seen
         return self.after_blank or (is_whole and name in (next(iter(seen)), "White"))
 
     def read_line(self, number: int, text: str) -> None:
@@ -149,6 +149,10 @@ class _Parser:
                     self._add_comment(comment)
                 elif token[0] == ";":
                     steps.append(("comment", self.number, token[1:].removeprefix(" ")))
+                elif self.draft.result and TAG_START.match(match.string, match.start()):
+                    # Files were joined, and the first had no line break at its end.
+                    self.next_games_line = self.number, match.string[match.start() :]
+                    break
                 elif self.draft.result and _is_remark(rest := match.string[match.start() :]):
                     self._add_comment(rest)  # As in 1-0 (forfeit).
                     break
@@ -201,6 +205,9 @@ class _Parser:
     def _add_word(self, token: str) -> None:
         draft = self.draft
         word, result = _read_word(token)
+        # A game that was never played may repeat its tag's +/-, which elsewhere is a glyph.
+        if not draft.moves and token == draft.headers.get("Result") and result_in_header(token):
+            word, result = "", result_in_header(token)
         if draft.result and (word or not result):
             raise draft.error(self.number, f"found {quoted(token)} after the result")
         if draft.add_move(self.number, word):

@@ -18,7 +18,7 @@ DRAW = "1/2-1/2"
 MATE = '[Variant "gorogoro"]\n[FEN "4k/2G2/4G/5/5/K4[GP] w 0 1"]\n'
 SPELLINGS = [
     *((text, "1-0") for text in ("1 - 0", "1:0", "1–0", "１－０", "1-O", "1.0-0.0", "1F-0F")),
-    *((text, "0-1") for text in ("0 - 1", "0 : 1", "0—1")),
+    *((text, "0-1") for text in ("0 - 1", "0 : 1", "0—1", "0‑1", "0ー1")),
     *((text, DRAW) for text in ("1/2", "½", "½-½", "½ : ½", "0.5-0.5", "1/2 - 1/2", "draw")),
 ]
 
@@ -81,6 +81,25 @@ def test_games_that_are_only_tags(first_tag):
     assert not any(game.warnings for game in found)
 
 
+def test_a_game_of_only_tags_takes_none_from_the_next():
+    tags = '[White "ash"]\n[Black "fir"]\n[Result "1-0"]\n\n'
+    first, second = parse_games(f'{tags}[Event "Cup"]\n{PGN}{tags}1. Cxb3 1-0')
+    assert "Event" not in first.headers
+    assert (second.headers["Event"], second.variant.name) == ("Cup", "dobutsu")
+
+
+@pytest.mark.parametrize(("text", "result"), [("+:-", "1-0"), ("-/+", "0-1"), ("--", "*")])
+def test_an_arbiters_result_in_place_of_the_moves(text, result):
+    game = read(f'{PGN}[Result "{text}"]\n\n{text}\n')
+    assert (game.result, game.comment, len(game.warnings)) == (result, "", result == "*")
+
+
+@pytest.mark.parametrize("result", ["1-0", "*", "1/2-1/2 "])
+def test_files_joined_with_no_line_break(result):
+    games = parse_games(f"{PGN}\n1. Cxb3 Exb3 {result}" * 3)
+    assert [(moves_of(game), game.result) for game in games] == [(TWO_PLIES, result.strip())] * 3
+
+
 @pytest.mark.parametrize("result", ["0-0", "0 - 0", "0:0"])
 def test_a_double_forfeit_gives_no_points_and_costs_no_other_game(result):
     played = '[Round "1"]\n\n1. Cxb3 {resigns} 1-0\n\n'
@@ -138,6 +157,8 @@ def test_csa_headers_and_times():
         ("まで2手で後手の時間切れ", ("1-0", "time")),
         ("まで2手で先手投了で後手勝ち", ("0-1", "resign")),
         ("まで2手で後手の勝ち", ("0-1", None)),
+        ("まで、二手で後手の勝ち", ("0-1", None)),
+        ("まで2手で引分", (DRAW, None)),
         ("まで2手で持将棋", (DRAW, "impasse")),
         ("まで2手で中断", ("*", None)),
         ("* Gote resigns.", ("1-0", "resign")),
@@ -150,6 +171,13 @@ def test_csa_headers_and_times():
 def test_kif_endings_in_sentences(closing, ending):
     game = read(KIF + closing)
     assert (moves_of(game), ending_of(game), game.warnings) == (TWO_PLIES, ending, [])
+
+
+@pytest.mark.parametrize("moves", [KIF, "▲B2ひよこ△同ぞう\n"])
+@pytest.mark.parametrize(("name", "result"), [("花子", "1-0"), ("太郎さん", "0-1"), ("名人", "*")])
+def test_a_summary_that_names_the_winner(moves, name, result):
+    game = read(f"先手：花子\n後手：太郎\n{moves}まで2手で{name}の勝ち")
+    assert (game.result, len(game.warnings)) == (result, result == "*")
 
 
 @pytest.mark.parametrize("head", ["", "手合割：ごろごろ将棋\n"])

@@ -18,6 +18,12 @@ START = "gle/1c1/1C1/ELG[] w - -"
         ("+0.12/9 35ms", (12, None, 9), 0.035, ""),
         ("+0.12 9/14 25 4100", (12, None, 9), 0.025, ""),
         ("-M4 9/14 25 4100, Black mates", (None, -4, 9), 0.025, "Black mates"),
+        ("+0.12 9/14 -2 4100", (12, None, 9), 0, ""),
+        ("+0.12/9, 0.035s", (12, None, 9), 0.035, ""),
+        ("+0.12/9, 2 kodama up", (12, None, 9), None, "2 kodama up"),
+        ("0.5s White loses on time", None, 0.5, "White loses on time"),
+        ("/5 0.10s Draw by adjudication", (None, None, 5), 0.1, "Draw by adjudication"),
+        ("12ms", None, 0.012, ""),
         ("0.003s", None, 0.003, ""),
         ("0s, White loses on time", None, 0, "White loses on time"),
         ("/5 0.10s", (None, None, 5), 0.1, ""),
@@ -33,7 +39,10 @@ def test_an_engines_comment(comment, evaluation, seconds, rest):
 
 @pytest.mark.parametrize(
     ("comment", "is_book"),
-    [("book", True), ("book, Black loses on time", True), ("books say so", False), ("", False)],
+    [
+        *((f"book{rest}", True) for rest in ("", ", Black loses on time", " Black loses on time")),
+        *((text, False) for text in ("books say so", "book says so", "")),
+    ],
 )
 def test_a_book_move(comment, is_book):
     assert read(f"1. Cxb3 {{{comment}}} 1-0").next().is_book is is_book
