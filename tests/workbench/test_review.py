@@ -53,6 +53,7 @@ def opening():
         (Score(mate=-10), Score(-200), False, ("blunder", False, True)),
         (Score(mate=-22), Score(mate=-70), True, ("mistake", False, False)),
         (Score(mate=-60), Score(mate=-70), True, ("inaccuracy", False, False)),
+        (Score(mate=-72), Score(mate=-76), True, ("inaccuracy", False, False)),
         (Score(mate=-76), Score(mate=-78), True, (None, False, False)),
         (Score(mate=19), Score(mate=9), True, ("inaccuracy", False, False)),
         (Score(mate=25), Score(mate=21), True, (None, False, False)),

@@ -78,6 +78,14 @@ def test_the_table_teaches_in_a_game_that_is_lost_from_the_start(table_home, mon
     assert exposing["reason"]["line"] == ["2d1c", "2b1c"]
 
 
+def test_a_game_that_was_never_played_gains_no_moves(yokai):
+    study = '[White "study"]\n[FEN "4k/5/3PP/5/5/K4[G] w 0 1"]'
+    tags = ('[Result "0-0"]', '[White "ash"]\n[Black "fir"]', study)
+    Path("x.pgn").write_text("".join(f'[Variant "gorogoro"]\n{each}\n\n*\n\n' for each in tags))
+    assert yokai("analyse", "x.pgn", "--out", "y.pgn", "--depth", 1).exit_code == 0
+    assert [bool(game.variations) for game in read_games("y.pgn")] == [False, False, True]
+
+
 def test_a_game_is_judged_alike_alone_after_others_and_beside_others(reviews):
     write_games("games.pgn", random_games(6))
     together = reviews("games.pgn", "--nodes", 1500)

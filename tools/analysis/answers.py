@@ -25,9 +25,11 @@ class Lines(NamedTuple):
         return data.position_json(self.game, self.board, self.lines, self.exact)
 
     def annotate(self, *, in_place: bool) -> dict[Node, Fault]:
-        """A game that was decided without a move is no position to play on from."""
-        if self.game.result == "*":
-            annotation.add_lines(self.game, self.lines)
+        """A game that ended without a move, or is yet to be played, must not gain moves."""
+        game = self.game
+        is_pairing = "White" in game.headers and self.board.sfen() == game.variant.start_sfen
+        if game.result == "*" and "Termination" not in game.headers and not is_pairing:
+            annotation.add_lines(game, self.lines)
         return {}
 
 

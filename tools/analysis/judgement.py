@@ -25,7 +25,8 @@ JUDGEMENTS = _BLUNDER, _MISTAKE, _INACCURACY = (
     Judgement("inaccuracy", "inaccuracies", 0.05, "?!", 6),
 )
 # Where the table says that the result stands, a fault is measured in plies: so many of them,
-# which are also such a share of the longer line.
+# which are also such a share of the longer line. A loser's slip needs no share, or a long defence
+# could be given up a little at a time with no fault.
 _SLIP_PLIES, _SLIP_SHARE = 4, 0.2
 _COLLAPSE_PLIES, _COLLAPSE_SHARE = 10, 0.5
 
@@ -96,9 +97,9 @@ class MoveReview(NamedTuple):
             return None
         plies, is_lost = self.plies_lost, loses(self.best.score)
         share = plies / max(plies_left(self.best.score), plies_left(self.played.score))
-        if is_lost and plies >= _COLLAPSE_PLIES:
-            return _MISTAKE if share >= _COLLAPSE_SHARE else _INACCURACY
-        return _INACCURACY if plies >= _SLIP_PLIES and share >= _SLIP_SHARE else None
+        if is_lost and plies >= _COLLAPSE_PLIES and share >= _COLLAPSE_SHARE:
+            return _MISTAKE
+        return _INACCURACY if plies >= _SLIP_PLIES and (is_lost or share >= _SLIP_SHARE) else None
 
     def _exposes_koropokkuru(self) -> bool:
         board = board_after(self.board, self.move)
