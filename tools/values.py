@@ -2,6 +2,9 @@
 
 import math
 import re
+import shlex
+import subprocess
+import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -10,6 +13,11 @@ from .errors import MatchError
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True}
 _SWITCHES |= {"false": False, "no": False, "off": False, "0": False}
 _MAX_SECONDS = 1e6
+
+
+def command_line(*words: str) -> str:
+    """As this system's shell wants it typed."""
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def parse_integer(text: str) -> int:

@@ -169,7 +169,7 @@ def test_names_that_look_alike_are_one_player_and_their_copies_count_once(match,
 
 def test_a_match_takes_only_names_that_its_pgn_keeps_apart(match, yokai):
     twins = match(scripted.argument("Zoe\u0301"), scripted.argument("Zoé"), "--rounds", 1)
-    assert twins.exit_code == 2 and "two engines are named" in twins.stderr
+    assert twins.exit_code == 1 and "two engines are named" in twins.stderr
     match(scripted.argument("???"), LOSER, "--rounds", 1)
     assert summary(yokai, "out/games.pgn")["games"] == 2
 

@@ -4,8 +4,6 @@ import json
 import os
 import re
 import shlex
-import subprocess
-import sys
 from abc import abstractmethod
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -21,7 +19,7 @@ from ..players.player import GameView
 from ..players.replies import Identity, Reply
 from ..players.spec import PYTHON, EngineSpec, find_script
 from ..players.time_control import Clock, TimeControl
-from ..values import printable
+from ..values import command_line, printable
 from . import client
 from .client import EngineClient
 from .options import Option
@@ -98,8 +96,7 @@ class BotClient(EngineClient):
         if game.moves:
             words += ["--moves", " ".join(map(_usi, game.moves))]
         words += ["--seconds", f"{seconds:f}".rstrip("0").rstrip(".")]
-        join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-        return [*lines, f"To see it again: {printable(join(words))}"]
+        return [*lines, f"To see it again: {printable(command_line(*words))}"]
 
     def _words(self) -> str:
         """Variables are left out, as they may hold secrets."""

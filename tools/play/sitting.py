@@ -1,7 +1,6 @@
 """One sitting at the board: the game, who plays which side, and the commands."""
 
 import os
-import shlex
 from collections.abc import Callable, Collection
 from datetime import date
 from typing import NamedTuple
@@ -20,6 +19,7 @@ from ..analysis.judgement import MoveReview, turning_point
 from ..analysis.review import review_backwards
 from ..analysis.wording import reason_text, score_text
 from ..engines import EngineClient, EngineError
+from ..values import command_line
 from . import texts
 
 # For each move of a review: enough to see what a person overlooks, and a whole game in a moment.
@@ -83,7 +83,7 @@ class Sitting:
             self._say("")
         if self._board.move_stack and self._state() != self._kept:
             option = (
-                f"--engine {shlex.quote(self._guest.words)}"
+                f"--engine {command_line(self._guest.words)}"
                 if self._guest
                 else f"--level {self._level}"
             )

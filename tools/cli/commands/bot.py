@@ -24,6 +24,7 @@ from ...match import GameRecord
 from ...match.console.display import Listener
 from ...match.console.lessons import Lessons
 from ...players.spec import EngineSpec, parse_engines
+from ...values import command_line
 from ..shared.entrants import entrant_options, hand_back, with_entrants
 from ..shared.errors import usage_errors
 from ..shared.limits import limit_options, limited_engine, read_limit
@@ -53,8 +54,7 @@ def new(file: Path) -> None:
             stream.write(starter)
     except FileExistsError:
         raise click.ClickException(f"{file} exists already, and is left as it is") from None
-    word = f'"{file}"' if " " in str(file) else file
-    click.echo(f"Wrote {file}. To see how strong it is:\nyokai bot grade {word}")
+    click.echo(f"Wrote {file}. To see how strong it is:\nyokai bot grade {command_line(str(file))}")
 
 
 @command.command()

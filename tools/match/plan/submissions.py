@@ -2,7 +2,6 @@
 
 import logging
 import os
-import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,6 +12,7 @@ from ...errors import EngineError, MatchError
 from ...players.spec import EngineSpec, find_sandbox, spec_from_settings
 from ...players.time_control import LIMIT_KEYS
 from ...values import printable
+from ..field.entrants import plain_name
 from .config import engine_words, read_toml, take_version
 
 DEFAULT_MEMORY = 256
@@ -78,7 +78,7 @@ def check_sandboxes(specs: Sequence[EngineSpec], folder: str | os.PathLike[str])
 
 def _name(text: str) -> str:
     """macOS writes an accent apart from its letter."""
-    return printable(unicodedata.normalize("NFC", text)).strip()
+    return plain_name(printable(text))
 
 
 def _is_entrant(path: Path) -> bool:

@@ -10,7 +10,7 @@ from ...errors import EngineError, MatchError
 from ...players.replies import NAMELESS
 from ...players.spec import EngineSpec
 from ...values import printable
-from ..field.entrants import STATUS_AFTER, Decision, Entrant, free_name
+from ..field.entrants import STATUS_AFTER, Decision, Entrant, free_name, plain_name
 from ..field.identity import TERMS, carried_over, changes_of_program
 from ..field.survey import Survey
 from ..formats import FORMATS
@@ -117,8 +117,13 @@ class Admission:
         names = [entrant.name for entrant in entrants] + [s.name for s in newcomers if s.name]
         for name, order in self._ordered.items():
             if name not in names:
-                choices = ", ".join(map(repr, names)) or "not named"
-                raise MatchError(f"cannot {order} {name!r}: the engines are {choices}")
+                choices = ", ".join(map(repr, names))
+                cause = f"the engines are {choices}" if names else f"{self._folder} has none yet"
+                raise MatchError(f"cannot {order} {name!r}: {cause}")
+        # A PGN could not keep look-alikes apart.
+        for spec in newcomers:
+            if spec.name and [*map(plain_name, names)].count(plain_name(spec.name)) > 1:
+                raise MatchError(f"two engines are named {spec.name!r}")
         for index, old in enumerate(entrants):
             if index not in known.values() and self._status(old.name) == "playing":
                 raise MatchError(
