@@ -33,7 +33,7 @@ test: setup $(VENV)/test.extra
 
 test-browser: setup $(VENV)/test.extra $(VENV)/browser.extra
 	@command -v chromium > /dev/null || { echo "chromium is missing: install Debian's" >&2; exit 1; }
-	$(BIN)/python -m pytest tests/browser
+	$(BIN)/python -m pytest --numprocesses=2 --dist=loadfile tests/browser
 
 # docs/site.md says what these two need.
 site: setup $(VENV)/site.extra
