@@ -1,7 +1,8 @@
-"""Random playouts from Python on `FastBoard` and on `Board`: the same games, in turns."""
+"""Random playouts from Python on `FastBoard` and on `Board`: in turns, for equal times."""
 
 import time
 from random import Random
+from statistics import median
 
 import click
 
@@ -9,28 +10,29 @@ from notation import Board
 from usi_engine import FastBoard
 
 
-def plies_a_second(start: Board | FastBoard, games: int, seed: int) -> float:
+def plies_a_second(start: Board | FastBoard, seconds: float, seed: int) -> float:
     choose, plies = Random(seed).choice, 0
-    started = time.process_time()
-    for _ in range(games):
+    started = time.perf_counter()
+    while (elapsed := time.perf_counter() - started) < seconds:
         board = start.copy()
         while not board.is_game_over():
             board.push(choose(board.legal_moves))
         plies += len(board.move_stack)
-    return plies / (time.process_time() - started)
+    return plies / elapsed
 
 
 @click.command(help=__doc__)
-@click.option("--games", default=200, show_default=True, help="In each round.")
+@click.option("--seconds", default=0.25, show_default=True, help="For each board in each round.")
 @click.option("--rounds", default=5, show_default=True)
-def main(games: int, rounds: int) -> None:
+def main(seconds: float, rounds: int) -> None:
     for variant in ("dobutsu", "gorogoro"):
         boards = Board(variant), FastBoard(Board(variant))
-        speeds = [[plies_a_second(each, games, seed) for each in boards] for seed in range(rounds)]
-        slow, fast = map(max, zip(*speeds, strict=True))
+        speeds = [[plies_a_second(each, seconds, n) for each in boards] for n in range(rounds)]
+        slow, fast = map(median, zip(*speeds, strict=True))
+        ratios = sorted(quick / plain for plain, quick in speeds)
         click.echo(
             f"{variant}: Board {slow:,.0f} plies a second, FastBoard {fast:,.0f} "
-            f"({fast / slow:.1f} times)"
+            f"({median(ratios):.1f} times, {ratios[0]:.1f} to {ratios[-1]:.1f})"
         )
 
 
