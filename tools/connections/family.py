@@ -60,11 +60,21 @@ class Family:
                 times = process.cpu_times()
                 self._seconds[pid] = times.user + times.system
                 with_children += sum(times[:4])
-                memory += process.memory_info().rss + _memory_files(pid)
+                memory += process.memory_info().rss
         # The first misses children that lived between two looks, the second those not waited for.
         seen = self._seconds_of_the_dead + sum(self._seconds.values())
         self._total_seconds = max(self._total_seconds, seen, with_children)
         return Usage(self._total_seconds, memory)
+
+    def memory_files(self) -> int:
+        """What is written to a file made by `memfd_create` is in nobody's resident memory."""
+        total = 0
+        for pid in self._members if sys.platform == "linux" else ():
+            with contextlib.suppress(OSError), os.scandir(f"/proc/{pid}/fd") as files:
+                for file in files:
+                    if os.readlink(file).startswith("/memfd:"):
+                        total += 512 * file.stat().st_blocks
+        return total
 
     def shared_twice(self) -> int:
         """How much of the measured memory is pages that are shared. Slow; 0 outside Linux."""
@@ -89,17 +99,6 @@ class Family:
         with contextlib.suppress(psutil.Error):
             while last and last.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
                 time.sleep(0.002)
-
-
-def _memory_files(pid: int) -> int:
-    """What a process writes to a file made by `memfd_create` is in nobody's resident memory."""
-    total = 0
-    if sys.platform == "linux":
-        with contextlib.suppress(OSError), os.scandir(f"/proc/{pid}/fd") as files:
-            for file in files:
-                if os.readlink(file).startswith("/memfd:"):
-                    total += 512 * file.stat().st_blocks
-    return total
 
 
 class _Census:

@@ -75,7 +75,12 @@ class Warden:
     def take_usage(self) -> Usage:
         """The processor time and the most memory since this was last called."""
         with self._lock:
-            self.look()
+            if self._guards or not self._looked:
+                self.look()
+            elif not self._has_ended:
+                # Seeking its children costs as much as several moves, and the patrol does that.
+                self._seconds, self.memory = self._family.measure()
+                self._peak = max(self._peak, self.memory)
             usage = Usage(self._seconds - self._counted_seconds, self._peak)
             self._counted_seconds, self._peak, self._stolen_seconds = self._seconds, 0, 0
             return usage
@@ -96,6 +101,8 @@ class Warden:
                 if len(self._family) > MOST_PROCESSES:
                     break
             seconds, self.memory = self._family.measure()
+            if self._guards:
+                self.memory += self._family.memory_files()
             if self._was_paused and seconds > self._seconds:
                 self._stolen_seconds += seconds - self._seconds
                 self._family.tell(psutil.Process.suspend)

@@ -117,10 +117,10 @@ def _watching_exits(
     try:
         yield
     finally:
-        before = {name: survey(each.spec, with_ours=False) for name, each in field.items()}
+        before = {name: survey(each.spec, is_quick=True) for name, each in field.items()}
         pool.close()
         for name, (spec, watch) in field.items():
-            watch.see_exit(before[name], survey(spec, with_ours=False))
+            watch.see_exit(before[name], survey(spec, is_quick=True))
             with writing_to(stored.path):
                 stored.note_writing(name, watch.entrant)
 
@@ -170,7 +170,7 @@ def _play(
             with writing_to(stored.path):
                 try:
                     record, (spec, watch) = future.result(), field[name]
-                    changes = watch.changes(survey(spec, with_ours=False))
+                    changes = watch.changes(survey(spec, is_quick=True))
                     stored.note_writing(name, watch.entrant)
                     if changes:
                         raise EngineError(f"it changed while it was graded ({changes})")

@@ -155,7 +155,7 @@ def _play_pair(
             words = " ".join(f"{name}={value}" for name, value in values.items())
             return _Pair(fault=f"{game.detail}, with {words}")
         lead += 2 * points - 1
-    return _Pair(lead, survey=survey(engine, with_ours=False))
+    return _Pair(lead, survey=survey(engine, is_quick=True))
 
 
 def _with(spec: EngineSpec, values: Mapping[str, float]) -> EngineSpec:

@@ -68,7 +68,7 @@ def _reads(parameter: click.Parameter, word: str, target: Path) -> bool:
         from ...players.spec import EngineSpec
 
         with suppress(MatchError):
-            paths += map(Path, survey(EngineSpec.parse(word), with_ours=False).paths)
+            paths += map(Path, survey(EngineSpec.parse(word), is_quick=True).paths)
     with suppress(OSError, ValueError):
         if word == "-":
             return target.is_file() and os.path.samestat(

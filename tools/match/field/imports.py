@@ -5,6 +5,7 @@ import glob
 import importlib.util
 import os
 import sys
+import time
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -22,6 +23,8 @@ _IMPORTERS = ("import_module", "__import__", "run_module")
 _SUFFIXES = (".py", *EXTENSION_SUFFIXES, ".pyc")
 _LONGEST_NAME = 250
 _SITES = ("lib/python3*/*-packages", "local/lib/python3*/*-packages", "Lib/site-packages")
+# When each build was last looked at, and its digest.
+_builds: dict[Path, tuple[float, str]] = {}
 
 
 class Source(NamedTuple):
@@ -79,12 +82,17 @@ def _outputs(call: ast.Call) -> list[ast.expr]:
     return []
 
 
-def engine_digest(roots: Sequence[str]) -> str:
-    """Of a whole build of our engine, networks included: the first there, or else this one."""
+def engine_digest(roots: Sequence[str], patience: float = 0) -> str:
+    """Of a whole build of our engine, networks included: the first there, or else this one.
+
+    Listing its files takes as long as a fast game, so a digest `patience` seconds old will do.
+    """
     found, own = module_files(ENGINE, roots), importlib.util.find_spec(ENGINE)
     origin = Path(found[0][1] if found else (own and own.origin) or "")
-    is_package = origin.name == "__init__.py"
-    return folder_digest(sorted(origin.parent.glob("**/*")) if is_package else [origin])
+    if origin not in _builds or time.monotonic() - _builds[origin][0] >= patience:
+        paths = sorted(origin.parent.glob("**/*")) if origin.name == "__init__.py" else [origin]
+        _builds[origin] = time.monotonic(), folder_digest(paths)
+    return _builds[origin][1]
 
 
 def library_digest(name: str, sites: Sequence[str]) -> str:

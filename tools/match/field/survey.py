@@ -56,6 +56,7 @@ _NO_WORDS = re.compile(r"(?m)(^|\s)#.*$|>>?\s*(\"[^\"]*\"|\S+)|%~dp0")
 _WORD = re.compile(r"[^\s\"'`;&|()<>{},=]+")
 _LONGEST_SCRIPT = 200_000
 _MOST_FILES = 2000
+_PATIENCE_SECONDS = 5
 # Match folders of version 2 ignored these files of a folder, and sampled large files.
 _IGNORED_BEFORE = re.compile(r"(?<![A-Za-z])(log|LOG)|Log|(?i:logfile|trace|debug)")
 
@@ -73,16 +74,16 @@ class Survey:
     """The digests that folders of version 2 took in another way."""
 
 
-def survey(spec: EngineSpec, *, with_ours: bool = True) -> Survey:
-    """Quick, unless a file has changed. Our own package is not, so it can be left out."""
+def survey(spec: EngineSpec, *, is_quick: bool = False) -> Survey:
+    """A quick one leaves out our own package, and may be late to see a change in another build."""
     if spec.handed_in and spec.sandbox:
         return _survey_in_sandbox(spec)
-    surveyor = _Surveyor(spec)
+    surveyor = _Surveyor(spec, is_quick)
     with suppress(EngineError):
         if spec.function:
             surveyor.take_function(spec.function)
         else:
-            surveyor.take_command(find_command(spec), with_ours)
+            surveyor.take_command(find_command(spec))
     surveyor.take_settings()
     return surveyor.found
 
@@ -105,7 +106,8 @@ def given_values(
 
 
 class _Surveyor:
-    def __init__(self, spec: EngineSpec) -> None:
+    def __init__(self, spec: EngineSpec, is_quick: bool) -> None:
+        self._is_quick = is_quick
         self.found, self._spec = Survey(), spec
         self._home = os.path.abspath(spec.directory or os.path.dirname(find_bot_file(spec)))
         self._taken: set[str] = set()
@@ -113,9 +115,9 @@ class _Surveyor:
         search_path = spec.environment.get("PYTHONPATH", os.environ.get("PYTHONPATH", ""))
         self._search_path = [self._path(each) for each in search_path.split(os.pathsep) if each]
 
-    def take_command(self, command: list[str], with_ours: bool) -> None:
+    def take_command(self, command: list[str]) -> None:
         if _is_ours(command):
-            if with_ours:
+            if not self._is_quick:
                 roots = [*[self._home] * (command[1:2] == ["-m"]), *self._search_path]
                 self.found.files[PROGRAM] = engine_digest(roots)
             return
@@ -298,7 +300,8 @@ class _Surveyor:
         if top == ENGINE:
             installed = (*site_folders(self._interpreter), *edited_folders(self._interpreter))
             if (role := f"module {top}") not in self.found.files:
-                self.found.files[role] = engine_digest([*near, *installed])
+                patience = _PATIENCE_SECONDS * self._is_quick
+                self.found.files[role] = engine_digest([*near, *installed], patience)
         if top in LIBRARIES and not (top in sys.stdlib_module_names and module_files(top, near)):
             return
         for root in (*near, *edited_folders(self._interpreter)):

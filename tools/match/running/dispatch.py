@@ -141,7 +141,7 @@ class Dispatcher:
         return bool(results.decision or reason)
 
     def _surveys(self) -> dict[str, Survey]:
-        return {name: survey(self._specs[name], with_ours=False) for name in self._watches}
+        return {name: survey(self._specs[name], is_quick=True) for name in self._watches}
 
     def _names(self, fixture: Fixture) -> list[str]:
         return [self._results.entrants[engine].name for engine in (fixture.first, fixture.second)]

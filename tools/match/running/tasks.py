@@ -70,7 +70,7 @@ def play_for_runner(
 ) -> Played:
     record = run_game_in(pool or process_pool(), task, reporter, forfeits=forfeits)
     specs = () if record.reason == FORFEIT else (task.first, task.second)
-    return Played(record, [survey(spec, with_ours=False) for spec in specs], reporter.finish())
+    return Played(record, [survey(spec, is_quick=True) for spec in specs], reporter.finish())
 
 
 class Examination(NamedTuple):
@@ -96,7 +96,7 @@ def examine(
         return Examination(spec, survey=before, error=str(error))
     if before.data:
         pool.close_idle()  # It may write as it ends.
-    after = survey(spec, with_ours=False)
+    after = survey(spec, is_quick=True)
     found = replace(after, files=before.files | after.files)
     return Examination(started, identity, found, rewritten(before, after))
 
