@@ -207,9 +207,10 @@ def test_a_table_that_cannot_be_allocated_leaves_the_old_one():
 
 def test_an_unsettled_search_gets_more_time():
     parameters = default_parameters()
-    settled = target_share(parameters, 0.95, [20, 20, 20])
-    assert settled < target_share(parameters, 0.3, [20, 20, 20])
-    assert settled < target_share(parameters, 0.95, [20, 20, -80])
+    settled = target_share(parameters, 0.95, [20, 20, 20], 2)
+    assert settled < target_share(parameters, 0.3, [20, 20, 20], 2)
+    assert settled < target_share(parameters, 0.95, [20, 20, 20], 0)
+    assert settled < target_share(parameters, 0.95, [20, 20, -80], 2)
 
 
 def test_scores_are_ordered():

@@ -32,12 +32,14 @@ class Control:
 
 
 def target_share(
-    parameters: Mapping[str, int], best_move_share: float, scores: Sequence[int]
+    parameters: Mapping[str, int], best_move_share: float, scores: Sequence[int], steady: int
 ) -> float:
     """How much of its target a search deserves, given its score at each depth so far.
 
-    It deserves less when one move took all the effort, and more when the score is falling.
+    It deserves less when one move took all the effort or has stayed the best for `steady` depths,
+    and more when the score is falling.
     """
     effort = parameters["time_base"] - parameters["time_effort"] * best_move_share
     fall = max(scores[-4:]) - scores[-1]
+    effort *= 1 + parameters["time_change"] / 100 * (1 - min(steady, 4) / 3)
     return effort / 100 * (1 + min(fall / parameters["time_fall"], 1.0))

@@ -124,11 +124,14 @@ class Searcher:
         may_hunt = self._variant.check_rule and count == 1 and root_moves is None
         lines: list[Line] = []
         scores: list[int] = []
+        favourite = steady = 0
         with self._teamwork(control, last_depth):
             for current in range(1, last_depth + 1):
                 if not search_depth(leader, current, count):
                     break
-                scores.append(leader.score(0))
+                score, (move, *_) = leader.line(0)
+                scores.append(score)
+                favourite, steady = move, steady + 1 if move == favourite else 0
                 seldepth = leader.seldepth()
                 if may_hunt:
                     hunt.take_turn()
@@ -136,7 +139,7 @@ class Searcher:
                     lines = self._lines(leader, hunt, current, count)
                 if on_lines:
                     on_lines(lines)
-                if control.is_stopped() or self._has_thought_enough(control, count, scores, moves):
+                if control.is_stopped() or self._is_done(control, count, scores, steady, moves):
                     break
         if count > 1:
             return [line._replace(nodes=self._nodes()) for line in lines]
@@ -147,14 +150,14 @@ class Searcher:
         seldepth = max(seldepth, 1 if best is leader else best_depth)
         return [self._lines(best, hunt, best_depth, 1)[0]._replace(seldepth=seldepth)]
 
-    def _has_thought_enough(
-        self, control: Control, count: int, scores: Sequence[int], moves: Sequence[int]
+    def _is_done(
+        self, control: Control, count: int, scores: Sequence[int], steady: int, moves: Sequence[int]
     ) -> bool:
         longest = MATE_SCORE - min(abs(self._leader.score(index)) for index in range(count))
         settled = longest + MATE_CONFIRMATION_DEPTH <= len(scores)
         if settled or len(moves) == 1:
             return control.has_used(0)
-        share = target_share(self._parameters, self._leader.best_move_share(), scores)
+        share = target_share(self._parameters, self._leader.best_move_share(), scores, steady)
         return control.has_used(share)
 
     def _workers(self) -> list[Worker]:

@@ -11,7 +11,6 @@ cdef int search(
 ) noexcept nogil
 cdef int shortcut_score(State* state, Frame* frame, Node* node, Entry* entry) noexcept nogil
 cdef int null_move_score(State* state, Frame* frame, Node* node, int estimate) noexcept nogil
-cdef int probcut_score(State* state, Frame* frame, Node* node, Entry* entry) noexcept nogil
 cdef int score_without(State* state, Frame* frame, Node* node, int move, int bar) noexcept nogil
 cdef int search_move(
     State* state, Frame* frame, Node* node, int move, int extension, int beta

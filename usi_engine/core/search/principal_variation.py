@@ -21,7 +21,6 @@ from cython.cimports.usi_engine.core.search.node import (
 )
 from cython.cimports.usi_engine.core.search.picker import (
     ALL_QUIETS,
-    NO_QUIETS,
     Picker,
     next_move,
     start_picking,
@@ -37,10 +36,12 @@ from cython.cimports.usi_engine.core.search.selectivity import (
     are_quiets_futile,
     count_move,
     depth_in_hindsight,
+    is_far_above,
     is_pruned,
     is_sound_check,
     may_be_singular,
     reduction_of,
+    reverse_futility_margin,
     singular_extension,
 )
 from cython.cimports.usi_engine.core.search.state import MAX_PLY, Frame, State
@@ -90,8 +91,11 @@ def search(
     stored = cython.declare(Entry)
     entry = cython.address(stored)
     probe(state.transpositions, frame.bucket, position.key, frame.ply, entry)
-    if not is_pv and not excluding and entry.depth >= depth and bounds(entry, beta):
-        return entry.score
+    if not is_pv and not excluding:
+        if entry.depth >= depth and bounds(entry, beta):
+            return entry.score
+        if is_far_above(state, entry, depth, beta):
+            return beta + state.parameters.table_cut_margin
     entry.was_pv |= is_pv
     if frame.reduction and not excluding:
         depth = depth_in_hindsight(state, frame, depth)
@@ -136,19 +140,19 @@ def shortcut_score(
     if is_decided(estimate):
         return NO_SCORE
 
-    margin = parameters.reverse_futility_base + parameters.reverse_futility_margin * depth
-    margin += parameters.reverse_futility_doubt * frame.doubt // 64
-    margin -= parameters.reverse_futility_improving * node.improving
-    if depth <= parameters.reverse_futility_depth and estimate - max(margin, 0) >= beta:
-        return (3 * estimate + beta) // 4
+    if (
+        estimate >= beta
+        and depth <= parameters.reverse_futility_depth
+        and estimate - reverse_futility_margin(state, frame, node, estimate) >= beta
+    ):
+        return estimate - 3 * (estimate - beta) // 8
 
     if depth <= parameters.razor_depth and estimate + parameters.razor_margin * depth < beta:
         score = quiesce(state, frame, node.alpha, beta)
         if score < beta:
             return score
 
-    score = null_move_score(state, frame, node, estimate)
-    return probcut_score(state, frame, node, entry) if score == NO_SCORE else score
+    return null_move_score(state, frame, node, estimate)
 
 
 def null_move_score(
@@ -162,6 +166,7 @@ def null_move_score(
     beta = node.alpha + 1
     if (
         node.depth < parameters.null_move_depth
+        or not node.is_cut
         or estimate < beta
         or frame.unbroken_plies == 0
         or not frame.position.tables.check_rule
@@ -170,38 +175,10 @@ def null_move_score(
     reduction = (parameters.null_move_base + parameters.null_move_slope * node.depth) // 64
     reduction += min((estimate - beta) // parameters.null_move_margin, 3)
     child = descend_by_passing(state, frame)
-    score = -search(state, child, node.depth - reduction, -beta, -node.alpha, not node.is_cut)
+    score = -search(state, child, node.depth - reduction, -beta, -node.alpha, False)
     if score < beta:
         return NO_SCORE
     return beta if is_decided(score) else score
-
-
-def probcut_score(
-    state: cython.pointer[State],
-    frame: cython.pointer[Frame],
-    node: cython.pointer[Node],
-    entry: cython.pointer[Entry],
-) -> cython.int:
-    """Cut off if a shallow search of a capture ends far above the window."""
-    bar = node.alpha + 1 + state.parameters.probcut_margin
-    depth = node.depth - 4
-    if node.depth < state.parameters.probcut_depth or (entry.depth > depth and entry.score < bar):
-        return NO_SCORE
-    picker = cython.declare(Picker)
-    start_picking(cython.address(picker), frame, entry.move, NO_QUIETS)
-    while not state.stopped:
-        move = next_move(cython.address(picker), state, frame)
-        if move == NO_MOVE:
-            break
-        child = descend(state, frame, move)
-        score = -quiesce(state, child, -bar, 1 - bar)
-        if score >= bar and depth > 0:
-            score = -search(state, child, depth, -bar, 1 - bar, not node.is_cut)
-        if score >= bar and not state.stopped:
-            inherit_anchor(frame, True)
-            record(state, frame, entry, move, score, max(depth, 0) + 1, LOWER_BOUND)
-            return score
-    return NO_SCORE
 
 
 def score_without(
@@ -244,6 +221,7 @@ def search_move(
         reduced = depth - reduction
         if frame.ply and not is_decided(node.best):
             depth -= score < node.best + state.parameters.shallower_margin
+            depth += score > node.best + state.parameters.deeper_margin + 2 * depth
         if depth > reduced:
             score = -search(state, child, depth, -alpha - 1, -alpha, not node.is_cut)
     if score > alpha and node.is_pv:
@@ -269,7 +247,9 @@ def search_moves(
     start_picking(cython.address(picker), frame, entry.move, ALL_QUIETS)
     if state.evaluator.weights.has_policy and not position.in_check:
         picker.surprise_limit = (
-            parameters.policy_limit_base + parameters.policy_limit_slope * node.depth
+            parameters.policy_limit_base
+            + parameters.policy_limit_slope * node.depth
+            + parameters.policy_limit_improving * node.improving
         )
     frame.anchor = MAX_PLY
     while True:

@@ -126,6 +126,8 @@ def search_line(state: cython.pointer[State], first: cython.int, depth: cython.i
         if score <= alpha or is_decided(score):
             retreat = 0
         if score <= alpha:
+            if beta < INFINITE_SCORE and not is_decided(score):
+                beta = (alpha + beta) // 2
             alpha = -INFINITE_SCORE if is_decided(score) else max(score - width, -INFINITE_SCORE)
         else:
             beta = INFINITE_SCORE if is_decided(score) else min(score + width, INFINITE_SCORE)

@@ -24,6 +24,8 @@ cdef struct Node:
     bint improving
 
 
+cdef bint is_far_above(State* state, Entry* entry, int depth, int beta) noexcept nogil
+cdef int reverse_futility_margin(State* state, Frame* frame, Node* node, int estimate) noexcept nogil
 cdef void count_move(State* state, Node* node) noexcept nogil
 cdef bint are_quiets_futile(State* state, Frame* frame, Node* node) noexcept nogil
 cdef bint is_pruned(State* state, Frame* frame, Node* node, int move) noexcept nogil

@@ -1,15 +1,16 @@
 # cython: infer_types=True
-"""Which moves deserve more than a full search, or less, or none."""
+"""Which nodes and moves deserve more than a full search, or less, or none."""
 
 import cython
-from cython.cimports.usi_engine.core.board.attacks import gives_check, king_zone
+from cython.cimports.usi_engine.core.board.attacks import gives_check
 from cython.cimports.usi_engine.core.board.exchange import exchange_reaches
 from cython.cimports.usi_engine.core.board.types import (
+    GOLD,
     NO_MOVE,
+    SILVER,
     Position,
     bit,
     captured_piece,
-    is_drop,
     target_of,
 )
 from cython.cimports.usi_engine.core.search.history import HISTORY_RANGE
@@ -18,6 +19,39 @@ from cython.cimports.usi_engine.core.search.scores import NO_SCORE, clamp, is_de
 from cython.cimports.usi_engine.core.search.selectivity import MAX_DOUBLE_EXTENSIONS, ONE_PLY, Node
 from cython.cimports.usi_engine.core.search.state import Frame, State
 from cython.cimports.usi_engine.core.search.transposition import LOWER_BOUND, Entry
+
+
+def is_far_above(
+    state: cython.pointer[State], entry: cython.pointer[Entry], depth: cython.int, beta: cython.int
+) -> cython.bint:
+    """Whether a somewhat shallower search ended so far above the window as to stand for this."""
+    return (
+        entry.bound & LOWER_BOUND
+        and entry.depth >= depth - 4
+        and entry.score >= beta + state.parameters.table_cut_margin
+        and not is_decided(entry.score)
+        and not is_decided(beta)
+    )
+
+
+def reverse_futility_margin(
+    state: cython.pointer[State],
+    frame: cython.pointer[Frame],
+    node: cython.pointer[Node],
+    estimate: cython.int,
+) -> cython.int:
+    """How far below `estimate` a search might end: further, the more the opponent can do."""
+    position = cython.address(frame.position)
+    parameters = cython.address(state.parameters)
+    held: cython.p_uchar = position.reserves[position.side ^ 1]
+    hanging = position.masks.occupied[position.side] & position.threatened & ~position.covered
+    margin: cython.int = parameters.reverse_futility_base
+    margin += parameters.reverse_futility_margin * node.depth
+    margin += parameters.reverse_futility_doubt * frame.doubt // 64
+    margin += parameters.reverse_futility_lead * max(estimate, -estimate) // 128
+    margin += parameters.reverse_futility_reserve * (held[SILVER] + held[GOLD] - 1)
+    margin += parameters.reverse_futility_hanging * (hanging != 0)
+    return margin - parameters.reverse_futility_improving * node.improving
 
 
 def count_move(state: cython.pointer[State], node: cython.pointer[Node]) -> cython.void:
@@ -96,12 +130,10 @@ def reduction_of(
         reduction -= parameters.reduction_capture
     else:
         reduction += parameters.reduction_table_capture * node.has_table_capture
+        reduction -= parameters.reduction_killer * (move == frame.killer)
     if node.surprise != UNRATED:
         reduction += parameters.reduction_surprise * node.surprise - parameters.reduction_rated
-    elif gives_check(position, move):
-        reduction -= parameters.reduction_check
-    elif is_drop(move) and king_zone(position, position.side ^ 1) & bit(target_of(move)):
-        reduction -= parameters.reduction_near_king
+    reduction -= parameters.reduction_check * gives_check(position, move)
     return max(0, reduction // ONE_PLY)
 
 

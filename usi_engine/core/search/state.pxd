@@ -19,10 +19,11 @@ cdef struct Parameters:
     int aspiration_window, aspiration_retreat
     int deepen_reduction, shallow_swing
     int reverse_futility_depth, reverse_futility_base, reverse_futility_margin
-    int reverse_futility_improving, reverse_futility_doubt
+    int reverse_futility_improving, reverse_futility_doubt, reverse_futility_lead
+    int reverse_futility_reserve, reverse_futility_hanging
     int razor_depth, razor_margin
     int null_move_depth, null_move_base, null_move_slope, null_move_margin
-    int probcut_depth, probcut_margin
+    int table_cut_margin
     int unknown_node_depth
     int late_move_base, late_move_slope
     int futility_depth, futility_base, futility_margin
@@ -30,15 +31,16 @@ cdef struct Parameters:
     int history_prune_margin
     int singular_depth, singular_margin, double_extension_margin, check_extension
     int reduction_base, reduction_slope, reduction_cut_node, reduction_pv
-    int reduction_not_improving, reduction_check, reduction_near_king, reduction_capture
+    int reduction_not_improving, reduction_check, reduction_killer, reduction_capture
     int reduction_history, reduction_was_pv, reduction_table_capture
     int reduction_surprise, reduction_rated, reduction_evasion, reduction_deficit
-    int shallower_margin
+    int shallower_margin, deeper_margin
     int history_bonus, history_penalty, refuted_bonus, history_limit
     int check_order_bonus, continuation_weight, king_history_weight
     int correction_weight
     int quiescence_margin
-    int policy_weight, futility_surprise, policy_limit_base, policy_limit_slope
+    int policy_weight, futility_surprise
+    int policy_limit_base, policy_limit_slope, policy_limit_improving
     int mate_in_one
     int reserve_dominance
 
