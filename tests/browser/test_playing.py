@@ -160,6 +160,11 @@ def test_each_rule_is_explained_once_when_it_first_matters(new_page, address):
     expect(tip).to_have_count(0)
 
 
+def test_a_phone_shows_the_first_tip_without_scrolling(new_page, address):
+    page = visit(new_page, address, locale="fr").page
+    expect(page.locator(".coach p")).to_be_in_viewport(ratio=1)
+
+
 def test_the_lessons_in_french_lead_to_a_game(new_page, address):
     person = visit(new_page, address, locale="fr-CA")
     person.reads("À toi de jouer")
