@@ -29,7 +29,7 @@ LARGE_FILE = 500_000
 _JUDGE_LIMIT = TimeControl(nodes=2000)
 # The scores, on our engine's scale, that tell engines apart best. On 5x6 an advantage wins
 # both games of a pair; on 3x4 a level opening draws both.
-_TELLING_SCORES = {"gorogoro": (0, 80), "dobutsu": (100, 450)}
+_TELLING_SCORES = {"gorogoro": (0, 115), "dobutsu": (100, 450)}
 _TELLING_LIMIT = TimeControl(nodes=20_000)
 _MAX_PLIES = 200
 # Short lines run out, above all on the small board, so each failure makes the next try longer.
