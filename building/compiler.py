@@ -14,6 +14,7 @@ from setuptools import Extension
 from setuptools.command.build_ext import build_ext
 
 from .amalgamation import NAME as AMALGAMATION
+from .amalgamation import PORTABLE
 from .modules import SANITIZE, is_glue, translate
 from .profile_run import UNPROFILED
 
@@ -30,6 +31,8 @@ SANITIZERS = [
 # What `has_x86_64_v3` in intrinsics.h checks for. No other module may use more than the baseline.
 X86_64_V3 = ["-mavx2", "-mbmi", "-mbmi2", "-mfma", "-mpopcnt"]
 FAST_MATHS = ["-fno-wrapv", "-fno-math-errno", "-fno-trapping-math"]
+# These passes come after the counters are placed, so the profile is the same without them.
+TAKE_PROFILE = ["-fno-tree-loop-optimize", "-fno-tree-vectorize", "-fno-tree-pre", "-fno-gcse"]
 # Code that the profile never reached, such as that for other vectors, is optimised as usual.
 USE_PROFILE = ["-fprofile-partial-training", "-Wno-missing-profile"]
 
@@ -38,6 +41,13 @@ def _is_x86_64() -> bool:
     if flags := os.getenv("ARCHFLAGS"):
         return "x86_64" in flags and "arm64" not in flags
     return sysconfig.get_platform().endswith(("x86_64", "amd64"))
+
+
+def _optimisation(extension: Extension) -> list[str]:
+    """Only the search gains from the highest level, which takes longer to compile."""
+    if extension.name in (AMALGAMATION, PORTABLE):
+        return ["-O3"]
+    return ["-O0"] if is_glue(extension) else ["-O2", "-ftree-vectorize"]
 
 
 class BuildCore(build_ext):
@@ -52,7 +62,8 @@ class BuildCore(build_ext):
                 translate(extension)
                 return pool.submit(self._compile, extension, *flags)
 
-            builds = [begin(amalgamation, *[f"-fprofile-generate={profiles}"] * wants_profile)]
+            counting = [f"-fprofile-generate={profiles}", *TAKE_PROFILE]
+            builds = [begin(amalgamation, *counting * wants_profile)]
             builds += [begin(each) for each in others if not each.name.startswith(UNPROFILED)]
             if wants_profile:
                 builds.append(pool.submit(self._use_profile, amalgamation, profiles, [*builds]))
@@ -65,7 +76,7 @@ class BuildCore(build_ext):
         is_wide = is_amalgamation and _is_x86_64()
         if self.compiler.compiler_type == "msvc":
             return ["/O2", "/arch:AVX2"] if is_wide else ["/O2"]
-        flags = [*SANITIZERS] if SANITIZE else ["-O0" if is_glue(extension) else "-O3", "-g0"]
+        flags = [*SANITIZERS] if SANITIZE else [*_optimisation(extension), "-g0"]
         if is_amalgamation:
             flags += [*FAST_MATHS, "-fno-semantic-interposition"]
         return flags + X86_64_V3 if is_wide else flags
