@@ -14,8 +14,7 @@ from setuptools import Extension
 from setuptools.command.build_ext import build_ext
 
 from .amalgamation import NAME as AMALGAMATION
-from .amalgamation import PORTABLE
-from .modules import SANITIZE, is_glue, translate
+from .modules import SANITIZE, optimisation_of, translate
 from .profile_run import UNPROFILED
 
 PROFILE_RUN = Path(__file__).with_name("profile_run.py")
@@ -41,13 +40,6 @@ def _is_x86_64() -> bool:
     if flags := os.getenv("ARCHFLAGS"):
         return "x86_64" in flags and "arm64" not in flags
     return sysconfig.get_platform().endswith(("x86_64", "amd64"))
-
-
-def _optimisation(extension: Extension) -> list[str]:
-    """Only the search gains from the highest level, which takes longer to compile."""
-    if extension.name in (AMALGAMATION, PORTABLE):
-        return ["-O3"]
-    return ["-O0"] if is_glue(extension) else ["-O2", "-ftree-vectorize"]
 
 
 class BuildCore(build_ext):
@@ -76,7 +68,7 @@ class BuildCore(build_ext):
         is_wide = is_amalgamation and _is_x86_64()
         if self.compiler.compiler_type == "msvc":
             return ["/O2", "/arch:AVX2"] if is_wide else ["/O2"]
-        flags = [*SANITIZERS] if SANITIZE else [*_optimisation(extension), "-g0"]
+        flags = [*SANITIZERS] if SANITIZE else [*optimisation_of(extension), "-g0"]
         if is_amalgamation:
             flags += [*FAST_MATHS, "-fno-semantic-interposition"]
         return flags + X86_64_V3 if is_wide else flags

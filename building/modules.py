@@ -24,6 +24,7 @@ DIRECTIVES = {
     # Plain C functions need much less code than those that mimic Python's.
     "binding": False,
     "emit_code_comments": False,
+    "optimize.unpack_method_calls": False,
 }
 # These only pass values between Python and C, or fill a table once. Such code is long, and
 # optimising it would take several times as long, to save microseconds a move.
@@ -31,10 +32,23 @@ _GLUE = (
     *("worker", "signals", "calls", "board.rules", "network.features"),
     *("search.transposition", "fitting.workspace", "solver.index"),
 )
+# These have loops, but are mostly glue too, or seldom run.
+_LUKEWARM = (
+    *("mate.solver", "fitting.targets", "selfplay.samples"),
+    *("solver.audit", "solver.history", "solver.reader", "solver.samples"),
+)
+# Only the search and the 3x4 solver gain from the highest level.
+_HOT = ("amalgamation", "solver.moves", "solver.predecessors", "solver.retrograde")
 
 
-def is_glue(extension: Extension) -> bool:
-    return extension.name.removeprefix("usi_engine.core.") in _GLUE
+def optimisation_of(extension: Extension) -> list[str]:
+    """For GCC and Clang."""
+    name = extension.name.removeprefix("usi_engine.core.")
+    if name in _GLUE:
+        return ["-O0"]
+    return (
+        ["-O1"] if name in _LUKEWARM else ["-O3"] if name in _HOT else ["-O2", "-ftree-vectorize"]
+    )
 
 
 def core_extensions() -> list[Extension]:

@@ -10,7 +10,7 @@ from setuptools import Extension
 
 from building.amalgamation import NAME as AMALGAMATION
 from building.compiler import FAST_MATHS
-from building.modules import CORE, core_extensions, is_glue, translate
+from building.modules import CORE, core_extensions, optimisation_of, translate
 
 from . import toolchain
 
@@ -46,7 +46,8 @@ def _compile(extension: Extension) -> Path:
     inputs = source, *extension.depends, __file__
     if module.exists() and module.stat().st_mtime > max(map(os.path.getmtime, inputs)):
         return module
-    flags = ["-O1" if is_glue(extension) else "-O3", "-msimd128", "-fPIC", "-DNDEBUG", "-w"]
+    level = "-O1" if optimisation_of(extension) == ["-O0"] else "-O3"
+    flags = [level, "-msimd128", "-fPIC", "-DNDEBUG", "-w"]
     flags += [*FAST_MATHS, "-mrelaxed-simd"] if extension.name == AMALGAMATION else ["-fwrapv"]
     compiled = module.with_suffix(".o")
     toolchain.run("emcc", "-c", *flags, f"-I{_HEADERS}", f"-I{CORE}", source, "-o", compiled)

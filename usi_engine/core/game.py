@@ -1,4 +1,4 @@
-# cython: infer_types=True, binding=False, boundscheck=True, optimize.unpack_method_calls=False
+# cython: infer_types=True, binding=False, boundscheck=True
 # mypy: disable-error-code="has-type"
 """A game with its history, which takes and gives the caller's own objects.
 
