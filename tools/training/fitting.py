@@ -21,9 +21,8 @@ BATCH_SIZE = 8192
 LEAST_STEPS = 100
 WARM_UP_STEPS = 50
 FINAL_RATE_SHARE = 0.01
-# The policy's part in the loss, and one in how many samples it learns from.
-POLICY_WEIGHT = 0.004
-POLICY_EVERY = 3
+# The policy's part in the loss. More improves it, but takes units from the score.
+POLICY_WEIGHT = 0.003
 INERTIA = 0.9
 # Gradients below this are taken for noise: they move a row less than a full step.
 EPSILON = 0.3
@@ -69,7 +68,7 @@ def _run(
     logits = np.empty(len(batch), np.float32)
     arrays = batch["sample"].flatten(), batch["target"].copy(), logits
     try:
-        fit_batch(workspace, *arrays, mirror, POLICY_EVERY if rate else 1, rate, time)
+        fit_batch(workspace, *arrays, mirror, rate, time)
     except ValueError as error:
         raise TrainingError(str(error)) from None
     return logits

@@ -88,7 +88,6 @@ def fit_batch(
     wanted: object,
     found: Sized,
     mirror: cython.bint,
-    policy_every: cython.int,
     rate: cython.float,
     time: cython.float,
 ) -> None:
@@ -111,7 +110,7 @@ def fit_batch(
             is_sound = unpack_sample(samples + index, fit.tables, mirror, cython.address(position))
             if not is_sound:
                 break
-            best: cython.int = 0 if index % policy_every else move_of(samples + index)
+            best: cython.int = move_of(samples + index)
             if mirror and best:
                 best = mirror_move(best, fit.tables.files)
             logits[index] = fit_sample(
