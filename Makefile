@@ -28,7 +28,9 @@ demo: setup
 
 # A file's tests stay on one worker, so that the fixtures that they share are made once.
 # Files go in their own order, since xdist would leave those with a few slow tests to the last.
+# They start hundreds of programs, which would each compile the source where Python keeps no bytecode.
 test: setup $(VENV)/test.extra
+	$(BIN)/python -m compileall -q notation usi_engine tools
 	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder
 
 test-browser: setup $(VENV)/test.extra $(VENV)/browser.extra

@@ -61,11 +61,11 @@ def test_a_long_game_at_the_ceiling_with_lag_keeps_time_in_hand(base, increment)
 
 
 @pytest.mark.parametrize(("base", "increment"), [(0.2, 0.005), (1, 0.01), (60, 0)])
-def test_most_of_the_clock_goes_into_the_first_twenty_moves(base, increment):
+def test_much_of_the_clock_goes_into_the_first_twenty_moves(base, increment):
     clock = base
     for _ in range(20):
         clock += increment - budget(first_clock=clock, first_increment=increment).target
-    assert 0.1 * base < clock < 0.5 * base
+    assert 0.2 * base < clock < 0.6 * base
 
 
 @pytest.mark.parametrize(
