@@ -118,6 +118,21 @@ def test_a_reload_a_new_tab_and_a_link_lose_no_game(new_page, address):
     third.sees(after("yokai3x4", "1d1c"))
 
 
+def test_a_reload_that_overtakes_the_address_shows_the_game(new_page, address):
+    person = visit(new_page, address)
+    person.start(opponent="friend")
+    person.move("2c2b", "2a3b")
+    expect(person.page).to_have_url(re.compile("moves=2c2b,2a3b$"))
+    # What Chromium makes of an entry that is replaced during its reload.
+    stale = "#view=play&variant=yokai3x4&moves=2c2b"
+    person.page.evaluate(
+        f"history.replaceState(null, '', '{stale}'); history.replaceState = Object"
+    )
+    person.page.reload()
+    expect(person.page.locator("nav [aria-current=page]")).to_have_text("Play")
+    person.sees(after("yokai3x4", "2c2b", "2a3b"))
+
+
 def test_a_game_stored_in_version_1_opens_and_a_damaged_one_is_passed_over(new_page, address):
     stored = """{"version": 1, "value": {"variant": "yokai3x4", "sfen": "gle/1c1/1C1/ELG b - 1",
         "moves": ["2c2b"], "conceded": null, "began": 0, "clocks": [[60, 60], [62, 60]],

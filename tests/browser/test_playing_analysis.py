@@ -84,6 +84,8 @@ def test_the_editor_says_what_is_impossible_in_french(new_page, address):
     person.square("5c")
     person.reads("il y a 7 kodama, mais la boîte n'en contient que 6")
     person.press("Vider")
+    expect(page).to_have_url(f"{address}#view=editor")
+    page.reload()
     person.reads("aucun des deux joueurs n'a de koropokkuru")
     page.get_by_role("radio", name="Koropokkuru bleu").tap()
     person.square("1a")

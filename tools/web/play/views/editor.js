@@ -18,13 +18,17 @@ class EditorView {
         html("div", { class: "offers" }, this.exits, button(WORDS.cancel, () => showView("analyse")))));
   }
 
+  /** An unfinished position outlasts a reload, as long as the analysis that it began from does. */
   enter() {
-    const { root, node } = views.analyse;
-    this.load(root.variant, node.position.sfen());
+    const { root, node } = views.analyse, draft = recall("draft");
+    this.origin = node.position.sfen();
+    const { variant, sfen } = draft?.origin === this.origin ? draft : { variant: root.variant, sfen: this.origin };
+    this.load(variant, sfen);
   }
 
   leave() {
     this.errand.end();
+    remember("draft", null);
   }
 
   load(variant, sfen = SETTING.starts[variant]) {
@@ -59,6 +63,7 @@ class EditorView {
   async change(act) {
     act();
     const { position, variant } = this, sfen = (this.sfen.value = position.sfen());
+    remember("draft", { origin: this.origin, variant, sfen });
     this.board.show(position);
     for (const counter of this.form.querySelectorAll("[type=number]:not(:focus)")) counter.value = position.reserves[counter.name.at(-1)] ?? 0;
     if (await this.check(variant, sfen)) this.node = newTree(variant, sfen);

@@ -44,11 +44,14 @@ function noteAddress() {
 }
 
 /** An entry that this page made shows what is stored. A link opens beside the game, never in its place. */
-async function followAddress() {
+async function followAddress({ isReload }) {
   const asked = address(), name = history.state?.view ?? asked.get("view"), isOwnGame = location.hash === addressOf("play", views.play.last);
-  if (history.state || isOwnGame || !["variant", "sfen", "moves"].some((part) => asked.has(part))) {
+  // Chromium drops the state of an entry that changes as it reloads, and gives the address from before.
+  const isLink = history.state ? history.state.isLink : !isReload;
+  if (!isLink || isOwnGame || !["variant", "sfen", "moves"].some((part) => asked.has(part))) {
     return showView(Object.hasOwn(views, name) && (name !== "review" || views.review.root) ? name : "play", false);
   }
+  history.replaceState({ isLink }, "");
   showView("analyse", false);
   clearTimeout(addressTimer);
   views.analyse.leave();
@@ -101,4 +104,4 @@ addEventListener("unhandledrejection", (event) => {
 });
 addEventListener("popstate", followAddress);
 link.open();
-followAddress();
+followAddress({ isReload: performance.getEntriesByType("navigation")[0]?.type === "reload" });
