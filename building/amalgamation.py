@@ -15,8 +15,14 @@ NAME = "usi_engine.core.amalgamation"
 MEMBERS = (
     *("board.position", "board.movegen", "board.exchange", "board.tactics"),
     *("network.accumulator", "network.evaluation"),
-    *("search.history", "search.picker", "search.selectivity", "search.repetition", "search.node"),
-    *("search.quiescence", "search.principal_variation", "search.root"),
+    *("search.history", "search.picker", "search.selectivity", "search.repetition"),
+    *(
+        "search.memory",
+        "search.node",
+        "search.quiescence",
+        "search.principal_variation",
+        "search.root",
+    ),
     *("selfplay.samples", "selfplay.games", "fitting.optimiser", "fitting.gradient", "calls"),
 )
 PORTABLE = "usi_engine.core.portable"

@@ -29,6 +29,8 @@ SANITIZERS = [
 ]
 # What `has_x86_64_v3` in intrinsics.h checks for. No other module may use more than the baseline.
 X86_64_V3 = ["-mavx2", "-mbmi", "-mbmi2", "-mfma", "-mpopcnt"]
+# The default suits older processors too, and searches 2 % slower.
+X86_64_TUNING = "-mtune=skylake"
 FAST_MATHS = ["-fno-wrapv", "-fno-math-errno", "-fno-trapping-math"]
 # These passes come after the counters are placed, so the profile is the same without them.
 TAKE_PROFILE = ["-fno-tree-loop-optimize", "-fno-tree-vectorize", "-fno-tree-pre", "-fno-gcse"]
@@ -68,10 +70,13 @@ class BuildCore(build_ext):
         is_wide = is_amalgamation and _is_x86_64()
         if self.compiler.compiler_type == "msvc":
             return ["/O2", "/arch:AVX2"] if is_wide else ["/O2"]
-        flags = [*SANITIZERS] if SANITIZE else [*optimisation_of(extension), "-g0"]
+        level = optimisation_of(extension)
+        flags = [*SANITIZERS] if SANITIZE else [f"-O{level}", "-g0"]
+        if level == 2:
+            flags.append("-ftree-vectorize")
         if is_amalgamation:
             flags += [*FAST_MATHS, "-fno-semantic-interposition"]
-        return flags + X86_64_V3 if is_wide else flags
+        return [*flags, *X86_64_V3, X86_64_TUNING] if is_wide else flags
 
     def _compile(self, extension: Extension, *profile_flags: str) -> None:
         extension.extra_compile_args = [*self._flags(extension), *profile_flags]

@@ -26,29 +26,27 @@ DIRECTIVES = {
     "emit_code_comments": False,
     "optimize.unpack_method_calls": False,
 }
-# These only pass values between Python and C, or fill a table once. Such code is long, and
-# optimising it would take several times as long, to save microseconds a move.
-_GLUE = (
-    *("worker", "signals", "calls", "board.rules", "network.features"),
-    *("search.transposition", "fitting.workspace", "solver.index"),
-)
-# These have loops, but are mostly glue too, or seldom run.
-_LUKEWARM = (
-    *("mate.solver", "fitting.targets", "selfplay.samples"),
-    *("solver.audit", "solver.history", "solver.reader", "solver.samples"),
-)
-# Only the search and the 3x4 solver gain from the highest level.
-_HOT = ("amalgamation", "solver.moves", "solver.predecessors", "solver.retrograde")
+_LEVELS = {
+    # These only pass values between Python and C, or fill a table once. Such code is long, and
+    # optimising it would take several times as long, to save microseconds a move.
+    0: (
+        *("worker", "signals", "calls", "board.rules", "network.features"),
+        *("search.transposition", "fitting.workspace", "solver.index"),
+    ),
+    # These have loops, but are mostly glue too, or seldom run.
+    1: (
+        *("mate.solver", "fitting.targets", "selfplay.samples"),
+        *("solver.audit", "solver.history", "solver.reader", "solver.samples"),
+    ),
+    # Only the search and the 3x4 solver gain from the highest level.
+    3: ("amalgamation", "solver.moves", "solver.predecessors", "solver.retrograde"),
+}
 
 
-def optimisation_of(extension: Extension) -> list[str]:
-    """For GCC and Clang."""
+def optimisation_of(extension: Extension) -> int:
+    """The level for GCC and Clang."""
     name = extension.name.removeprefix("usi_engine.core.")
-    if name in _GLUE:
-        return ["-O0"]
-    return (
-        ["-O1"] if name in _LUKEWARM else ["-O3"] if name in _HOT else ["-O2", "-ftree-vectorize"]
-    )
+    return next((level for level, names in _LEVELS.items() if name in names), 2)
 
 
 def core_extensions() -> list[Extension]:

@@ -46,7 +46,7 @@ def _compile(extension: Extension) -> Path:
     inputs = source, *extension.depends, __file__
     if module.exists() and module.stat().st_mtime > max(map(os.path.getmtime, inputs)):
         return module
-    level = "-O1" if optimisation_of(extension) == ["-O0"] else "-O3"
+    level = "-O3" if optimisation_of(extension) else "-O1"
     flags = [level, "-msimd128", "-fPIC", "-DNDEBUG", "-w"]
     flags += [*FAST_MATHS, "-mrelaxed-simd"] if extension.name == AMALGAMATION else ["-fwrapv"]
     compiled = module.with_suffix(".o")

@@ -7,7 +7,7 @@ import sys
 from usi_engine.bench import DEPTH, run_bench
 from usi_engine.search import Control
 
-NODES = 482_594
+NODES = 417_503
 
 
 def test_the_search_is_unchanged():

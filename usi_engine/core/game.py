@@ -184,7 +184,7 @@ class Game:
             own &= own - 1
             piece = position.pieces[origin]
             allowed: Bitboard = for_king if origin == position.kings[position.side] else for_others
-            options = position.tables.placements[piece][origin].options
+            options = position.tables.options[piece][origin]
             plain: Bitboard = cython.cast(Bitboard, options) & allowed
             promoting: Bitboard = cython.cast(Bitboard, options >> 32) & allowed
             for index in range(8):

@@ -90,6 +90,7 @@ class Worker:
 
     def clear(self) -> None:
         memset(cython.address(self.state.histories), 0, cython.sizeof(Histories))
+        memset(self.state.recent, 0, cython.sizeof(self.state.recent))
         memset(self.state.evaluations, 0, cython.sizeof(self.state.evaluations))
 
     def set_game(
@@ -146,9 +147,12 @@ class Worker:
         """The network's score after `line`, reached by updates from the root as in a search."""
         set_root(self.state)
         frame = root_frame(self.state)
+        evaluator = cython.address(self.state.evaluator)
         for move in line:
+            if not frame.position.in_check:
+                evaluate(evaluator, frame.accumulator)
             frame = descend(self.state, frame, move)
-        return evaluate(cython.address(self.state.evaluator), frame.accumulator)
+        return evaluate(evaluator, frame.accumulator)
 
     def begin(self, moves: Sequence[int], node_limit: int | None) -> None:
         array = cython.declare(cython.int[MAX_MOVES])
@@ -164,6 +168,9 @@ class Worker:
 
     def score(self, index: cython.int) -> int:
         return self.state.root_moves[index].score
+
+    def best_move(self) -> int:
+        return self.state.root_moves[0].move
 
     def best_move_share(self) -> float:
         """The part of all nodes that went into the best move."""

@@ -40,6 +40,8 @@ _PARAMETERS = {
     "null_move_base": Parameter(228, 64, 448),
     "null_move_slope": Parameter(23, 0, 48),
     "null_move_margin": Parameter(160, 50, 1000),
+    # Shallower nodes never wait for the table, and know only their thread's recent entries.
+    "table_depth": Parameter(3, 1, 8),
     # Cut off when a search of up to four plies less ended this far above the window.
     "table_cut_margin": Parameter(260, 50, 30000),
     # From this depth on, a node with no move in the table is searched one ply less.

@@ -129,8 +129,8 @@ class Searcher:
             for current in range(1, last_depth + 1):
                 if not search_depth(leader, current, count):
                     break
-                score, (move, *_) = leader.line(0)
-                scores.append(score)
+                move = leader.best_move()
+                scores.append(leader.score(0))
                 favourite, steady = move, steady + 1 if move == favourite else 0
                 seldepth = leader.seldepth()
                 if may_hunt:

@@ -4,7 +4,7 @@ from usi_engine.core.board.types cimport *
 
 
 cdef inline Bitboard steps_from(Position* position, int piece, int square) noexcept nogil:
-    return position.tables.placements[piece][square].steps
+    return position.tables.steps[piece][square]
 
 cdef inline Bitboard king_zone(Position* position, int side) noexcept nogil:
     return steps_from(position, KING, position.kings[side])
@@ -14,10 +14,10 @@ cdef inline Bitboard empty_squares(Position* position) noexcept nogil:
 
 # Where the side to move's `piece` would give check from.
 cdef inline Bitboard checking_squares(Position* position, int piece) noexcept nogil:
-    return position.tables.placements[piece][position.kings[position.side ^ 1]].sources
+    return position.tables.origins[piece][position.kings[position.side ^ 1]]
 
 cdef inline bint gives_check(Position* position, int move) noexcept nogil:
-    return (checking_squares(position, arriving_piece(position, move)) & bit(target_of(move))) != 0
+    return checking_squares(position, arriving_piece(position, move)) >> target_of(move) & 1
 
 cdef inline Bitboard sidestep(Tables* tables, Bitboard squares) noexcept nogil:
     return (squares & tables.not_left_edge) >> 1 | (squares & tables.not_right_edge) << 1

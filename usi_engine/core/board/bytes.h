@@ -62,15 +62,14 @@ static inline uint32_t bytes_with(const uint8_t *bytes, const uint8_t *mask) {
     return differing_bits(bytes, mask, no_bytes);
 }
 
-/* A position, and a placement, begin with 32 bytes of bitboards and 64 of pieces and counts.
- * This writes those of `before` with one placement added and two taken away. */
-static inline void exchange_placements(void *__restrict after, const void *before, const void *arrived,
-                                       const void *left, const void *captured) {
-    const uint8_t *base = before, *more = arrived, *less = left, *taken = captured;
-    for (size_t index = 0; index < 32; index++)
-        ((uint8_t *)after)[index] = base[index] ^ more[index] ^ less[index] ^ taken[index];
-    for (size_t index = 32; index < 96; index++)
+/* A share has 128 bytes, and a turn's differs from nothing only in the last 32. */
+static inline void exchange_shares(void *__restrict after, const void *before, const void *arrived, const void *left,
+                                   const void *captured, const void *turn) {
+    const uint8_t *base = before, *more = arrived, *less = left, *taken = captured, *passed = turn;
+    for (size_t index = 0; index < 96; index++)
         ((uint8_t *)after)[index] = base[index] + more[index] - less[index] - taken[index];
+    for (size_t index = 96; index < 128; index++)
+        ((uint8_t *)after)[index] = base[index] + more[index] - less[index] - taken[index] + passed[index];
 }
 
 #endif

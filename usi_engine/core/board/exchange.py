@@ -2,6 +2,7 @@
 """Static exchange evaluation: what a move gains once all captures on its square are made."""
 
 import cython
+from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.usi_engine.core.board.attacks import (
     attackers_of,
 )
@@ -37,14 +38,12 @@ def material_gain(position: cython.pointer[Position], move: cython.int) -> cytho
 
 
 def cheapest_of(position: cython.pointer[Position], squares: Bitboard) -> cython.int:
-    best = lowest_square(squares)
-    squares &= squares - 1
+    best: cython.int = 1 << 30
     while squares:
         square = lowest_square(squares)
         squares &= squares - 1
-        if exchange_value(position.pieces[square]) < exchange_value(position.pieces[best]):
-            best = square
-    return best
+        best = min(best, exchange_value(position.pieces[square]) << 5 | square)
+    return best & 31
 
 
 def exchange_reaches(
@@ -60,10 +59,12 @@ def exchange_reaches(
     balance -= exchange_value(arriving_piece(position, move))
     if balance >= 0:
         return True
+    defenders: cython.int = (position.attacks[target] >> 4 * position.side & 15) + is_drop(move) - 1
+    if not defenders:
+        return False
     own: Bitboard = attackers_of(position, position.side, target)
+    own &= ~(cython.cast(uint64_t, 1) << origin_of(move))
     enemy: Bitboard = attackers_of(position, position.side ^ 1, target)
-    if not is_drop(move):
-        own &= ~bit(origin_of(move))
     # `balance` counts the last piece to arrive as lost; each side stops as soon as it is ahead.
     while True:
         square = cheapest_of(position, enemy)

@@ -87,7 +87,7 @@ def add_steps(
     while origins:
         origin = lowest_square(origins)
         origins &= origins - 1
-        options = position.tables.placements[position.pieces[origin]][origin].options
+        options = position.tables.options[position.pieces[origin]][origin]
         promoting: Bitboard = cython.cast(Bitboard, options >> 32) & targets
         while promoting:
             moves[count] = step_move(origin, lowest_square(promoting)) | PROMOTES
@@ -152,7 +152,7 @@ def count_legal_moves(position: cython.pointer[Position]) -> cython.int:
     while origins:
         origin = lowest_square(origins)
         origins &= origins - 1
-        options = position.tables.placements[position.pieces[origin]][origin].options
+        options = position.tables.options[position.pieces[origin]][origin]
         count += count_squares(options & targets)
     if position.in_check and position.tables.check_rule:
         return count
@@ -173,7 +173,7 @@ def is_safe_move(position: cython.pointer[Position], move: cython.int) -> cython
             return False
         return (drop_targets(position, origin - DROP) & target) != 0
     own = position.masks.occupied[side]
-    options: uint64_t = position.tables.placements[position.pieces[origin]][origin].options
+    options: uint64_t = position.tables.options[position.pieces[origin]][origin]
     if not own & bit(origin) or not (options >> 32 if move & PROMOTES else options) & target:
         return False
     if origin == position.kings[side]:

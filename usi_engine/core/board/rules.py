@@ -4,11 +4,15 @@ import random
 from collections.abc import Sequence
 
 import cython
+from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.usi_engine.core.board.types import (
+    DROP,
+    GOLD,
     KING,
+    NO_SQUARE,
     PAWN,
     PROMOTED,
-    Placement,
+    Share,
     Tables,
     piece_of,
 )
@@ -94,6 +98,7 @@ class Rules:
                 promotes = kind < KING and kind + PROMOTED <= len(steps)
                 zone = grid.far_ranks(side, promotion_ranks) if promotes else 0
                 self._place(grid, side, kind, kind_steps, zone)
+            self._pass_turn(side)
         self._draw_keys()
 
     def __dealloc__(self) -> None:
@@ -104,36 +109,56 @@ class Rules:
         if set(steps) != {step for index in groups for step in STEP_GROUPS[index]}:
             raise ValueError(f"the core cannot represent a piece with the steps {steps}")
         must_promote = grid.far_ranks(side, 1) if kind == PAWN else 0
+        tables: cython.pointer[Tables] = self.tables
+        piece: cython.int = piece_of(side, kind)
+        if kind <= GOLD:
+            tables.shares[piece][DROP + kind].reserves[side][kind] = 1
         for square in range(grid.files * grid.ranks):
-            placement: cython.pointer[Placement] = cython.address(
-                self.tables.placements[piece_of(side, kind)][square]
-            )
             here = 1 << square
             reach = grid.reach(square, side, steps)
             promoting = reach if here & zone else reach & zone
-            placement.pieces[square] = piece_of(side, kind)
-            placement.steps = reach
+            useful = reach & ~promoting if kind == PAWN else reach
+            tables.steps[piece][square] = reach
+            tables.origins[piece][square] = grid.reach(square, 1 - side, steps)
+            tables.options[piece][square] = reach & ~must_promote | promoting << 32
+            tables.useful_options[piece][square] = useful | promoting << 32
+
+            share: cython.pointer[Share] = cython.address(tables.shares[piece][square])
+            share.pieces[square] = piece
             for target in range(grid.files * grid.ranks):
                 if reach >> target & 1:
-                    placement.attacks[target] = 1 << 4 * side
-            placement.sources = grid.reach(square, 1 - side, steps)
-            placement.options = reach & ~must_promote | promoting << 32
-            useful = reach & ~promoting if kind == PAWN else reach
-            placement.useful_options = useful | promoting << 32
-            placement.masks.occupied[side] = here
+                    share.attacks[target] = 1 << 4 * side
+            share.masks.occupied[side] = here
             for group in groups:
-                placement.masks.steppers[group] = here
-            if kind == PAWN and self.tables.drop_limits:
-                placement.masks.pawn_files[side] = grid.column(square % grid.files)
+                share.masks.steppers[group] = here
+            if kind == PAWN and tables.drop_limits:
+                share.masks.pawn_files[side] = grid.column(square % grid.files)
+            if kind == KING:
+                share.kings[side] = (square - NO_SQUARE) & 255
+
+    def _pass_turn(self, side: int) -> None:
+        step = 1 - 2 * side
+        for captured in range(16):
+            share: cython.pointer[Share] = cython.address(self.tables.turn_shares[side][captured])
+            share.side = step & 255
+            share.reserves[side][captured & 3] = captured != 0
+            for kind in range(PAWN, GOLD + 1):
+                share.pieces[DROP + kind] = piece_of(step, 0) & 255
 
     def _draw_keys(self) -> None:
         # A fixed seed makes searches repeatable.
         draw = random.Random(0).getrandbits
-        self.tables.side_key = draw(64)
+        side_key = draw(64)
         for side in range(2):
-            for kind in range(4):
-                # The low 16 bits of a key tell boards apart, whatever the reserves hold.
-                self.tables.reserve_keys[side][kind] = draw(48) << 16
+            # The low 16 bits of a key tell boards apart, whatever the reserves hold.
+            held = [draw(48) << 16 for _ in range(4)]
+            for captured in range(16):
+                gain = held[captured & 3] if captured else 0
+                key = gain - side_key if side else gain + side_key
+                self.tables.turn_keys[side][captured] = key % (1 << 64)
             for kind in range(PAWN, 8):
+                keys: cython.pointer[uint64_t] = self.tables.keys[piece_of(side, kind)]
+                if kind <= GOLD:
+                    keys[DROP + kind] = held[kind]
                 for square in range(self.tables.squares):
-                    self.tables.placements[piece_of(side, kind)][square].key = draw(64)
+                    keys[square] = draw(64)

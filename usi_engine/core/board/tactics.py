@@ -69,7 +69,7 @@ def mating_step(
         origin = lowest_square(origins)
         origins &= origins - 1
         piece: cython.int = position.pieces[origin]
-        options = position.tables.placements[piece][origin].options
+        options = position.tables.options[piece][origin]
         others = position.masks.occupied[side] ^ bit(origin)
         open_exits: Bitboard = exits & ~attacks_from(position, side, others)
         if (options >> 32) & bit(target) and (
@@ -91,7 +91,7 @@ def winning_king_move(position: cython.pointer[Position]) -> cython.int:
     captors = attackers_of(position, side, enemy_king)
     if captors:
         origin = lowest_square(captors)
-        options = position.tables.placements[position.pieces[origin]][origin].options
+        options = position.tables.options[position.pieces[origin]][origin]
         return step_move(origin, enemy_king) | (0 if options & bit(enemy_king) else PROMOTES)
     tries: Bitboard = king_zone(position, side) & position.tables.goal[side]
     tries &= ~position.threatened & ~position.masks.occupied[side]

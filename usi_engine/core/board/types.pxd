@@ -19,6 +19,7 @@ cdef enum:
     NO_SQUARE = 31  # where a missing king stands: every table is empty there
     NO_MOVE = 0
     DROP = 32
+    ORIGINS = 36
     PROMOTES = 2048
     MAX_MOVES = 256
 
@@ -35,24 +36,31 @@ cdef struct Masks:
     Bitboard pawn_files[2]  # where a side's own pawns forbid it to drop another
 
 
-# All that follows from one piece standing on one square. It begins as a position of that piece would.
-cdef struct Placement:
+# The part of a position that is a sum, byte by byte, of what each piece and the turn add to it.
+cdef struct Share:
     Masks masks
-    uint8_t pieces[32]
     uint8_t attacks[32]
-    uint64_t key
-    uint64_t options  # targets without promotion in the low half, with it in the high half
-    Bitboard steps
-    Bitboard sources  # where such a piece attacks this square from
-    uint64_t useful_options  # without the steps of a pawn that declines promotion, which gain nothing
+    uint8_t pieces[ORIGINS]
+    uint8_t kings[2]
+    uint8_t side
+    uint8_t unused
+    uint8_t reserves[2][4]
+    uint8_t padding[16]  # to whole cache lines
 
 
 cdef struct Tables:
-    Placement placements[16][32]
+    # By piece and square. At a drop's origin, a piece is one more in the reserve.
+    Share shares[16][ORIGINS]
+    uint64_t keys[16][ORIGINS]
+    # By the mover's side and what it captures, if anything: the reserve's gain, and the turn's change.
+    Share turn_shares[2][16]
+    uint64_t turn_keys[2][16]
+    Bitboard steps[16][32]
+    Bitboard origins[16][32]  # where the piece attacks the square from
+    uint64_t options[16][32]  # targets without promotion in the low half, with it in the high half
+    uint64_t useful_options[16][32]  # without a pawn's steps that decline promotion, which gain nothing
     uint8_t count_bits[2][2][32]  # a side's bits of `attacks`: all, and those that mean two or more
     Bitboard sources[2][32][4]  # where a side's steppers of each group attack a square from
-    uint64_t reserve_keys[2][4]
-    uint64_t side_key
     Bitboard board
     Bitboard not_left_edge
     Bitboard not_right_edge
@@ -66,19 +74,21 @@ cdef struct Tables:
     bint drop_limits
 
 
+# It begins as a Share does.
 cdef struct Position:
     Masks masks
-    uint8_t pieces[32]
     uint8_t attacks[32]  # how many of a side's pieces attack each square: side 0 in the low half
-    Tables* tables
-    uint64_t key  # a sum, so that a reserve's key is a multiple of one piece's
+    uint8_t pieces[ORIGINS]  # at a drop's origin, what the side to move would drop
+    uint8_t kings[2]
+    uint8_t side
+    uint8_t unused
     uint8_t reserves[2][4]  # by kind
     Bitboard covered  # attacked by the side to move
     Bitboard guarded  # attacked by the waiting side, not counting its king
     Bitboard threatened  # attacked by the waiting side
-    int kings[2]
-    int side
     bint in_check
+    uint64_t key  # a sum too, so that a reserve's key is a multiple of one piece's
+    Tables* tables
 
 
 cdef inline int target_of(int move) noexcept nogil:
@@ -103,12 +113,13 @@ cdef inline Bitboard bit(int square) noexcept nogil:
     return (<Bitboard>1) << square
 
 cdef inline int moving_piece(Position* position, int move) noexcept nogil:
-    if is_drop(move):
-        return piece_of(position.side, origin_of(move) - DROP)
     return position.pieces[origin_of(move)]
 
 cdef inline int arriving_piece(Position* position, int move) noexcept nogil:
-    return moving_piece(position, move) + (PROMOTED if move & PROMOTES else 0)
+    return moving_piece(position, move) + PROMOTED * (<unsigned int>move // PROMOTES & 1)
 
 cdef inline int captured_piece(Position* position, int move) noexcept nogil:
     return position.pieces[target_of(move)]
+
+cdef inline uint64_t reserve_key(Tables* tables, int side, int kind) noexcept nogil:
+    return tables.keys[piece_of(side, kind)][DROP + kind]

@@ -2,7 +2,8 @@ from usi_engine.core.board.types cimport MAX_MOVES, Position
 from usi_engine.core.fitting.loops cimport Row
 from usi_engine.core.fitting.workspace cimport MAX_TERMS, Fit
 from usi_engine.core.network.features cimport CELLS, View
-from usi_engine.core.network.weights cimport MAX_NEURONS, MAX_WIDTH
+from usi_engine.core.network.vectors cimport MAX_NEURONS
+from usi_engine.core.network.weights cimport MAX_WIDTH
 
 cdef enum:
     MAX_READERS = MAX_NEURONS + MAX_MOVES

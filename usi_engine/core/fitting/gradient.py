@@ -3,7 +3,6 @@
 
 import cython
 from cython.cimports.libc.math import expf, logf
-from cython.cimports.libc.stdint import int32_t
 from cython.cimports.usi_engine.core.board.movegen import legal_moves
 from cython.cimports.usi_engine.core.board.types import MAX_MOVES, Position, captured_piece
 from cython.cimports.usi_engine.core.fitting.gradient import Pass
@@ -19,17 +18,17 @@ from cython.cimports.usi_engine.core.fitting.workspace import OUTPUT_GAIN, Fit
 from cython.cimports.usi_engine.core.network.features import (
     CELLS,
     describe_cells,
-    move_rows,
     output_bucket,
+    row_of_move,
 )
-from cython.cimports.usi_engine.core.network.vectors import NARROW_ONE
-from cython.cimports.usi_engine.core.network.weights import DENSE_ONE, MAX_NEURONS, POLICY_GAIN
+from cython.cimports.usi_engine.core.network.vectors import DENSE_ONE, MAX_NEURONS, NARROW_ONE
+from cython.cimports.usi_engine.core.network.weights import POLICY_GAIN
 
 
 def sum_inputs(
     fit: cython.pointer[Fit], work: cython.pointer[Pass], position: cython.pointer[Position]
 ) -> cython.void:
-    describe_cells(work.cells, position, True)
+    describe_cells(work.cells, work.cells + CELLS, position, True)
     index: cython.int
     cell: cython.int
     for index in range(2):
@@ -113,7 +112,6 @@ def fit_policy(
         return
     moves = cython.declare(cython.int[MAX_MOVES])
     odds = cython.declare(cython.float[MAX_MOVES])
-    rows = cython.declare(int32_t[2])
     first = work.reader_count
     count: cython.int = 0
     chosen: cython.int = -1
@@ -122,10 +120,9 @@ def fit_policy(
     for index in range(legal_moves(position, moves)):
         move = moves[index]
         if not captured_piece(position, move):
-            move_rows(
-                rows, work.halves[0].view, work.halves[1].view, position, move, fit.policy_half
-            )
-            own, other = fit.policy_rows + rows[0], fit.policy_rows + rows[1]
+            own = fit.policy_rows + row_of_move(work.halves[0].view, position, move)
+            other = fit.policy_rows + row_of_move(work.halves[1].view, position, move)
+            other += fit.policy_half
             odds[count] = POLICY_GAIN * read_units(fit, work, first + count, own, other)
             highest = max(highest, odds[count])
             chosen = count if move == best else chosen

@@ -7,7 +7,7 @@ the attacker. Facts are therefore filed by the board alone, and each speaks for 
 
 import cython
 from cython.cimports.libc.stdint import uint32_t, uint64_t
-from cython.cimports.usi_engine.core.board.types import GOLD, PAWN, Position
+from cython.cimports.usi_engine.core.board.types import GOLD, PAWN, Position, reserve_key
 from cython.cimports.usi_engine.core.intrinsics import allocate_large, free_large
 from cython.cimports.usi_engine.core.mate.proofs import (
     MOST_SLOTS,
@@ -27,8 +27,8 @@ def describe(facts: cython.pointer[Facts], position: cython.pointer[Position]) -
     kind: cython.int
     if facts.compare_reserves:
         for kind in range(PAWN, GOLD + 1):
-            fact.key -= position.tables.reserve_keys[0][kind] * position.reserves[0][kind]
-            fact.key -= position.tables.reserve_keys[1][kind] * position.reserves[1][kind]
+            fact.key -= reserve_key(position.tables, 0, kind) * position.reserves[0][kind]
+            fact.key -= reserve_key(position.tables, 1, kind) * position.reserves[1][kind]
             fact.reserve |= position.reserves[position.side][kind] << 8 * (kind - PAWN)
     return fact
 

@@ -11,13 +11,13 @@
 #define PAWN_COUNTS 7
 #define HEAVY_COUNTS 5
 
-/* Writes the first player's 32 states, then the second's. Attacks count only if `sees_attacks`. */
+/* Writes the 32 states as each player sees them. Attacks count only if `sees_attacks`. */
 #ifdef __AVX2__
 #include <immintrin.h>
 #define TWICE(...) _mm256_setr_epi8(__VA_ARGS__, __VA_ARGS__)
 #define BY_COUNT(one) 0, one, 2 * one, 2 * one, 2 * one, 2 * one, 2 * one, 2 * one, 2 * one, 0, 0, 0, 0, 0, 0, 0
 
-static inline void write_cells(uint8_t *cells, const uint8_t *pieces, const uint8_t *attacks,
+static inline void write_cells(uint8_t *firsts, uint8_t *seconds, const uint8_t *pieces, const uint8_t *attacks,
                                const uint8_t *reserves, int sees_attacks) {
     int64_t packed;
     memcpy(&packed, reserves, sizeof packed);
@@ -37,8 +37,8 @@ static inline void write_cells(uint8_t *cells, const uint8_t *pieces, const uint
         first = _mm256_add_epi8(first, _mm256_add_epi8(_mm256_shuffle_epi8(own, low), _mm256_shuffle_epi8(other, high)));
         second = _mm256_add_epi8(second, _mm256_add_epi8(_mm256_shuffle_epi8(own, high), _mm256_shuffle_epi8(other, low)));
     }
-    _mm256_storeu_si256((__m256i *)cells, _mm256_or_si256(first, held));
-    _mm256_storeu_si256((__m256i *)(cells + 32), _mm256_or_si256(second, held));
+    _mm256_storeu_si256((__m256i *)firsts, _mm256_or_si256(first, held));
+    _mm256_storeu_si256((__m256i *)seconds, _mm256_or_si256(second, held));
 }
 
 #else
@@ -49,8 +49,8 @@ static inline uint8_t reserve_state(const uint8_t *counts) {
     return (uint8_t)(at_most(counts[1], PAWN_COUNTS - 1) + PAWN_COUNTS * heavy);
 }
 
-static inline void write_cells(uint8_t *__restrict cells, const uint8_t *pieces, const uint8_t *attacks,
-                               const uint8_t *reserves, int sees_attacks) {
+static inline void write_cells(uint8_t *__restrict firsts, uint8_t *__restrict seconds, const uint8_t *pieces,
+                               const uint8_t *attacks, const uint8_t *reserves, int sees_attacks) {
     static const uint8_t first_cell[32] = {[30] = 255}, second_cell[32] = {[31] = 255};
     uint8_t first_reserve = reserve_state(reserves), second_reserve = reserve_state(reserves + 4);
     uint8_t most = sees_attacks ? 2 : 0;
@@ -61,9 +61,9 @@ static inline void write_cells(uint8_t *__restrict cells, const uint8_t *pieces,
         uint8_t by_second = (uint8_t)(-(high > 0) & 13) + (uint8_t)(-(high > 1) & 13);
         uint8_t held = (first_cell[cell] & first_reserve) | (second_cell[cell] & second_reserve);
         uint8_t both = (piece & 7) + by_first + by_second + held;
-        uint8_t seconds = -(piece > 7) & 6, firsts = (uint8_t)(-(piece > 0) & 6) - seconds;
-        cells[cell] = both + by_second + by_second + seconds;
-        cells[32 + cell] = both + by_first + by_first + firsts;
+        uint8_t of_second = -(piece > 7) & 6, of_first = (uint8_t)(-(piece > 0) & 6) - of_second;
+        firsts[cell] = both + by_second + by_second + of_second;
+        seconds[cell] = both + by_first + by_first + of_first;
     }
 }
 #endif

@@ -1,6 +1,8 @@
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
+from libc.string cimport memcpy
 
 from usi_engine.core.board.types cimport *
+from usi_engine.core.network.vectors cimport policy_row
 
 
 cdef extern from "network/cells.h" nogil:
@@ -9,7 +11,8 @@ cdef extern from "network/cells.h" nogil:
         HEAVY_COUNTS
 
     void write_cells(
-        uint8_t* cells, const uint8_t* pieces, const uint8_t* attacks, const uint8_t* reserves, int sees_attacks
+        uint8_t* firsts, uint8_t* seconds, const uint8_t* pieces, const uint8_t* attacks,
+        const uint8_t* reserves, int sees_attacks,
     )
 
 
@@ -28,15 +31,16 @@ cdef enum:
 
 # How one side sees the board while its king stands on one square.
 cdef struct View:
-    int32_t first[CELLS]  # each cell's first row
-    uint8_t squares[32]
-    uint8_t directions[13]  # by a step's origin less its target, plus 6
+    int32_t* first  # each cell's first row; views that number rows alike share these
+    int16_t* move_rows  # by move: see `Policy`
     int bucket
-    int identity  # equal for views that number rows alike
+    int identity  # of `first`, among the side's
 
 
 cdef class Layout:
     cdef View views[2][32]
+    cdef int32_t first_rows[2][MAX_VIEWS][CELLS]
+    cdef int16_t move_rows[2][2][4096]  # by side, and whether the board is mirrored
     cdef readonly int squares
     cdef readonly int square_states
     cdef readonly int buckets
@@ -44,28 +48,20 @@ cdef class Layout:
     cdef readonly int size
 
 
-# Each cell's state as the first player sees it, and then as the second does.
-cdef inline void describe_cells(uint8_t* cells, Position* position, bint attacks) noexcept nogil:
-    write_cells(cells, position.pieces, position.attacks, position.reserves[0], attacks)
+# Each cell's state as the first player sees it, and as the second does.
+cdef inline void describe_cells(uint8_t* firsts, uint8_t* seconds, Position* position, bint attacks) noexcept nogil:
+    write_cells(firsts, seconds, position.pieces, position.attacks, position.reserves[0], attacks)
 
 # Which heavy pieces each side could drop changes what every weakness on the board is worth.
-cdef inline int output_bucket(Position* position) noexcept nogil:
-    cdef uint8_t* own = position.reserves[position.side]
-    cdef uint8_t* other = position.reserves[position.side ^ 1]
-    return (own[SILVER] > 0) | (own[GOLD] > 0) << 1 | (other[SILVER] > 0) << 2 | (other[GOLD] > 0) << 3
+# From the low end: the mover's SILVER and GOLD, then the other side's.
+cdef inline size_t output_bucket(Position* position) noexcept nogil:
+    cdef uint64_t counts = 0
+    cdef size_t turn = 32 * position.side
+    memcpy(&counts, position.reserves, 8)
+    counts = counts >> turn | counts << turn
+    cdef uint64_t flags = (counts + <uint64_t>0x7F7F00007F7F0000) >> 7 & <uint64_t>0x0101000001010000
+    return flags * <uint64_t>0x102000004080 >> 60
 
-# A move's two rows in the policy: as the mover sees it, and from `second_half` on as the other does.
-cdef inline void move_rows(
-    int32_t* rows, View* own, View* other, Position* position, int move, int second_half
-) noexcept nogil:
-    cdef size_t target = target_of(move), origin = origin_of(move), step = origin - target + 6
-    cdef int squares = position.tables.squares, kind, own_row, other_row
-    if is_drop(move):
-        own_row = other_row = (STEP_KINDS * 8 + origin - DROP - PAWN) * squares
-    else:
-        kind = 8 * ((position.pieces[origin] & 7) + (5 if move & PROMOTES else -1))
-        own_row = (kind + own.directions[step]) * squares
-        other_row = (kind + other.directions[step]) * squares
-    own_row += own.squares[target]
-    rows[1] = other_row + other.squares[target] + second_half
-    rows[0] = own_row
+# A move's row in one half of the policy.
+cdef inline int row_of_move(View* view, Position* position, int move) noexcept nogil:
+    return policy_row(view.move_rows, position.pieces, 8 * position.tables.squares, move)

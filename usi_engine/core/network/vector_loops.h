@@ -8,36 +8,34 @@
  * of their own, as each needs all the vector registers. */
 #define FUNCTION TARGET static NEVER_INLINE
 
-LOOP void NAMED(exchange_wide)(const int16_t *rows, const Change *change, size_t step, size_t width) {
-    uint32_t arriving = CHANGED_AND_FULL(change->after), leaving = CHANGED_AND_FULL(change->before);
+LOOP void NAMED(exchange_wide)(const void *rows, const Perspective *before, Perspective *after, size_t step, size_t width) {
+    uint32_t arriving = CHANGED_AND_FULL(after), leaving = CHANGED_AND_FULL(before);
+    NAMED(locate_rows)(after, 2 * width);
     for (size_t start = 0; start < width; start += step) {
         Words block[WIDE_WIDTH / LANES];
-        FOR_EACH_PART(step) block[part] = LOAD(change->base + start + LANES * part);
+        FOR_EACH_PART(step) block[part] = LOAD(before->sums + start + LANES * part);
         FOR_EACH_PAIR {
-            const int16_t *added = WIDE_ROW(change->after, filled, start);
-            const int16_t *removed = WIDE_ROW(change->before, emptied, start);
+            const int16_t *added = WIDE_ROW(after, filled, start), *removed = WIDE_ROW(before, emptied, start);
             FOR_EACH_PART(step) ADD_TO(block[part], LOAD(added + LANES * part));
             FOR_EACH_PART(step) TAKE_FROM(block[part], LOAD(removed + LANES * part));
         }
-        int16_t *sums = change->sums + start;
+        int16_t *sums = after->sums + start;
         FOR_EACH_PART(step) STORE(sums + LANES * part, block[part]);
     }
 }
 
 FUNCTION void NAMED(update_wide_usual)(CHANGES) {
-    FOR_EACH_VIEW NAMED(exchange_wide)(rows, change, WIDE_WIDTH, WIDE_WIDTH);
+    FOR_EACH_VIEW NAMED(exchange_wide)(rows, before, after, WIDE_WIDTH, WIDE_WIDTH);
 }
 FUNCTION void NAMED(update_wide)(CHANGES, size_t width) {
-    FOR_EACH_VIEW NAMED(exchange_wide)(rows, change, WIDTH_STEP, width);
+    FOR_EACH_VIEW NAMED(exchange_wide)(rows, before, after, WIDTH_STEP, width);
 }
 
-/* Stores one vector of low bytes' sums and one of high bytes', and the units that they make. */
-LOOP void NAMED(finish_narrow)(int16_t *sums, const int16_t *base, uint8_t *units, Words whole, Words high) {
-    Words low = ADD(LOAD(base), SUBTRACT(whole, TO_HIGH_BYTES(high)));
-    high = ADD(LOAD(base + HALF_STEP), high);
-    STORE(sums, low);
+/* Stores one vector of words' sums and one of their high bytes', and the units that they make. */
+LOOP void NAMED(finish_narrow)(int16_t *sums, uint8_t *units, Words whole, Words high) {
+    STORE(sums, whole);
     STORE(sums + HALF_STEP, high);
-    low = CLIP(low, NARROW_ONE);
+    Words low = CLIP(SUBTRACT(whole, TO_HIGH_BYTES(high)), NARROW_ONE);
     high = CLIP(high, NARROW_ONE);
     STORE(units, ADD(HIGH_BYTES(MULTIPLY(low, low)), TO_HIGH_BYTES(HIGH_BYTES(MULTIPLY(high, high)))));
 }
@@ -48,15 +46,18 @@ LOOP void NAMED(finish_narrow)(int16_t *sums, const int16_t *base, uint8_t *unit
 #endif
 
 LOOP void NAMED(exchange_narrow)(CHANGES, size_t width) {
+    for (size_t view = 0; view < count; view++) NAMED(locate_rows)(after + view, width);
     for (size_t done = 0; done < width / 2; done += NARROW_PASS) {
         size_t skip = done % HALF_STEP, start = 2 * (done - skip);
         Words whole[2][NARROW_PASS / LANES], high[2][NARROW_PASS / LANES];
-        for (size_t view = 0; view < count; view++)
-            FOR_EACH_PART(NARROW_PASS) whole[view][part] = high[view][part] = REPEAT(0);
-        FOR_EACH_CELL(changes) for (size_t view = 0; view < count; view++) {
-            const Change *change = changes + view;
-            const int16_t *added = NARROW_ROW(change->after, start) + skip;
-            const int16_t *removed = NARROW_ROW(change->before, start) + skip;
+        for (size_t view = 0; view < count; view++) FOR_EACH_PART(NARROW_PASS) {
+            const int16_t *sums = before[view].sums + start + skip + LANES * part;
+            whole[view][part] = LOAD(sums);
+            high[view][part] = LOAD(sums + HALF_STEP);
+        }
+        FOR_EACH_CELL for (size_t view = 0; view < count; view++) {
+            const int16_t *added = NARROW_ROW(after + view, start) + skip;
+            const int16_t *removed = NARROW_ROW(before + view, start) + skip;
             FOR_EACH_PART(NARROW_PASS) {
                 ADD_TO(whole[view][part], LOAD(added + LANES * part));
                 TAKE_FROM(whole[view][part], LOAD(removed + LANES * part));
@@ -65,23 +66,21 @@ LOOP void NAMED(exchange_narrow)(CHANGES, size_t width) {
             }
         }
         for (size_t view = 0; view < count; view++) {
-            Change change = changes[view];
-            FOR_EACH_PART(NARROW_PASS) {
-                size_t word = start + skip + LANES * part;
-                NAMED(finish_narrow)(change.sums + word, change.base + word, change.units + 2 * word - start,
-                                     whole[view][part], high[view][part]);
-            }
+            int16_t *sums = after[view].sums + start + skip;
+            uint8_t *units = after[view].units + start + 2 * skip;
+            FOR_EACH_PART(NARROW_PASS)
+                NAMED(finish_narrow)(sums + LANES * part, units + 2 * LANES * part, whole[view][part], high[view][part]);
         }
     }
 }
 
 FUNCTION void NAMED(update_narrow_usual)(CHANGES) {
     /* Only AVX-512 has the registers for both views at once. */
-    if (BITS == 512 && count == 2) NAMED(exchange_narrow)(rows, changes, 2, NARROW_WIDTH);
-    else FOR_EACH_VIEW NAMED(exchange_narrow)(rows, change, 1, NARROW_WIDTH);
+    if (BITS == 512 && count == 2) NAMED(exchange_narrow)(rows, before, after, 2, NARROW_WIDTH);
+    else FOR_EACH_VIEW NAMED(exchange_narrow)(rows, before, after, 1, NARROW_WIDTH);
 }
 FUNCTION void NAMED(update_narrow)(CHANGES, size_t width) {
-    FOR_EACH_VIEW NAMED(exchange_narrow)(rows, change, 1, width);
+    FOR_EACH_VIEW NAMED(exchange_narrow)(rows, before, after, 1, width);
 }
 
 LOOP Totals NAMED(add_squares)(Totals totals, const int16_t *sums, const int16_t *weights) {
@@ -105,18 +104,17 @@ LOOP int32_t NAMED(sum_squares)(SQUARES, size_t width) {
 FUNCTION int32_t NAMED(weigh_squares_usual)(SQUARES) { return NAMED(sum_squares)(THE_SQUARES, WIDE_WIDTH); }
 FUNCTION int32_t NAMED(weigh_squares)(SQUARES, size_t width) { return NAMED(sum_squares)(THE_SQUARES, width); }
 
-LOOP Totals NAMED(multiply_pair)(const uint8_t *units, const int8_t *rows, const int32_t *pair, size_t width) {
-    const int8_t *own = rows + (size_t)pair[0] * width, *other = rows + (size_t)pair[1] * width;
+LOOP Totals NAMED(multiply_pair)(const uint8_t *own, const uint8_t *other, const int8_t *own_row,
+                                 const int8_t *other_row, size_t width) {
     Totals totals = NO_TOTALS;
     for (size_t start = 0; start < width; start += WIDTH_STEP)
         FOR_EACH_PART(HALF_STEP) {
             size_t unit = start + 2 * LANES * part;
 #if BITS == 512
-            totals = _mm512_dpbusd_epi32(totals, LOAD(units + unit), LOAD(own + unit));
-            totals = _mm512_dpbusd_epi32(totals, LOAD(units + width + unit), LOAD(other + unit));
+            totals = _mm512_dpbusd_epi32(totals, LOAD(own + unit), LOAD(own_row + unit));
+            totals = _mm512_dpbusd_epi32(totals, LOAD(other + unit), LOAD(other_row + unit));
 #else
-            Totals more = WIDENED(ADD(BYTE_PRODUCTS(units + unit, own + unit),
-                                      BYTE_PRODUCTS(units + width + unit, other + unit)));
+            Totals more = WIDENED(ADD(BYTE_PRODUCTS(own + unit, own_row + unit), BYTE_PRODUCTS(other + unit, other_row + unit)));
             if (unit) ADD_TO_TOTALS(totals, more);
             else totals = more;
 #endif
@@ -124,18 +122,34 @@ LOOP Totals NAMED(multiply_pair)(const uint8_t *units, const int8_t *rows, const
     return totals;
 }
 
-LOOP void NAMED(multiply_pairs)(PRODUCTS, size_t width) {
-    for (size_t index = 0; index < count; index += ROW_GROUP) {
-        Totals first = NAMED(multiply_pair)(units, rows, pairs + 2 * index, width);
-        Totals second = NAMED(multiply_pair)(units, rows, pairs + 2 * index + 2, width);
-        Totals third = NAMED(multiply_pair)(units, rows, pairs + 2 * index + 4, width);
-        Totals fourth = NAMED(multiply_pair)(units, rows, pairs + 2 * index + 6, width);
-        NAMED(store_sums)(results + index, first, second, third, fourth);
+#define NEURON(number) \
+    NAMED(multiply_pair)(own, other, rows + 2 * number * width, rows + (2 * number + 1) * width, width)
+LOOP int64_t NAMED(sum_neurons)(LAYER, size_t width) {
+    int64_t total = 0;
+    for (size_t first = 0; first < count; first += ROW_GROUP) {
+        const int8_t *rows = layer->rows + 2 * first * width;
+        int32_t products[ROW_GROUP];
+        NAMED(store_sums)(products, NEURON(0), NEURON(1), NEURON(2), NEURON(3));
+        total += weigh_neurons(products, layer, first);
     }
+    return total;
 }
 
-FUNCTION void NAMED(multiply_rows_usual)(PRODUCTS) { NAMED(multiply_pairs)(THE_PRODUCTS, NARROW_WIDTH); }
-FUNCTION void NAMED(multiply_rows)(PRODUCTS, size_t width) { NAMED(multiply_pairs)(THE_PRODUCTS, width); }
+FUNCTION int64_t NAMED(weigh_layer_usual)(LAYER) {
+    if (count == USUAL_NEURONS) return NAMED(sum_neurons)(own, other, layer, USUAL_NEURONS, NARROW_WIDTH);
+    return NAMED(sum_neurons)(THE_LAYER, NARROW_WIDTH);
+}
+FUNCTION int64_t NAMED(weigh_layer)(LAYER, size_t width) { return NAMED(sum_neurons)(THE_LAYER, width); }
+
+#define MOVE(number) \
+    NAMED(multiply_pair)(own, other, POLICY_ROW(0, moves[first + number]), POLICY_ROW(1, moves[first + number]), width)
+LOOP void NAMED(sum_moves)(MOVES, size_t width) {
+    for (size_t first = 0; first < count; first += ROW_GROUP)
+        NAMED(store_sums)(logits + first, MOVE(0), MOVE(1), MOVE(2), MOVE(3));
+}
+
+FUNCTION void NAMED(weigh_moves_usual)(MOVES) { NAMED(sum_moves)(THE_MOVES, NARROW_WIDTH); }
+FUNCTION void NAMED(weigh_moves)(MOVES, size_t width) { NAMED(sum_moves)(THE_MOVES, width); }
 
 #undef BITS
 #undef TARGET

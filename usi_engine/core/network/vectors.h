@@ -2,7 +2,8 @@
  *
  * A row of weights has one for each hidden unit. Wide rows (format 1) have 16 bits a weight. Narrow
  * rows (format 2) have 8, and are read as 16-bit words that hold two: the high byte signed, and the
- * low byte raised by 128. Within each WIDTH_STEP of an accumulator, the low bytes' sums come first.
+ * low byte raised by 128. Each WIDTH_STEP of an accumulator has the sums of whole words, and then those of
+ * their high bytes, which leave the low bytes' as the difference.
  */
 #ifndef YOKAI_VECTORS_H
 #define YOKAI_VECTORS_H
@@ -21,49 +22,98 @@
 /* The usual widths of the two formats. */
 #define WIDE_WIDTH 256
 #define NARROW_WIDTH 128
+#define USUAL_NEURONS 8
 /* Rows are multiplied so many at a time, which share the work of adding up a vector's lanes. */
 #define ROW_GROUP 4
+#define MAX_NEURONS 16
+/* A product of 1 in the second layer and the policy. */
+#define DENSE_ONE 8192
 
-/* One view's update. `sums` becomes `base`, but where a cell's state has changed, with row
- * `first[cell] + after[cell]` in place of row `first[cell] + before[cell]`. Narrow rows' sums are also
- * clipped and squared into `units`: one byte each, in the rows' own order. */
+/* One side's half of the hidden layer: the sum of row `first[cell] + cells[cell]` over all cells. */
 typedef struct {
-    int16_t *sums;
-    const int16_t *base;
+    uint32_t offsets[32]; /* of those rows, in bytes */
+    uint8_t cells[32];
     const int32_t *first;
-    uint8_t *before, *after, *units;
-} Change;
+    int16_t *sums;
+    uint8_t *units; /* narrow rows' sums, clipped and squared: a byte each, in the rows' own order */
+    uint8_t padding[32 - 3 * sizeof(void *)];
+} Perspective;
+
+/* One output bucket's second layer. Each neuron has a row for the mover's units, then one for the others. */
+typedef struct {
+    int32_t biases[MAX_NEURONS];
+    int32_t weights[MAX_NEURONS]; /* the first is 0, and `linear_weight` in its place */
+    int64_t linear_weight;
+    const int8_t *rows;
+} Layer;
+
+/* A move's row is its entry in a view's `move_rows`, plus `kind_rows` times the kind at its origin. */
+typedef struct {
+    const int8_t *rows[2];
+    const int16_t *move_rows[2];
+    const uint8_t *pieces;
+    size_t kind_rows;
+} Policy;
 
 /* What the loops are given. They are described at the end. */
-#define CHANGES const int16_t *rows, const Change *changes, size_t count
-#define THE_CHANGES rows, changes, count
+#define CHANGES const void *rows, const Perspective *before, Perspective *after, size_t count
+#define THE_CHANGES rows, before, after, count
 #define SQUARES const int16_t *own, const int16_t *other, const int16_t *weights
 #define THE_SQUARES own, other, weights
-#define PRODUCTS \
-    int32_t *__restrict results, const uint8_t *__restrict units, const int8_t *rows, const int32_t *pairs, size_t count
-#define THE_PRODUCTS results, units, rows, pairs, count
+#define LAYER const uint8_t *own, const uint8_t *other, const Layer *layer, size_t count
+#define THE_LAYER own, other, layer, count
+#define MOVES \
+    const uint8_t *own, const uint8_t *other, const Policy *policy, const int *moves, size_t count, int32_t *__restrict logits
+#define THE_MOVES own, other, policy, moves, count, logits
 
 #define LOWEST(cells) ((uint32_t)lowest_square(cells))
-#define FOR_EACH_VIEW for (const Change *change = changes; change < changes + count; change++)
-#define FOR_EACH_CELL(change) \
-    for (uint32_t cells = differing_bytes(change->before, change->after); cells; cells &= cells - 1)
-#define NARROW_ROW(states, start) \
-    (rows + (start) / 2 + ((size_t)(uint32_t)change->first[LOWEST(cells)] + states[LOWEST(cells)]) * (width / 2))
+#define FOR_EACH_VIEW for (const Perspective *end = after + count; after < end; before++, after++)
+#define FOR_EACH_CELL for (uint32_t cells = differing_bytes(before->cells, after->cells); cells; cells &= cells - 1)
+#define WORDS_AT(offset) ((const int16_t *)((const char *)rows + (offset)))
+#define NARROW_ROW(perspective, start) (WORDS_AT((perspective)->offsets[LOWEST(cells)]) + (start) / 2)
 
 /* Half of the wide rows that change are of empty cells, and all zero. The others are taken in pairs;
  * one that has no partner is paired with row 0, which is such a row. */
-#define CHANGED_AND_FULL(states) (differing_bytes(change->before, change->after) & bytes_with(states, states))
+#define CHANGED_AND_FULL(perspective) (differing_bytes(before->cells, after->cells) & bytes_with(perspective->cells, perspective->cells))
 #define FOR_EACH_PAIR                                                     \
     for (uint32_t filled = arriving, emptied = leaving, more = 1; more; \
          filled &= filled - 1, emptied &= emptied - 1, more = filled | emptied)
-#define WIDE_ROW(states, cells, start) (rows + (start) + row_or_zero(change->first, states, cells) * width)
+#define WIDE_ROW(perspective, cells, start) \
+    (WORDS_AT(perspective->offsets[LOWEST(cells | 1u << 31)] & -(uint32_t)(cells != 0)) + (start))
 
-static inline uint32_t row_or_zero(const int32_t *first, const uint8_t *states, uint32_t cells) {
-    uint32_t cell = LOWEST(cells | 1u << 31);
-    return (uint32_t)(first[cell] + states[cell]) & -(uint32_t)(cells != 0);
+static ALWAYS_INLINE void locate_rows_portable(Perspective *perspective, uint32_t row_size) {
+    for (size_t cell = 0; cell < 32; cell++) perspective->offsets[cell] = (perspective->first[cell] + perspective->cells[cell]) * row_size;
+}
+
+static ALWAYS_INLINE size_t policy_row(const int16_t *move_rows, const uint8_t *pieces, size_t kind_rows, size_t move) {
+    return move_rows[move & 4095] + (pieces[move >> 5 & 63] & 7) * kind_rows;
+}
+#define POLICY_ROW(view, move) \
+    (policy->rows[view] + policy_row(policy->move_rows[view], policy->pieces, policy->kind_rows, (uint32_t)(move)) * width)
+
+/* The sum of a group of neurons from the `first` on, each clipped to 0…1 and weighted. The very first
+ * is not clipped: it carries what is linear straight to the output. */
+static ALWAYS_INLINE int64_t weigh_neurons(const int32_t *products, const Layer *layer, size_t first) {
+    int64_t total = first ? 0 : (products[0] + layer->biases[0]) * layer->linear_weight;
+#ifdef __AVX2__
+#define GROUP_AT(address) _mm_loadu_si128((const __m128i *)(address))
+    __m128i levels = _mm_add_epi32(GROUP_AT(products), GROUP_AT(layer->biases + first));
+    levels = _mm_min_epi32(_mm_max_epi32(levels, _mm_setzero_si128()), _mm_set1_epi32(DENSE_ONE));
+    /* Levels and weights both fit in 16 bits. */
+    levels = _mm_madd_epi16(levels, GROUP_AT(layer->weights + first));
+    levels = _mm_add_epi32(levels, _mm_shuffle_epi32(levels, 0x4E));
+    total += _mm_cvtsi128_si32(_mm_add_epi32(levels, _mm_shuffle_epi32(levels, 0xB1)));
+#else
+    for (size_t neuron = 0; neuron < ROW_GROUP; neuron++) {
+        int32_t level = products[neuron] + layer->biases[first + neuron];
+        total += (level < 0 ? 0 : level > DENSE_ONE ? DENSE_ONE : level) * layer->weights[first + neuron];
+    }
+#endif
+    return total;
 }
 
 #include "portable_loops.h"
+#define locate_rows_128 locate_rows_portable
 
 #define AT_WIDTH(name, bits, usual, ...) \
     (width == usual ? name##_usual_##bits(__VA_ARGS__) : name##_##bits(__VA_ARGS__, width))
@@ -80,7 +130,8 @@ static inline uint32_t row_or_zero(const int32_t *first, const uint8_t *states, 
 
 /* Running sums. Left to itself, GCC reorders and copies them, in twice the instructions. */
 #if defined(__GNUC__) && !defined(__clang__)
-#define IN_PLACE(operation, sum, more) __asm__(operation " %1, %0, %0" : "+v"(sum) : "vm"(more))
+#define IN_PLACE(operation, sum, more) \
+    (sum = ({ __typeof__(sum) result; __asm__(operation " %2, %1, %0" : "=v"(result) : "0"(sum), "vm"(more)); result; }))
 #define ADD_TO(sum, words) IN_PLACE("vpaddw", sum, words)
 #define TAKE_FROM(sum, words) IN_PLACE("vpsubw", sum, words)
 #define ADD_TO_TOTALS(sum, totals) IN_PLACE("vpaddd", sum, totals)
@@ -134,6 +185,22 @@ FOR_CPU("avx512bw") static inline void store_sums_512(int32_t *sums, __m512i fir
     third = _mm512_add_epi32(_mm512_unpacklo_epi32(third, fourth), _mm512_unpackhi_epi32(third, fourth));
     __m256i all = folded(_mm512_add_epi32(_mm512_unpacklo_epi64(first, third), _mm512_unpackhi_epi64(first, third)));
     _mm_storeu_si128((__m128i *)sums, _mm_add_epi32(_mm256_castsi256_si128(all), _mm256_extracti128_si256(all, 1)));
+}
+
+FOR_CPU("avx2") static inline void locate_rows_256(Perspective *perspective, uint32_t row_size) {
+    for (size_t cell = 0; cell < 32; cell += 8) {
+        __m256i states = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)(perspective->cells + cell)));
+        __m256i numbers = _mm256_add_epi32(states, _mm256_loadu_si256((const __m256i *)(perspective->first + cell)));
+        _mm256_storeu_si256((__m256i *)(perspective->offsets + cell), _mm256_mullo_epi32(numbers, _mm256_set1_epi32(row_size)));
+    }
+}
+
+FOR_CPU("avx512bw") static inline void locate_rows_512(Perspective *perspective, uint32_t row_size) {
+    for (size_t cell = 0; cell < 32; cell += 16) {
+        __m512i states = _mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)(perspective->cells + cell)));
+        __m512i numbers = _mm512_add_epi32(states, _mm512_loadu_si512(perspective->first + cell));
+        _mm512_storeu_si512(perspective->offsets + cell, _mm512_mullo_epi32(numbers, _mm512_set1_epi32(row_size)));
+    }
 }
 
 #define BITS 256
@@ -206,7 +273,8 @@ static inline int widest_vectors(int most) { return most >= 128 ? 128 : 0; }
 static inline int widest_vectors(int most) { return 0 * most; }
 #endif
 
-/* Update `count` views, two at most, in which the same cells have changed. */
+/* Find the sums `after` from those `before`, which have the same view. Two perspectives go together only if
+ * the same cells have changed in both. */
 static inline void update_wide(int bits, CHANGES, size_t width) { CHOOSE(update_wide, WIDE_WIDTH, THE_CHANGES); }
 
 static inline void update_narrow(int bits, CHANGES, size_t width) {
@@ -218,34 +286,12 @@ static inline int32_t weigh_squares(int bits, SQUARES, size_t width) {
     return CHOOSE(weigh_squares, WIDE_WIDTH, THE_SQUARES);
 }
 
-/* results[n] = the first `width` units times row pairs[2 n], plus the rest times row pairs[2 n + 1].
- * `count` is a multiple of ROW_GROUP. */
-static inline void multiply_rows(int bits, PRODUCTS, size_t width) {
-    CHOOSE(multiply_rows, NARROW_WIDTH, THE_PRODUCTS);
+/* The output of a layer of `count` neurons, which is a multiple of ROW_GROUP. */
+static inline int64_t weigh_layer(int bits, LAYER, size_t width) {
+    return CHOOSE(weigh_layer, NARROW_WIDTH, THE_LAYER);
 }
 
-/* The sum of `count` neurons, each clipped to 0…`one` and weighted. `count` is as above. */
-static inline int32_t weigh_neurons(const int32_t *products, const int32_t *biases, const int32_t *weights,
-                                    size_t count, int32_t one) {
-    int32_t total = 0;
-    for (const int32_t *end = products + count; products < end;
-         products += ROW_GROUP, biases += ROW_GROUP, weights += ROW_GROUP) {
-#ifdef __AVX2__
-#define GROUP_AT(address) _mm_loadu_si128((const __m128i *)(address))
-        __m128i levels = _mm_add_epi32(GROUP_AT(products), GROUP_AT(biases));
-        levels = _mm_min_epi32(_mm_max_epi32(levels, _mm_setzero_si128()), _mm_set1_epi32(one));
-        /* Levels and weights both fit in 16 bits. */
-        levels = _mm_madd_epi16(levels, GROUP_AT(weights));
-        levels = _mm_add_epi32(levels, _mm_shuffle_epi32(levels, 0x4E));
-        total += _mm_cvtsi128_si32(_mm_add_epi32(levels, _mm_shuffle_epi32(levels, 0xB1)));
-#else
-        for (size_t neuron = 0; neuron < ROW_GROUP; neuron++) {
-            int32_t level = products[neuron] + biases[neuron];
-            total += (level < 0 ? 0 : level > one ? one : level) * weights[neuron];
-        }
-#endif
-    }
-    return total;
-}
+/* Each move's two rows times the units. `count` is as above. */
+static inline void weigh_moves(int bits, MOVES, size_t width) { CHOOSE(weigh_moves, NARROW_WIDTH, THE_MOVES); }
 
 #endif

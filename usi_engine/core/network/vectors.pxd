@@ -1,34 +1,48 @@
-from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint32_t
 
 
 cdef extern from "network/vectors.h" nogil:
     enum:
         WIDE_ONE
         NARROW_ONE
+        DENSE_ONE
         MAX_DENSE_WEIGHT
+        MAX_NEURONS
         WIDTH_STEP
         ROW_GROUP
 
-    ctypedef struct Change:
-        int16_t* sums
-        int16_t* base
+    ctypedef struct Perspective:
+        uint32_t* offsets
+        uint8_t* cells
         int32_t* first
-        uint8_t* before
-        uint8_t* after
+        int16_t* sums
         uint8_t* units
 
+    ctypedef struct Layer:
+        int32_t* biases
+        int32_t* weights
+        int64_t linear_weight
+        int8_t* rows
+
+    ctypedef struct Policy:
+        int8_t* rows[2]
+        int16_t* move_rows[2]
+        uint8_t* pieces
+        size_t kind_rows
+
     int widest_vectors(int most)
-    void update_wide(int bits, const int16_t* rows, const Change* changes, size_t count, size_t width)
-    void update_narrow(int bits, const int16_t* rows, const Change* changes, size_t count, size_t width)
+    size_t policy_row(const int16_t* move_rows, const uint8_t* pieces, size_t kind_rows, size_t move)
+    void update_wide(int bits, const void* rows, const Perspective* before, Perspective* after, size_t count, size_t width)
+    void update_narrow(int bits, const void* rows, const Perspective* before, Perspective* after, size_t count, size_t width)
     int32_t weigh_squares(
         int bits, const int16_t* own, const int16_t* other, const int16_t* weights, size_t width
     )
-    void multiply_rows(
-        int bits, int32_t* results, const uint8_t* units, const int8_t* rows, const int32_t* pairs,
-        size_t count, size_t width,
+    int64_t weigh_layer(
+        int bits, const uint8_t* own, const uint8_t* other, const Layer* layer, size_t count, size_t width
     )
-    int32_t weigh_neurons(
-        const int32_t* products, const int32_t* biases, const int32_t* weights, size_t count, int32_t one
+    void weigh_moves(
+        int bits, const uint8_t* own, const uint8_t* other, const Policy* policy, const int* moves,
+        size_t count, int32_t* logits, size_t width,
     )
 
 

@@ -1,15 +1,14 @@
 from libc.stdint cimport int8_t, int16_t, int32_t
 
 from usi_engine.core.network.features cimport MAX_VIEWS, OUTPUT_BUCKETS, Layout, View
+from usi_engine.core.network.vectors cimport Layer
 
 cdef enum:
     MAX_WIDTH = 1024
     # Format 1: the weights from the hidden layer to the output, and a reserve's rows for each kind.
     WIDE_OUTPUT_ONE = 64
     RESERVE_SLOTS = 6
-    # Format 2: a product of 1 in the second layer and the policy, and a weight of 1 after that.
-    MAX_NEURONS = 16
-    DENSE_ONE = 8192
+    # Format 2: a weight of 1 after the second layer.
     OUTPUT_ONE = 256
     POLICY_GAIN = 4
 
@@ -24,14 +23,10 @@ cdef struct Weights:
     # Format 1 has no neurons, no policy, and wide rows that know nothing of attacks.
     int neurons
     int16_t* outputs
-    int8_t* dense_rows
-    int8_t* policy_rows
+    int32_t output_biases[OUTPUT_BUCKETS]
+    int8_t* policy_rows[2]  # for the mover's units, and for the waiting side's
     bint has_policy  # not if it was fitted to samples with no moves
-    int policy_half  # where the rows for the waiting side's units begin
-    int32_t dense_pairs[2 * MAX_NEURONS]
-    int32_t dense_biases[OUTPUT_BUCKETS][MAX_NEURONS]
-    int32_t linear_weights[OUTPUT_BUCKETS]  # the first neuron's, which is 0 among the others
-    int32_t output_weights[OUTPUT_BUCKETS][MAX_NEURONS]
+    Layer layers[OUTPUT_BUCKETS]
 
 
 cdef class Network:

@@ -15,15 +15,15 @@ from cython.cimports.usi_engine.core.network.features import (
     Layout,
 )
 from cython.cimports.usi_engine.core.network.vectors import (
+    DENSE_ONE,
     MAX_DENSE_WEIGHT,
+    MAX_NEURONS,
     NARROW_ONE,
     WIDE_ONE,
     WIDTH_STEP,
     widest_vectors,
 )
 from cython.cimports.usi_engine.core.network.weights import (
-    DENSE_ONE,
-    MAX_NEURONS,
     MAX_WIDTH,
     OUTPUT_ONE,
     RESERVE_SLOTS,
@@ -106,16 +106,16 @@ class Network:
         read_words(weights.outputs, source + 2 * width, 2 * OUTPUT_BUCKETS * width)
         source += 2 * width * (1 + 2 * OUTPUT_BUCKETS)
         for bucket in range(OUTPUT_BUCKETS):
-            weights.dense_biases[bucket][0] = read_long(source + 4 * bucket)
+            weights.output_biases[bucket] = read_long(source + 4 * bucket)
 
     def _load_narrow(self, content: bytes) -> cython.void:
         layout = self.layout
         weights = cython.address(self.weights)
         width: cython.size_t = weights.width
-        weights.policy_half = MOVE_KINDS * layout.squares
+        policy_half: cython.size_t = MOVE_KINDS * layout.squares * width
         input_bytes: cython.size_t = (layout.size + layout.buckets) * width
         dense_bytes: cython.size_t = 2 * OUTPUT_BUCKETS * weights.neurons * width
-        size: cython.size_t = input_bytes + dense_bytes + 2 * weights.policy_half * width
+        size: cython.size_t = input_bytes + dense_bytes + 2 * policy_half
         if cython.cast(cython.size_t, len(content)) != size + 8 * OUTPUT_BUCKETS * weights.neurons:
             raise ValueError("it has the wrong number of weights")
         self._allocate(size + 2 * layout.buckets * width)
@@ -128,34 +128,34 @@ class Network:
         weights.biases = words + size // 2
         words += layout.size * width // 2
         for index in range(layout.buckets * width // 2):
-            low = weights.biases + index + index // (WIDTH_STEP // 2) * (WIDTH_STEP // 2)
-            low[0] = (words[index] & 255) - 128
-            low[WIDTH_STEP // 2] = words[index] >> 8
+            whole = weights.biases + index + index // (WIDTH_STEP // 2) * (WIDTH_STEP // 2)
+            whole[0] = words[index] - 128
+            whole[WIDTH_STEP // 2] = words[index] >> 8
 
         dense = cython.cast(cython.pointer[int8_t], weights.rows) + input_bytes
-        weights.dense_rows = dense
-        weights.policy_rows = dense + dense_bytes
+        weights.policy_rows[0] = dense + dense_bytes
+        weights.policy_rows[1] = dense + dense_bytes + policy_half
         beyond: cython.int = 0
         for index in range(size - input_bytes):
             beyond |= (dense[index] > MAX_DENSE_WEIGHT) | (dense[index] < -MAX_DENSE_WEIGHT)
         if beyond:
             raise ValueError(f"a weight after the hidden layer is beyond ±{MAX_DENSE_WEIGHT}")
         weights.has_policy = any(content[input_bytes + dense_bytes : size])
-        neuron: cython.int
-        for neuron in range(2 * weights.neurons):
-            weights.dense_pairs[neuron] = neuron
         source += size
         bucket: cython.int
+        neuron: cython.int
         for bucket in range(OUTPUT_BUCKETS):
+            layer = weights.layers + bucket
+            layer.rows = dense + bucket * 2 * weights.neurons * width
             for neuron in range(weights.neurons):
                 bias, weight = read_long(source), read_long(source + 4)
                 if not (-(1 << 24) <= bias <= 1 << 24 and -8192 <= weight <= 8192):
                     raise ValueError("a bias or an output weight is out of range")
-                weights.dense_biases[bucket][neuron] = bias
-                weights.output_weights[bucket][neuron] = weight
+                layer.biases[neuron] = bias
+                layer.weights[neuron] = weight
                 source += 8
-            weights.linear_weights[bucket] = weights.output_weights[bucket][0]
-            weights.output_weights[bucket][0] = 0
+            layer.linear_weight = layer.weights[0]
+            layer.weights[0] = 0
 
 
 def read_words(

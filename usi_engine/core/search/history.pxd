@@ -1,4 +1,4 @@
-from libc.stdint cimport int16_t
+from libc.stdint cimport int16_t, uint64_t
 
 from usi_engine.core.search.state cimport Frame, Histories, State
 from usi_engine.core.board.types cimport *
@@ -6,6 +6,7 @@ from usi_engine.core.board.types cimport *
 cdef enum:
     HISTORY_RANGE = 8192
     NO_ACTION = 0
+    SIDE_ACTIONS = 9 * 32  # six kinds that step, and three that drop
 
 
 # The parts of the histories that one position's quiet moves read.
@@ -54,7 +55,7 @@ cdef inline QuietRows quiet_rows(State* state, Frame* frame) noexcept nogil:
 
 # Kept apart by whether the target is attacked, and whether a drop is defended or a step escapes.
 cdef inline int16_t* quiet_entry(QuietRows* rows, size_t origin, size_t target) noexcept nogil:
-    cdef Bitboard motive = rows.covered >> target if origin > DROP else rows.threatened >> origin
+    cdef Bitboard motive = (rows.covered >> target & origin // DROP) | <uint64_t>rows.threatened >> origin
     cdef size_t threats = (rows.threatened >> target & 1) + 2 * (motive & 1)
     return rows.by_origin + (origin * 4 + threats) * 32 + target
 

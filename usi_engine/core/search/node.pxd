@@ -1,7 +1,6 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 from usi_engine.core.search.state cimport EVALUATION_CACHE, Frame, State
-from usi_engine.core.search.transposition cimport Entry
 
 cdef enum:
     POLL_INTERVAL = 512
@@ -9,7 +8,6 @@ cdef enum:
 
 cdef void set_root(State* state) noexcept nogil
 cdef void advance_root(State* state, int move) noexcept nogil
-cdef void locate(State* state, Frame* frame) noexcept nogil
 cdef Frame* descend(State* state, Frame* frame, int move) noexcept nogil
 cdef Frame* descend_by_passing(State* state, Frame* frame) noexcept nogil
 cdef Frame* enter(State* state, Frame* child) noexcept nogil
@@ -18,9 +16,6 @@ cdef void extend_pv(Frame* frame, int move) noexcept nogil
 cdef int win_with(Frame* frame, int move, int plies) noexcept nogil
 cdef int known_score(State* state, Frame* frame, int beta) noexcept nogil
 cdef int assess(State* state, Frame* frame) noexcept nogil
-cdef void record(
-    State* state, Frame* frame, Entry* entry, int move, int score, int depth, int bound
-) noexcept nogil
 cdef int corrected(State* state, Frame* frame, int evaluation) noexcept nogil
 cdef int no_safe_move_score(Frame* frame) noexcept nogil
 cdef int corrected_evaluation(State* state, Frame* frame) noexcept nogil

@@ -23,17 +23,11 @@ from cython.cimports.usi_engine.core.intrinsics import prefetch
 from cython.cimports.usi_engine.core.network.evaluation import evaluate
 from cython.cimports.usi_engine.core.network.state import MAX_EVALUATION
 from cython.cimports.usi_engine.core.search.history import NO_ACTION, correction_of, first_action
+from cython.cimports.usi_engine.core.search.memory import recent_pair
 from cython.cimports.usi_engine.core.search.node import POLL_INTERVAL, cached_evaluation
 from cython.cimports.usi_engine.core.search.repetition import board_bits, remember, repetition_score
 from cython.cimports.usi_engine.core.search.scores import MATE, NO_SCORE, clamp
 from cython.cimports.usi_engine.core.search.state import MAX_PLY, Frame, State, root_frame
-from cython.cimports.usi_engine.core.search.transposition import (
-    NO_BOUND,
-    Entry,
-    bucket_of,
-    family_of,
-    store,
-)
 from cython.cimports.usi_engine.core.signals import says_stop
 
 
@@ -43,7 +37,6 @@ def set_root(state: cython.pointer[State]) -> cython.void:
     (root - 1).evaluation = (root - 2).evaluation = NO_SCORE
     root.accumulator = state.evaluator.accumulators
     root.accumulator.is_known = False
-    locate(state, root)
     ply: cython.int
     for ply in range(MAX_PLY + 2):
         frame = root + ply
@@ -58,15 +51,6 @@ def advance_root(state: cython.pointer[State], move: cython.int) -> cython.void:
     before: Position = position[0]
     make_move(cython.address(before), move, position)
     remember(cython.address(state.past), position)
-
-
-def locate(state: cython.pointer[State], frame: cython.pointer[Frame]) -> cython.void:
-    """Find the frame's bucket, and start to fetch what is stored of its position."""
-    position = cython.address(frame.position)
-    # This one is needed first, and would wait behind the bucket's page being found.
-    prefetch(cached_evaluation(state, position.key))
-    frame.bucket = bucket_of(state.transpositions, position.key, family_of(position, position.side))
-    prefetch(frame.bucket)
 
 
 def descend(
@@ -95,7 +79,8 @@ def descend_by_passing(
 
 def enter(state: cython.pointer[State], child: cython.pointer[Frame]) -> cython.pointer[Frame]:
     frame = child - 1
-    locate(state, child)
+    prefetch(cached_evaluation(state, child.position.key))
+    prefetch(recent_pair(state, child.position.key))
     child.accumulator.is_known = False
     child.earlier_boards = (frame - 1).earlier_boards | board_bits((frame - 1).position.key)
     child.reduction = 0
@@ -155,7 +140,7 @@ def known_score(
 def assess(state: cython.pointer[State], frame: cython.pointer[Frame]) -> cython.int:
     """Return the score of a mate in one; or set the frame's evaluation, and return NO_SCORE.
 
-    Callers do this before they probe the transposition table, whose entry meanwhile arrives.
+    Callers do this before they recall the position, whose entry meanwhile arrives.
     """
     position = cython.address(frame.position)
     if position.in_check:
@@ -165,30 +150,17 @@ def assess(state: cython.pointer[State], frame: cython.pointer[Frame]) -> cython
     if move != NO_MOVE:
         # Without the check rule, the game goes on until the king is captured.
         return win_with(frame, move, 1 if position.tables.check_rule else 3)
+    # Its reads may miss the cache, and so go before the network's.
+    correction = correction_of(state, frame)
     cached = cached_evaluation(state, position.key)
     check: uint32_t = position.key >> 48 | 1
     if cached[0] >> 16 != check:
         score = evaluate(cython.address(state.evaluator), frame.accumulator)
         cached[0] = check << 16 | score & 0xFFFF
     evaluation: cython.int = cython.cast(int16_t, cached[0])
-    frame.evaluation = corrected(state, frame, evaluation)
+    frame.evaluation = clamp(evaluation + correction, -MAX_EVALUATION, MAX_EVALUATION)
     frame.doubt = max(frame.evaluation - evaluation, evaluation - frame.evaluation)
     return NO_SCORE
-
-
-def record(
-    state: cython.pointer[State],
-    frame: cython.pointer[Frame],
-    entry: cython.pointer[Entry],
-    move: cython.int,
-    score: cython.int,
-    depth: cython.int,
-    bound: cython.int,
-) -> cython.void:
-    """Store a result; but of one that holds only for the way to this position, just the move."""
-    if frame.anchor < frame.ply:
-        bound = NO_BOUND
-    store(state.transpositions, entry, frame.position.key, frame.ply, move, score, depth, bound)
 
 
 def no_safe_move_score(frame: cython.pointer[Frame]) -> cython.int:

@@ -1,13 +1,19 @@
-from libc.stdint cimport int16_t, int32_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t
 
-from usi_engine.core.board.types cimport MAX_MOVES, Bitboard
+from usi_engine.core.board.types cimport MAX_MOVES, Bitboard, Position
 from usi_engine.core.search.state cimport Frame, State
 
 
-cdef extern from "search/ranking.h" nogil:
+cdef extern from "search/quiets.h" nogil:
     enum:
+        CHECKS
+        SURPRISE_SHIFT
+        MAX_SURPRISE
+        TOP_SHIFT
         KEY_PADDING
 
+    int* append_moves(int* moves, uint32_t base, uint32_t targets, uint32_t checks, int span)
+    size_t keep_likely(int* moves, int32_t* logits, size_t count, int limit, uint32_t* likely)
     uint32_t largest_below(const uint32_t* keys, size_t count, uint32_t last)
     void keep_flagged(uint32_t* keys, size_t count, uint32_t flag)
 
@@ -33,12 +39,8 @@ cdef enum:
     PROMOTION_BONUS = 1000
     # A quiet move's surprise is how far the policy rates it below the best, in eighths of a logit.
     UNRATED = -1
-    MAX_SURPRISE = 127
-    # From the low end, a listed quiet move has the move (12 bits), this flag, its surprise (7) and its
-    # action. Its key has its score (12 bits) in place of the action.
-    CHECKS = 1 << 12
-    SURPRISE_SHIFT = 13
-    TOP_SHIFT = 20
+    STEP_SPAN = 16  # a piece's targets lie within so many squares
+    # A quiet move's key is the listed move, with its score (12 bits) in place of the action.
     SCORE_STEP_BITS = 5
     MIDDLE_SCORE = 2048
 
@@ -55,16 +57,14 @@ cdef struct Picker:
     int surprise_limit
     bint is_desperate
     bint is_rated
-    int history  # of the last move given
+    bint fetches_ahead
+    int history  # of the last quiet move given
     int surprise
     int quiet_count
     int key_count
     uint32_t last_key
     uint32_t next_key  # found one move early, so that its bucket arrives in time
     uint64_t family  # of the positions after quiet moves
-    # The histories' rows that are seldom in the cache, and so are fetched while moves are listed.
-    int16_t* after_last
-    int16_t* after_own
     int captures[MAX_MOVES]  # each is its score, over the move
     int quiets[MAX_MOVES]
     uint32_t keys[MAX_MOVES + KEY_PADDING]
@@ -73,9 +73,10 @@ cdef struct Picker:
 cdef void start_picking(Picker* picker, Frame* frame, int table_move, int wanted) noexcept nogil
 cdef int take_best(Picker* picker) noexcept nogil
 cdef void list_captures(Picker* picker, State* state, Frame* frame) noexcept nogil
-cdef void add_quiets(Picker* picker, Frame* frame, int piece, int base, Bitboard targets) noexcept nogil
+cdef int* add_quiets(
+    int* moves, Position* position, int piece, int base, Bitboard targets, Bitboard unchecking
+) noexcept nogil
 cdef void list_quiets(Picker* picker, Frame* frame) noexcept nogil
-cdef int drop_unlikely(Picker* picker, State* state, Frame* frame) noexcept nogil
 cdef void rank_quiets(Picker* picker, State* state, Frame* frame) noexcept nogil
 cdef void want_only_checks(Picker* picker) noexcept nogil
 cdef int next_move(Picker* picker, State* state, Frame* frame) noexcept nogil

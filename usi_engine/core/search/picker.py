@@ -2,7 +2,7 @@
 """Give the search its safe moves one at a time, best first, listing each kind only when needed."""
 
 import cython
-from cython.cimports.libc.stdint import int32_t, uint32_t, uint64_t
+from cython.cimports.libc.stdint import int32_t, uint32_t
 from cython.cimports.libc.string import memset
 from cython.cimports.usi_engine.core.board.attacks import (
     attackers_of,
@@ -26,6 +26,7 @@ from cython.cimports.usi_engine.core.board.types import (
     PROMOTED,
     PROMOTES,
     Bitboard,
+    Position,
     bit,
     captured_piece,
     drop_move,
@@ -36,8 +37,8 @@ from cython.cimports.usi_engine.core.board.types import (
 )
 from cython.cimports.usi_engine.core.intrinsics import lowest_square, prefetch
 from cython.cimports.usi_engine.core.network.evaluation import rate_moves
-from cython.cimports.usi_engine.core.network.weights import DENSE_ONE, POLICY_GAIN
 from cython.cimports.usi_engine.core.search.history import (
+    SIDE_ACTIONS,
     capture_entry,
     first_action,
     history_of,
@@ -60,13 +61,16 @@ from cython.cimports.usi_engine.core.search.picker import (
     PROMOTION_BONUS,
     QUIETS,
     SCORE_STEP_BITS,
+    STEP_SPAN,
     SURPRISE_SHIFT,
     TABLE_MOVE,
     TOP_SHIFT,
     UNLIKELY_QUIETS,
     UNRATED,
     Picker,
+    append_moves,
     keep_flagged,
+    keep_likely,
     largest_below,
 )
 from cython.cimports.usi_engine.core.search.scores import clamp
@@ -96,7 +100,7 @@ def start_picking(
     picker.wanted = wanted
     picker.history = picker.quiet_count = 0
     picker.surprise = picker.surprise_limit = UNRATED
-    picker.is_rated = picker.is_desperate = False
+    picker.is_rated = picker.is_desperate = picker.fetches_ahead = False
 
 
 def take_best(picker: cython.pointer[Picker]) -> cython.int:
@@ -116,7 +120,7 @@ def list_captures(
 ) -> cython.void:
     position = cython.address(frame.position)
     side = position.side
-    king = bit(position.kings[side])
+    king = position.kings[side]
     victims: Bitboard = position.masks.occupied[side ^ 1] & frame.position.covered
     open_to_all = evasion_targets(position)
     count: cython.int = 0
@@ -124,13 +128,13 @@ def list_captures(
         target = lowest_square(victims)
         victims &= victims - 1
         origins: Bitboard = attackers_of(position, side, target)
-        origins &= ~king if position.threatened & bit(target) else origins
-        origins &= origins if open_to_all & bit(target) else king
+        origins &= ~((position.threatened >> target & 1) << king)
+        origins &= -(open_to_all >> target & 1) | bit(king)
         while origins:
             origin = lowest_square(origins)
             origins &= origins - 1
             piece = position.pieces[origin]
-            options = position.tables.placements[piece][origin].useful_options >> target
+            options = position.tables.useful_options[piece][origin] >> target
             move = step_move(origin, target)
             score = 32 * exchange_value(position.pieces[target]) - 4 * min(
                 exchange_value(piece), 400
@@ -150,28 +154,23 @@ def list_captures(
 
 
 def add_quiets(
-    picker: cython.pointer[Picker],
-    frame: cython.pointer[Frame],
+    moves: cython.p_int,
+    position: cython.pointer[Position],
     piece: cython.int,
     base: cython.int,
     targets: Bitboard,
-) -> cython.void:
+    unchecking: Bitboard,
+) -> cython.p_int:
     """List the moves that bring `piece` to `targets`; `base` is such a move without its target."""
-    checks: uint64_t = checking_squares(cython.address(frame.position), piece)
-    if picker.wanted == CHECKS_ONLY:
-        targets &= checks
-    action = first_action(piece, is_drop(base))
-    prefetch(picker.after_last + action)
-    prefetch(picker.after_own + action)
-    base |= action << TOP_SHIFT
-    checks *= CHECKS
-    count: cython.size_t = picker.quiet_count
-    while targets:
-        target = lowest_square(targets)
-        picker.quiets[count] = base + target * (1 + (1 << TOP_SHIFT)) + (checks >> target & CHECKS)
-        targets &= targets - 1
-        count += 1
-    picker.quiet_count = count
+    checks = checking_squares(position, piece)
+    targets &= checks | unchecking
+    if is_drop(base):
+        return append_moves(
+            moves, base | first_action(piece, True) << TOP_SHIFT, targets, checks, 32
+        )
+    return append_moves(
+        moves, base | first_action(piece, False) << TOP_SHIFT, targets, checks, STEP_SPAN
+    )
 
 
 def list_quiets(picker: cython.pointer[Picker], frame: cython.pointer[Frame]) -> cython.void:
@@ -179,49 +178,37 @@ def list_quiets(picker: cython.pointer[Picker], frame: cython.pointer[Frame]) ->
     side = position.side
     king = position.kings[side]
     targets = empty_squares(position)
+    unchecking: Bitboard = 0 if picker.wanted == CHECKS_ONLY else targets
     escapes = targets & king_zone(position, side) & ~position.threatened
-    add_quiets(picker, frame, piece_of(side, KING), step_move(king, 0), escapes)
-    if position.in_check:
-        return
+    moves = add_quiets(
+        picker.quiets, position, piece_of(side, KING), step_move(king, 0), escapes, unchecking
+    )
     origins: Bitboard = position.masks.occupied[side] & ~bit(king)
-    if picker.wanted == CHECKS_ONLY:
-        targets &= king_zone(position, side ^ 1)
-    while origins:
-        origin = lowest_square(origins)
-        origins &= origins - 1
-        piece: cython.int = position.pieces[origin]
-        options = position.tables.placements[piece][origin].useful_options
-        base = step_move(origin, 0)
-        if options >> 32 & targets:
-            add_quiets(picker, frame, piece + PROMOTED, base | PROMOTES, options >> 32 & targets)
-        add_quiets(picker, frame, piece, base, options & targets)
     kind: cython.int
-    for kind in range(PAWN, GOLD + 1):
-        if position.reserves[side][kind]:
-            drops = drop_targets(position, kind)
-            add_quiets(picker, frame, piece_of(side, kind), drop_move(kind, 0), drops)
-
-
-def drop_unlikely(
-    picker: cython.pointer[Picker], state: cython.pointer[State], frame: cython.pointer[Frame]
-) -> cython.int:
-    """Give each quiet move its surprise, and copy those that the policy likes to the keys."""
-    logits = cython.declare(int32_t[MAX_MOVES])
-    total: cython.size_t = picker.quiet_count
-    rate_moves(cython.address(state.evaluator), frame.accumulator, picker.quiets, total, logits)
-    best: int32_t = logits[0]
-    index: cython.size_t
-    for index in range(total):
-        best = max(best, logits[index])
-    limit = picker.surprise_limit
-    count: cython.size_t = 0
-    for index in range(total):
-        behind: cython.uint = best - logits[index]
-        surprise: cython.int = min(behind // (DENSE_ONE // (8 * POLICY_GAIN)), MAX_SURPRISE)
-        picker.quiets[index] |= surprise << SURPRISE_SHIFT
-        picker.keys[count] = picker.quiets[index]
-        count += surprise <= limit
-    return count
+    if not position.in_check:
+        while origins:
+            origin = lowest_square(origins)
+            origins &= origins - 1
+            piece: cython.int = position.pieces[origin]
+            options = position.tables.useful_options[piece][origin]
+            base = step_move(origin, 0)
+            if options >> 32 & targets:
+                moves = add_quiets(
+                    moves,
+                    position,
+                    piece + PROMOTED,
+                    base | PROMOTES,
+                    options >> 32 & targets,
+                    unchecking,
+                )
+            moves = add_quiets(moves, position, piece, base, options & targets, unchecking)
+        for kind in range(PAWN, GOLD + 1):
+            if position.reserves[side][kind]:
+                drops = drop_targets(position, kind)
+                moves = add_quiets(
+                    moves, position, piece_of(side, kind), drop_move(kind, 0), drops, unchecking
+                )
+    picker.quiet_count = moves - picker.quiets
 
 
 def rank_quiets(
@@ -229,17 +216,24 @@ def rank_quiets(
 ) -> cython.void:
     listed = cython.cast(cython.pointer[uint32_t], picker.quiets)
     count: cython.size_t = picker.quiet_count
+    logits = cython.declare(int32_t[MAX_MOVES])
+    rows = quiet_rows(state, frame)
+    index: cython.size_t
     picker.is_rated = picker.surprise_limit != UNRATED and picker.wanted == ALL_QUIETS and count > 1
     # The policy knows what checks are worth, and without it no move has a surprise.
     shift: cython.int = SURPRISE_SHIFT - 1
     weight = state.parameters.check_order_bonus
     if picker.is_rated:
-        count = drop_unlikely(picker, state, frame)
+        # These rows are seldom in the cache, and have time to arrive while the policy works.
+        first: cython.size_t = first_action(piece_of(frame.position.side, PAWN), False)
+        for index in range(first, first + SIDE_ACTIONS, 32):
+            prefetch(rows.after_last + index)
+            prefetch(rows.after_own + index)
+        rate_moves(cython.address(state.evaluator), frame.accumulator, picker.quiets, count, logits)
+        count = keep_likely(picker.quiets, logits, count, picker.surprise_limit, picker.keys)
         listed = picker.keys
         shift = SURPRISE_SHIFT
         weight = -state.parameters.policy_weight
-    rows = quiet_rows(state, frame)
-    index: cython.size_t
     for index in range(count):
         move = listed[index]
         score = quiet_history(cython.address(rows), origin_of(move), move >> TOP_SHIFT)
@@ -251,7 +245,8 @@ def rank_quiets(
     picker.key_count = count
     picker.last_key = 0
     picker.next_key = largest_below(picker.keys, count, 0)
-    picker.family = family_of(cython.address(frame.position), frame.position.side ^ 1)
+    if picker.fetches_ahead:
+        picker.family = family_of(cython.address(frame.position), frame.position.side ^ 1)
 
 
 def want_only_checks(picker: cython.pointer[Picker]) -> cython.void:
@@ -279,7 +274,6 @@ def next_move(
             if move == picker.table_move:
                 continue
             if exchange_reaches(position, move, 0):
-                picker.history = capture_entry(state, position, move)[0]
                 return move
             picker.captures[picker.bad_captures] = move
             picker.bad_captures += 1
@@ -300,8 +294,6 @@ def next_move(
             picker.history = history_of(state, frame, move)
             return move
     if picker.stage == LIST_QUIETS:
-        picker.after_last = state.histories.continuation[(frame - 1).action]
-        picker.after_own = state.histories.continuation[(frame - 2).action]
         list_quiets(picker, frame)
         rank_quiets(picker, state, frame)
         picker.stage = QUIETS
@@ -312,8 +304,9 @@ def next_move(
             if move == NO_MOVE:
                 break
             picker.next_key = largest_below(picker.keys, picker.key_count, key)
-            key_ahead = key_after_quiet(position, picker.next_key & 4095)
-            prefetch(bucket_of(state.transpositions, key_ahead, picker.family))
+            if picker.fetches_ahead:
+                key_ahead = key_after_quiet(position, picker.next_key & 4095)
+                prefetch(bucket_of(state.transpositions, key_ahead, picker.family))
             if move != picker.table_move and move != picker.killer:
                 surprise: cython.int = key >> SURPRISE_SHIFT & MAX_SURPRISE
                 score: cython.int = cython.cast(cython.int, key >> TOP_SHIFT) - MIDDLE_SCORE
@@ -328,7 +321,6 @@ def next_move(
         if picker.next < picker.bad_captures:
             move = picker.captures[picker.next]
             picker.next += 1
-            picker.history = capture_entry(state, position, move)[0]
             return move
         picker.stage = UNLIKELY_QUIETS
         picker.next = picker.history = 0

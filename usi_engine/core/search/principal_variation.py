@@ -9,6 +9,7 @@ from cython.cimports.usi_engine.core.search.history import (
     reward_cutoff,
     reward_refutation,
 )
+from cython.cimports.usi_engine.core.search.memory import locate, recall, record
 from cython.cimports.usi_engine.core.search.node import (
     assess,
     descend,
@@ -17,7 +18,6 @@ from cython.cimports.usi_engine.core.search.node import (
     inherit_anchor,
     known_score,
     no_safe_move_score,
-    record,
 )
 from cython.cimports.usi_engine.core.search.picker import (
     ALL_QUIETS,
@@ -51,7 +51,6 @@ from cython.cimports.usi_engine.core.search.transposition import (
     UPPER_BOUND,
     Entry,
     bounds,
-    probe,
 )
 
 
@@ -71,6 +70,7 @@ def search(
     """
     if depth <= 0:
         return quiesce(state, frame, alpha, beta)
+    bucket = locate(state, frame) if depth >= state.parameters.table_depth else cython.NULL
     score = known_score(state, frame, beta)
     if score != NO_SCORE:
         return score
@@ -90,7 +90,7 @@ def search(
 
     stored = cython.declare(Entry)
     entry = cython.address(stored)
-    probe(state.transpositions, frame.bucket, position.key, frame.ply, entry)
+    recall(state, frame, bucket, entry)
     if not is_pv and not excluding:
         if entry.depth >= depth and bounds(entry, beta):
             return entry.score
@@ -110,8 +110,8 @@ def search(
     node.was_pv = entry.was_pv and not is_pv
     node.is_cut = is_cut
     node.has_table_capture = entry.move != NO_MOVE and captured_piece(position, entry.move) != 0
-    node.improving = not position.in_check and (
-        frame.evaluation > (frame - 2).evaluation or (frame - 2).evaluation == NO_SCORE
+    node.improving = (not position.in_check) & (
+        (frame.evaluation > (frame - 2).evaluation) | ((frame - 2).evaluation == NO_SCORE)
     )
 
     if not is_pv and not position.in_check and not excluding and not is_decided(beta):
@@ -251,6 +251,7 @@ def search_moves(
             + parameters.policy_limit_slope * node.depth
             + parameters.policy_limit_improving * node.improving
         )
+    picker.fetches_ahead = node.depth > parameters.table_depth
     frame.anchor = MAX_PLY
     while True:
         # Nothing is pruned until some move avoids a loss, so a mate score is never a guess.

@@ -5,6 +5,7 @@ import cython
 from cython.cimports.usi_engine.core.board.attacks import gives_check
 from cython.cimports.usi_engine.core.board.exchange import material_gain
 from cython.cimports.usi_engine.core.board.types import NO_MOVE
+from cython.cimports.usi_engine.core.search.memory import recall, record
 from cython.cimports.usi_engine.core.search.node import (
     assess,
     descend,
@@ -12,7 +13,6 @@ from cython.cimports.usi_engine.core.search.node import (
     inherit_anchor,
     known_score,
     no_safe_move_score,
-    record,
 )
 from cython.cimports.usi_engine.core.search.picker import (
     ALL_QUIETS,
@@ -28,7 +28,6 @@ from cython.cimports.usi_engine.core.search.transposition import (
     UPPER_BOUND,
     Entry,
     bounds,
-    probe,
 )
 
 
@@ -47,7 +46,7 @@ def quiesce(
     is_pv: cython.bint = beta - alpha > 1
     stored = cython.declare(Entry)
     entry = cython.address(stored)
-    probe(state.transpositions, frame.bucket, position.key, frame.ply, entry)
+    recall(state, frame, cython.NULL, entry)
     if not is_pv and bounds(entry, beta):
         return entry.score
 
@@ -57,6 +56,8 @@ def quiesce(
         if bounds(entry, best) and not is_decided(entry.score):
             best = entry.score
         if best >= beta:
+            return best
+        if not position.masks.occupied[position.side ^ 1] & position.covered:
             return best
         alpha = max(alpha, best)
 

@@ -8,6 +8,7 @@ from cython.cimports.usi_engine.core.board.exchange import exchange_reaches, mat
 from cython.cimports.usi_engine.core.board.types import MAX_MOVES, captured_piece
 from cython.cimports.usi_engine.core.network.evaluation import rate_moves
 from cython.cimports.usi_engine.core.search.history import history_of
+from cython.cimports.usi_engine.core.search.memory import locate, recall
 from cython.cimports.usi_engine.core.search.node import corrected_evaluation, extend_pv, set_root
 from cython.cimports.usi_engine.core.search.picker import UNRATED
 from cython.cimports.usi_engine.core.search.principal_variation import search_move
@@ -15,7 +16,7 @@ from cython.cimports.usi_engine.core.search.root import ASPIRATION_DEPTH
 from cython.cimports.usi_engine.core.search.scores import INFINITE_SCORE, NO_SCORE, is_decided
 from cython.cimports.usi_engine.core.search.selectivity import Node, count_move
 from cython.cimports.usi_engine.core.search.state import RootMove, State, root_frame
-from cython.cimports.usi_engine.core.search.transposition import Entry, probe
+from cython.cimports.usi_engine.core.search.transposition import Entry
 from cython.cimports.usi_engine.core.signals import says_stop
 
 
@@ -34,7 +35,7 @@ def begin_search(
     root.evaluation = NO_SCORE if position.in_check else corrected_evaluation(state, root)
 
     entry = cython.declare(Entry)
-    probe(state.transpositions, root.bucket, position.key, 0, cython.address(entry))
+    recall(state, root, locate(state, root), cython.address(entry))
     promise = cython.declare(int32_t[MAX_MOVES])
     memset(promise, 0, cython.sizeof(promise))
     if state.evaluator.weights.has_policy:

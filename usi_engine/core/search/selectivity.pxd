@@ -3,7 +3,8 @@ from usi_engine.core.search.state cimport Frame, State
 from usi_engine.core.search.transposition cimport Entry
 
 cdef enum:
-    ONE_PLY = 1024  # reductions are worked out in fractions of a ply
+    PLY_BITS = 10
+    ONE_PLY = 1 << PLY_BITS  # reductions are worked out in fractions of a ply
     MAX_DOUBLE_EXTENSIONS = 6
 
 

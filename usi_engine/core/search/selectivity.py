@@ -13,10 +13,15 @@ from cython.cimports.usi_engine.core.board.types import (
     captured_piece,
     target_of,
 )
-from cython.cimports.usi_engine.core.search.history import HISTORY_RANGE
+from cython.cimports.usi_engine.core.search.history import HISTORY_RANGE, capture_entry
 from cython.cimports.usi_engine.core.search.picker import UNRATED
 from cython.cimports.usi_engine.core.search.scores import NO_SCORE, clamp, is_decided
-from cython.cimports.usi_engine.core.search.selectivity import MAX_DOUBLE_EXTENSIONS, ONE_PLY, Node
+from cython.cimports.usi_engine.core.search.selectivity import (
+    MAX_DOUBLE_EXTENSIONS,
+    ONE_PLY,
+    PLY_BITS,
+    Node,
+)
 from cython.cimports.usi_engine.core.search.state import Frame, State
 from cython.cimports.usi_engine.core.search.transposition import LOWER_BOUND, Entry
 
@@ -47,8 +52,8 @@ def reverse_futility_margin(
     hanging = position.masks.occupied[position.side] & position.threatened & ~position.covered
     margin: cython.int = parameters.reverse_futility_base
     margin += parameters.reverse_futility_margin * node.depth
-    margin += parameters.reverse_futility_doubt * frame.doubt // 64
-    margin += parameters.reverse_futility_lead * max(estimate, -estimate) // 128
+    margin += parameters.reverse_futility_doubt * frame.doubt >> 6
+    margin += parameters.reverse_futility_lead * max(estimate, -estimate) >> 7
     margin += parameters.reverse_futility_reserve * (held[SILVER] + held[GOLD] - 1)
     margin += parameters.reverse_futility_hanging * (hanging != 0)
     return margin - parameters.reverse_futility_improving * node.improving
@@ -57,10 +62,10 @@ def reverse_futility_margin(
 def count_move(state: cython.pointer[State], node: cython.pointer[Node]) -> cython.void:
     """Go on to the node's next move, and work out what its place alone takes off its depth."""
     node.move_count += 1
-    growth: cython.uint = state.logarithms[node.depth] * state.logarithms[node.move_count]
-    growth = growth * state.parameters.reduction_slope // ONE_PLY
+    growth: cython.uint = state.logarithms[node.depth] * state.parameters.reduction_slope
+    growth = growth * state.logarithms[node.move_count] // ONE_PLY
     node.reduction = state.parameters.reduction_base + cython.cast(cython.int, growth)
-    node.reduced_depth = max(0, node.depth - node.reduction // ONE_PLY)
+    node.reduced_depth = max(0, node.depth - (node.reduction >> PLY_BITS))
 
 
 def are_quiets_futile(
@@ -119,22 +124,24 @@ def reduction_of(
     reduction += parameters.reduction_cut_node * node.is_cut
     reduction += parameters.reduction_not_improving * (not node.improving)
     reduction -= parameters.reduction_pv * node.is_pv
-    reduction -= parameters.reduction_history * node.history // HISTORY_RANGE
     reduction -= parameters.reduction_was_pv * node.was_pv
     if position.in_check:
         reduction -= parameters.reduction_evasion
     elif frame.ply:
         deficit = clamp(node.alpha - frame.evaluation, -100, 200)
         reduction += parameters.reduction_deficit * deficit // 100
+    history = node.history
     if captured_piece(position, move):
+        history = capture_entry(state, position, move)[0]
         reduction -= parameters.reduction_capture
     else:
         reduction += parameters.reduction_table_capture * node.has_table_capture
         reduction -= parameters.reduction_killer * (move == frame.killer)
+    reduction -= parameters.reduction_history * history // HISTORY_RANGE
     if node.surprise != UNRATED:
         reduction += parameters.reduction_surprise * node.surprise - parameters.reduction_rated
     reduction -= parameters.reduction_check * gives_check(position, move)
-    return max(0, reduction // ONE_PLY)
+    return max(0, reduction >> PLY_BITS)
 
 
 def depth_in_hindsight(

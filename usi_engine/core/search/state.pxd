@@ -4,13 +4,15 @@ from libc.stdint cimport int16_t, uint8_t, uint32_t, uint64_t
 
 from usi_engine.core.board.types cimport MAX_MOVES, Position
 from usi_engine.core.network.state cimport MAX_LINE, Accumulator, Evaluator
-from usi_engine.core.search.transposition cimport Bucket, Transpositions
+from usi_engine.core.search.transposition cimport Transpositions
 from usi_engine.core.signals cimport Signals
 
 cdef enum:
     MAX_PLY = MAX_LINE - 2
     MAX_GAME_PLIES = 8192
-    EVALUATION_CACHE = 1 << 13  # a larger one is hit more often, but is slower to read
+    # Larger ones are hit more often, but fall out of the processor's cache.
+    EVALUATION_CACHE = 1 << 15
+    RECENT_ENTRIES = 1 << 14
     ACTIONS = 640  # what arrives where: see history.pxd
 
 
@@ -23,7 +25,7 @@ cdef struct Parameters:
     int reverse_futility_reserve, reverse_futility_hanging
     int razor_depth, razor_margin
     int null_move_depth, null_move_base, null_move_slope, null_move_margin
-    int table_cut_margin
+    int table_depth, table_cut_margin
     int unknown_node_depth
     int late_move_base, late_move_slope
     int futility_depth, futility_base, futility_margin
@@ -73,10 +75,9 @@ cdef struct Frame:
     int anchor
     uint64_t earlier_boards  # a few bits of each, with the same side to move, to rule repetitions out
     Accumulator* accumulator
-    Bucket* bucket
     int pv_length
     int16_t pv[MAX_PLY + 2]
-    uint8_t padding[40]
+    uint8_t padding[56]
 
 
 cdef struct RootMove:
@@ -96,8 +97,9 @@ cdef struct Past:
 
 
 cdef struct State:
-    # These three come first, to be aligned. The first two fill whole cache lines.
+    # These four come first, to be aligned. The first three fill whole cache lines.
     Frame frames[MAX_PLY + 4]  # two idle frames, then the root
+    uint64_t recent[RECENT_ENTRIES]  # in pairs, as the table has them; the deeper comes first
     Histories histories
     Evaluator evaluator
     Parameters parameters

@@ -35,8 +35,7 @@ cdef struct Transpositions:
 
 # An entry, unpacked.
 cdef struct Entry:
-    Bucket* bucket
-    int slot  # -1 if the position was not found
+    Bucket* bucket  # NULL if the table was not asked
     int move
     int score
     int depth
@@ -83,25 +82,35 @@ cdef inline int worth_of(Transpositions* table, uint64_t word) noexcept nogil:
 cdef inline int mate_shift(int score, int ply) noexcept nogil:
     return ply if score > MATE_BOUND else -ply if score < -MATE_BOUND else 0
 
-cdef inline void probe(Transpositions* table, Bucket* bucket, uint64_t key, int ply, Entry* entry) noexcept nogil:
-    cdef uint64_t check = check_of(key), word = 0, other
-    cdef int slot = -1, index
-    for index in range(BUCKET_ENTRIES):
-        other = load_shared(bucket.words + index)
-        slot = index if other >> 41 == check else slot
-        word = other if other >> 41 == check else word
-    entry.bucket = bucket
-    if not word or bucket.epoch != table.epoch:
-        entry.slot = entry.depth = -1
+cdef inline uint64_t pack(Transpositions* table, uint64_t key, int ply, Entry* entry) noexcept nogil:
+    cdef uint64_t word = entry.move | entry.bound << 12 | table.generation << 14 | min(entry.depth, 127) << 17
+    word |= <uint64_t><uint16_t>(entry.score + mate_shift(entry.score, ply)) << 24
+    return word | <uint64_t>entry.was_pv << 40 | check_of(key) << 41
+
+cdef inline void unpack(uint64_t word, int ply, Entry* entry) noexcept nogil:
+    if not word:
         entry.move = entry.bound = entry.was_pv = 0
+        entry.depth = -1
         entry.score = NO_SCORE
         return
-    entry.slot = slot
     entry.move = word & 4095
     entry.bound = word >> 12 & 3
     entry.depth = word >> 17 & 127
     entry.score = <int16_t>(word >> 24) - mate_shift(<int16_t>(word >> 24), ply)
     entry.was_pv = word >> 40 & 1
+
+# The position's word, or 0.
+cdef inline uint64_t probe(Transpositions* table, Bucket* bucket, uint64_t key) noexcept nogil:
+    cdef uint64_t check = check_of(key), word = 0, other
+    cdef int index
+    for index in range(BUCKET_ENTRIES):
+        other = load_shared(bucket.words + index)
+        word = other if other >> 41 == check else word
+    return word if bucket.epoch == table.epoch else 0
+
+# Whether a position's `word` gives way to a `newer` one: only a much deeper bound does not.
+cdef inline bint is_outdated(Transpositions* table, uint64_t word, uint64_t newer) noexcept nogil:
+    return newer >> 12 & 3 == EXACT or worth_of(table, newer) + 4 > worth_of(table, word)
 
 cdef inline int least_worth(Transpositions* table, Bucket* bucket) noexcept nogil:
     cdef int slot = 0, index, worth, least = worth_of(table, load_shared(bucket.words))
@@ -111,21 +120,17 @@ cdef inline int least_worth(Transpositions* table, Bucket* bucket) noexcept nogi
         least = min(least, worth)
     return slot
 
-# Record a result for the position that `entry` was probed for.
-cdef inline void store(
-    Transpositions* table, Entry* entry, uint64_t key, int ply, int move, int score, int depth, int bound
-) noexcept nogil:
-    cdef Bucket* bucket = entry.bucket
+cdef inline void store(Transpositions* table, Bucket* bucket, uint64_t word) noexcept nogil:
+    cdef uint64_t other
     cdef int index
-    cdef uint64_t word = load_shared(bucket.words + max(entry.slot, 0))
-    if entry.slot < 0 or word >> 41 != check_of(key):
-        if bucket.epoch != table.epoch:
-            for index in range(BUCKET_ENTRIES):
-                store_shared(bucket.words + index, 0)
-            bucket.epoch = table.epoch
-        entry.slot = least_worth(table, bucket)
-    elif bound != EXACT and depth + 4 <= worth_of(table, word):
-        return
-    word = (move or entry.move) | bound << 12 | table.generation << 14 | min(depth, 127) << 17
-    word |= <uint64_t><uint16_t>(score + mate_shift(score, ply)) << 24
-    store_shared(bucket.words + entry.slot, word | <uint64_t>entry.was_pv << 40 | check_of(key) << 41)
+    if bucket.epoch != table.epoch:
+        for index in range(BUCKET_ENTRIES):
+            store_shared(bucket.words + index, 0)
+        bucket.epoch = table.epoch
+    for index in range(BUCKET_ENTRIES):
+        other = load_shared(bucket.words + index)
+        if not (other ^ word) >> 41:
+            if is_outdated(table, other, word):
+                store_shared(bucket.words + index, word)
+            return
+    store_shared(bucket.words + least_worth(table, bucket), word)

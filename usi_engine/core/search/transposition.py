@@ -12,8 +12,10 @@ from cython.cimports.usi_engine.core.search.transposition import (
     Entry,
     bucket_of,
     next_generation,
+    pack,
     probe,
     store,
+    unpack,
 )
 
 
@@ -69,11 +71,14 @@ class TranspositionTable:
         """The move, score, depth and bound that a search would find."""
         entry = cython.declare(Entry)
         table = cython.address(self.transpositions)
-        probe(table, bucket_of(table, key, key), key, ply, cython.address(entry))
-        return None if entry.slot < 0 else (entry.move, entry.score, entry.depth, entry.bound)
+        word = probe(table, bucket_of(table, key, key), key)
+        unpack(word, ply, cython.address(entry))
+        return (entry.move, entry.score, entry.depth, entry.bound) if word else None
 
     def write(self, key: int, ply: int, move: int, score: int, depth: int, bound: int) -> None:
         table = cython.address(self.transpositions)
         entry = cython.declare(Entry)
-        probe(table, bucket_of(table, key, key), key, ply, cython.address(entry))
-        store(table, cython.address(entry), key, ply, move, score, depth, bound)
+        bucket = bucket_of(table, key, key)
+        unpack(probe(table, bucket, key), ply, cython.address(entry))
+        entry.move, entry.score, entry.depth, entry.bound = move or entry.move, score, depth, bound
+        store(table, bucket, pack(table, key, ply, cython.address(entry)))

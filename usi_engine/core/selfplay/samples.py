@@ -73,7 +73,7 @@ def unpack_sample(
     for square in range(tables.squares):
         piece: cython.int = sample.pieces[square >> 1] >> 4 * (square & 1) & 15
         if piece:
-            if not tables.placements[piece][square].masks.occupied[piece >> 3]:
+            if not tables.shares[piece][square].masks.occupied[piece >> 3]:
                 return False
             put_piece(position, piece, mirror_square(square, tables.files) if mirror else square)
             total += 1
