@@ -17,6 +17,11 @@ from .variants import DEFAULT_VARIANT, Variant, get_variant
 read_start = lru_cache(maxsize=256)(read_position)
 
 
+@lru_cache(maxsize=256)
+def _start_sfen(text: str, variant: Variant, lishogi: bool) -> str:
+    return write_sfen(*read_start(text, variant), lishogi)
+
+
 class LegalMoves(list[Move]):
     """A list of moves that also answers python-chess's `count()`."""
 
@@ -86,7 +91,9 @@ class BaseBoard:
 
     def sfen(self, *, lishogi: bool = False) -> str:
         """With `lishogi`, 3x4 pieces have that site's letters."""
-        return write_sfen(self._position, self.ply(), lishogi)
+        if self.move_stack:
+            return write_sfen(self._position, self.ply(), lishogi)
+        return _start_sfen(self._start_text, self.variant, lishogi)
 
     def fen(self) -> str:
         return write_fen(self._position, self.fullmove_number)
@@ -112,7 +119,7 @@ class BaseBoard:
 
     def push(self, move: Move) -> None:
         """Play a move, or raise `IllegalMoveError`. Play may go on past a repetition."""
-        self._play(self._checked(move, Move.usi))
+        self._play(self._checked(move, Move.usi) if self._position.objection(move) else move)
 
     def pop(self) -> Move:
         """Take back the last move and return it. Raises `IndexError` if there is none."""
@@ -160,7 +167,7 @@ class BaseBoard:
         position, visits = self._position, self._visits
         victim = position.play(move)
         checks = 0
-        if self.variant.perpetual_check_loses and position.checkers(position.turn):
+        if self.variant.perpetual_check_loses and position.is_in_check():
             checks = 1 + (visits[-2].checks_in_a_row if len(visits) > 1 else 0)
         key = position.key()
         plies = self._plies_by_key.setdefault(key, [])

@@ -7,6 +7,7 @@ koropokkuru to an attacked square, or leaves a piece that already attacks it on 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from .moves import Move
@@ -27,8 +28,14 @@ class Outcome(NamedTuple):
         return "1/2-1/2" if self.winner is None else ("1-0", "0-1")[self.winner]
 
 
+_piece = cache(Piece)
 _Danger = tuple[Outcome | None, list[int]]
 """An end by capture or by a try, and the checkers that the side to move must answer."""
+
+
+@cache
+def _from_own_end(squares: int, side: Side) -> range:
+    return range(squares) if side else range(squares)[::-1]
 
 
 class Position:
@@ -94,6 +101,10 @@ class Position:
         home = self.homes[side]
         return [] if home is None else self.attackers(home, SIDES[1 - side])
 
+    def is_in_check(self) -> bool:
+        """Never without the check rule."""
+        return bool((self._danger or self._find_danger())[1])
+
     # Winning
 
     def sudden_end(self) -> Outcome | None:
@@ -113,11 +124,13 @@ class Position:
 
     def _find_danger(self) -> _Danger:
         """Kept until the next move, since a game asks once for its end and again for that move."""
-        first, second = self.homes
-        ahead = self.variant.grid.ranks_ahead
-        may_end = first is None or second is None or not (ahead[0][first] and ahead[1][second])
-        checkers = self.checkers(self.turn) if self.variant.check_rule else []
-        self._danger = self.sudden_end() if may_end else None, checkers
+        if self.variant.check_rule:
+            self._danger = None, self.checkers(self.turn)
+        else:
+            first, second = self.homes
+            ahead = self.variant.grid.ranks_ahead
+            may_end = first is None or second is None or not (ahead[0][first] and ahead[1][second])
+            self._danger = self.sudden_end() if may_end else None, []
         return self._danger
 
     def outcome(self) -> Outcome | None:
@@ -128,11 +141,16 @@ class Position:
         # Out of check any step of another piece will do, which is much quicker to find.
         cells, turn = self.cells, self.turn
         home = self.homes[turn]
-        for origin, piece in enumerate(() if checkers else cells):
-            if piece and piece.side is turn and origin != home:
+        for origin in () if checkers else _from_own_end(len(cells), turn):
+            if (piece := cells[origin]) and piece.side is turn and origin != home:
                 for target in self._steps[piece][origin]:
                     if (victim := cells[target]) is None or victim.side is not turn:
                         return None
+        if checkers and home is not None:
+            for target in self._around[home]:
+                is_open = (victim := cells[target]) is None or victim.side is not turn
+                if is_open and not self.attackers(target, SIDES[1 - turn]):
+                    return None
         if next(self.legal_moves(), None):
             return None
         return Outcome(turn.opponent, "checkmate" if checkers else "no_moves")
@@ -197,9 +215,11 @@ class Position:
             return f"the {piece.type.name} does not step that way"
         if victim and victim.side is self.turn:
             return f"the player's own {victim.type.name} is in the way"
-        if promotion not in self.promotion_choices(piece, origin, target):
+        may_choose = promotion or piece.type is self.variant.kodama
+        if may_choose and promotion not in self.promotion_choices(piece, origin, target):
             return f"the {piece.type.name} {'cannot' if promotion else 'must'} promote on this move"
-        if not self._is_safe(origin, target, checkers):
+        is_exposed = checkers or origin == self.homes[self.turn]
+        if is_exposed and not self._is_safe(origin, target, checkers):
             return "it leaves the koropokkuru in check"
         return None
 
@@ -244,21 +264,25 @@ class Position:
         victim = cells[target]
         if drop is not None:
             self.reserves[turn][drop] -= 1
-            cells[target] = Piece(drop, turn)
+            piece: Piece | None = _piece(drop, turn)
         else:
             assert origin is not None
             piece, cells[origin] = cells[origin], None
             if promotion:
                 assert piece and piece.type.promoted
-                piece = Piece(piece.type.promoted, turn)
-            cells[target] = piece
+                piece = _piece(piece.type.promoted, turn)
             if origin == self.homes[turn]:
                 self.homes[turn] = target
             if target == self.homes[1 - turn]:
                 self.homes[1 - turn] = None
             elif victim:
                 self.reserves[turn][victim.type.unpromoted] += 1
-        self.turn, self._danger = SIDES[1 - turn], None
+        assert piece
+        cells[target], self.turn, self._danger = piece, SIDES[1 - turn], None
+        if self.variant.check_rule:
+            # Only the piece that has moved can check.
+            is_check = self.homes[1 - turn] in self._steps[piece][target]
+            self._danger = None, [target] * is_check
         return victim
 
     def take_back(self, move: Move, victim: Piece | None) -> None:

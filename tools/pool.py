@@ -116,7 +116,8 @@ class EnginePool:
     def _prepare(self, engine: EngineClient, spec: EngineSpec, attempts: int) -> None:
         old = engine.spec.options
         changes = {name: value for name, value in spec.options.items() if old.get(name) != value}
-        engine.spec = replace(spec, protocol=engine.spec.protocol)
+        if spec != engine.spec:
+            engine.spec = replace(spec, protocol=engine.spec.protocol)
         for attempts_left in reversed(range(attempts)):
             self.check_open()
             try:
@@ -131,8 +132,8 @@ class EnginePool:
 def _can_become(engine: EngineClient, spec: EngineSpec) -> bool:
     """An option can be given another value, but not be unset."""
     own = engine.spec
-    if own.command != spec.command:
-        return False
+    if own == spec or own.command != spec.command:
+        return own == spec
     alike = replace(spec, protocol=spec.protocol or own.protocol, options=own.options)
     return replace(alike, limit=own.limit) == own and own.options.keys() <= spec.options.keys()
 

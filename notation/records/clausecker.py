@@ -50,7 +50,10 @@ def write(game: GameTree) -> str:
         way = "*"
         if move.from_square is not None:
             way = lettered_name(move.from_square).lower() + "-x"[board.is_capture(move)]
-        letter, target = type_moved(board, move).unpromoted.letter, lettered_name(move.to_square)
+        letter, target = (
+            type_moved(board._position, move).unpromoted.letter,
+            lettered_name(move.to_square),
+        )
         lines.append(f"{number:2}. {letter}{way}{target.lower()}{'+' * move.promotion}")
         board._play(move)
     return "\n".join([*lines, *ending(game, board, "resign")]) + "\n"

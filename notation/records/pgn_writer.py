@@ -1,11 +1,11 @@
 """Writing PGN that XBoard replays."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 
-from ..board import Board
 from ..pieces import betza
+from ..position import Position
 from ..spelling import san
 from ..tree import GameTree, Node
 from ..variants import Variant
@@ -41,7 +41,9 @@ def write(game: GameTree) -> str:
     if board.ply() % 2 != board.turn:
         tags["SFEN"] = board.sfen()  # FEN counts whole moves, so it cannot hold this number.
     head = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items())
-    tokens = [*_comment(game.comment), *_line(board, game.next(), 0), game.result]
+    tokens = _comment(game.comment)
+    _add_line(tokens, board._position, board.fullmove_number, game.next(), 0)
+    tokens.append(game.result)
     return f"{head}\n{_fill(tokens)}\n\n"
 
 
@@ -56,34 +58,38 @@ def _variant_men(variant: Variant) -> str:
     return ";".join(men + [man[:2].lower() + man[2:] for man in men if man.startswith("+")])
 
 
-def _line(board: Board, node: Node | None, depth: int) -> Iterator[str]:
-    """The tokens of a line and its side lines. A side line leaves the board as it was."""
+def _add_line(
+    tokens: list[str], position: Position, number: int, node: Node | None, depth: int
+) -> None:
+    """A line and its side lines, which is played on the position. `number` is its first move's."""
     check_nesting(depth)
-    start, numbered = len(board.move_stack), True
-    while node and node.move and node.parent:
+    numbered = True
+    while node and (move := node.move) and node.parent:
         if node.starting_comment:
-            yield from _comment(node.starting_comment)
-        move = san.write(board, node.move, may_mate=not node.variations)
-        if not board.turn:
-            move = f"{board.fullmove_number}. {move}"
-        elif numbered:
-            move = f"{board.fullmove_number}... {move}"
-        yield move
-        for nag in node.nags:
-            yield f"${nag}"
-        comments = _annotations(node)
-        yield from comments
-        siblings = node.parent.variations
+            tokens += _comment(node.starting_comment)
+        siblings, turn = node.parent.variations, position.turn
         side_lines = siblings[1:] if node is siblings[0] else []
+        before = position.copy() if side_lines else position
+        text = san.without_mate(position, move)
+        position.play(move)
+        if not node.variations:
+            text += san.mate_mark(position)
+        if not turn:
+            text = f"{number}. {text}"
+        elif numbered:
+            text = f"{number}... {text}"
+        tokens.append(text)
+        for nag in node.nags:
+            tokens.append(f"${nag}")
+        comments = _annotations(node)
+        tokens += comments
         numbered = bool(comments or side_lines)
         for sibling in side_lines:
-            yield "("
-            yield from _line(board, sibling, depth + 1)
-            yield ")"
-        board._play(node.move)
+            tokens.append("(")
+            _add_line(tokens, before.copy(), number, sibling, depth + 1)
+            tokens.append(")")
+        number += turn
         node = node.next()
-    while depth and len(board.move_stack) > start:
-        board.pop()
 
 
 def _annotations(node: Node) -> list[str]:
@@ -105,13 +111,13 @@ def _comment(comment: str) -> list[str]:
 
 def _fill(tokens: Iterable[str]) -> str:
     """Break lines between tokens only. A `;` comment has its line to itself."""
-    lines = [""]
+    lines, line = [], ""
     for token in tokens:
-        line = lines[-1]
         if not line:
-            lines[-1] = token
-        elif len(line) + len(token) >= _LINE_WIDTH or ";" in (line[0], token[0]):
-            lines.append(token)
+            line = token
+        elif len(line) + len(token) >= _LINE_WIDTH or line[0] == ";" or token[0] == ";":
+            lines.append(line)
+            line = token
         else:
-            lines[-1] = line + token if token == ")" or line[-1] == "(" else f"{line} {token}"
-    return "\n".join(lines)
+            line = line + token if token == ")" or line[-1] == "(" else f"{line} {token}"
+    return "\n".join([*lines, line])

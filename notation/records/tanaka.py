@@ -64,7 +64,7 @@ def write(game: GameTree) -> str:
     lines = [] if moves and is_usual_start else _diagram(board)
     for move in moves:
         origin = "00" if move.from_square is None else lettered_name(move.from_square)
-        name = _NAMES[pieces.HEN if move.promotion else type_moved(board, move)]
+        name = _NAMES[pieces.HEN if move.promotion else type_moved(board._position, move)]
         lines.append(f"{'+-'[board.turn]}{origin}{lettered_name(move.to_square)}{name}")
         board._play(move)
     return "\n".join([*lines, *ending(game, board, "%TORYO")]) + "\n"

@@ -69,20 +69,20 @@ def write_lettered(board: BaseBoard, move: Move) -> str:
 
 
 def _piece_and_action(board: BaseBoard, move: Move) -> str:
-    piece_type = type_moved(board, move)
-    others = rivals(board, move, piece_type)
+    piece_type = type_moved(board._position, move)
+    others = rivals(board._position, move, piece_type)
     text = NAMES[piece_type][0]
     if move.from_square is None:
         return text + ("打" if others else "")
     if others:
         text += _distinction(board, move.from_square, others, move.to_square)
-    if declines_promotion(board, move, piece_type):
+    if declines_promotion(board._position, move, piece_type):
         return text + "不成"
     return text + ("成" if move.promotion else "")
 
 
 def write_kif(board: BaseBoard, move: Move) -> str:
-    text = _destination(board, move) + NAMES[type_moved(board, move)][0]
+    text = _destination(board, move) + NAMES[type_moved(board._position, move)][0]
     if move.from_square is None:
         return text + "打"
     file, rank = numbers_of(move.from_square, board.variant)

@@ -7,6 +7,7 @@ from ..base_board import BaseBoard
 from ..errors import AmbiguousMoveError, IllegalMoveError, MalformedError, quoted
 from ..moves import Move
 from ..pieces import Piece, PieceType
+from ..position import Position
 from ..variants import SMALL, Variant
 
 
@@ -58,29 +59,29 @@ def movers(board: BaseBoard, piece_types: tuple[PieceType, ...], target: int) ->
     return found
 
 
-def type_moved(board: BaseBoard, move: Move) -> PieceType:
+def type_moved(position: Position, move: Move) -> PieceType:
     """The type of the piece that a legal move steps or drops."""
     if move.drop is not None:
         return move.drop
     assert move.from_square is not None
-    piece = board._position.cells[move.from_square]
+    piece = position.cells[move.from_square]
     assert piece
     return piece.type
 
 
-def rivals(board: BaseBoard, move: Move, piece_type: PieceType) -> list[int]:
+def rivals(position: Position, move: Move, piece_type: PieceType) -> list[int]:
     """Where other pieces of the type could step to the move's square from."""
-    found = board._position.movers(piece_type, move.to_square)
+    found = position.movers(piece_type, move.to_square)
     if move.from_square is not None:
         found.remove(move.from_square)
     return found
 
 
-def declines_promotion(board: BaseBoard, move: Move, piece_type: PieceType) -> bool:
+def declines_promotion(position: Position, move: Move, piece_type: PieceType) -> bool:
     if move.promotion or move.from_square is None or not piece_type.promoted:
         return False
-    piece = Piece(piece_type, board.turn)
-    return True in board._position.promotion_choices(piece, move.from_square, move.to_square)
+    piece = Piece(piece_type, position.turn)
+    return True in position.promotion_choices(piece, move.from_square, move.to_square)
 
 
 def type_of_letter(letter: str, variant: Variant, text: str) -> PieceType:

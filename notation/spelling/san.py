@@ -10,6 +10,7 @@ from functools import lru_cache
 from ..base_board import BaseBoard
 from ..errors import IllegalMoveError, NotationError, quoted
 from ..moves import Move
+from ..position import Position
 from ..variants import Variant
 from .pattern import (
     Pattern,
@@ -28,18 +29,26 @@ SHAPE = re.compile(
 )
 
 
-def write(board: BaseBoard, move: Move, may_mate: bool = True) -> str:
+def write(board: BaseBoard, move: Move) -> str:
     """XBoard's dialect, but the kodama keeps its letter, which every reader accepts."""
-    if may_mate:
-        board._play(move)
-        mark = "#" if board.is_checkmate() else ""
-        return write(board, board.pop(), may_mate=False) + mark
-    names = board.variant.grid.uci_names
-    piece_type, target = type_moved(board, move), names[move.to_square]
+    position = board._position.copy()
+    text = without_mate(position, move)
+    position.play(move)
+    return text + mate_mark(position)
+
+
+def mate_mark(position: Position) -> str:
+    outcome = position.outcome()
+    return "#" if outcome and outcome.reason == "checkmate" else ""
+
+
+def without_mate(position: Position, move: Move) -> str:
+    names = position.variant.grid.uci_names
+    piece_type, target = type_moved(position, move), names[move.to_square]
     if move.from_square is None:
         return f"{piece_type.letter}@{target}"
     origin = ""
-    if squares := rivals(board, move, piece_type):
+    if squares := rivals(position, move, piece_type):
         others = [names[square] for square in squares]
         origin = names[move.from_square]
         file, rank = origin[0], origin[1]
@@ -47,8 +56,11 @@ def write(board: BaseBoard, move: Move, may_mate: bool = True) -> str:
             origin = file
         elif all(other[1] != rank for other in others):
             origin = rank
-    suffix = "+" if move.promotion else "=" if declines_promotion(board, move, piece_type) else ""
-    return f"{piece_type.letter}{origin}{'x' if board.is_capture(move) else ''}{target}{suffix}"
+    suffix = (
+        "+" if move.promotion else "=" if declines_promotion(position, move, piece_type) else ""
+    )
+    link = "x" if position.cells[move.to_square] else ""
+    return f"{piece_type.letter}{origin}{link}{target}{suffix}"
 
 
 def read(board: BaseBoard, text: str) -> Move:

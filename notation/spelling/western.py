@@ -30,12 +30,18 @@ def write(board: BaseBoard, move: Move) -> str:
     def name(square: int) -> str:
         return "{}{}".format(*numbers_of(square, board.variant))
 
-    piece_type = type_moved(board, move)
+    piece_type = type_moved(board._position, move)
     if move.from_square is None:
         return f"{piece_type.letter}*{name(move.to_square)}"
-    origin = name(move.from_square) if rivals(board, move, piece_type) else ""
+    origin = name(move.from_square) if rivals(board._position, move, piece_type) else ""
     link = "x" if board.is_capture(move) else "-"
-    suffix = "+" if move.promotion else "=" if declines_promotion(board, move, piece_type) else ""
+    suffix = (
+        "+"
+        if move.promotion
+        else "="
+        if declines_promotion(board._position, move, piece_type)
+        else ""
+    )
     return f"{piece_type.letter}{origin}{link}{name(move.to_square)}{suffix}"
 
 

@@ -23,7 +23,7 @@ class Language(NamedTuple):
         return piece_type.name.replace("samurai", self.samurai)
 
     def write(self, board: BaseBoard, move: Move) -> str:
-        names, piece_type = board.variant.grid.usi_names, type_moved(board, move)
+        names, piece_type = board.variant.grid.usi_names, type_moved(board._position, move)
         name, target = self.name(piece_type), names[move.to_square]
         if move.from_square is None:
             return self.drop.format(name, target)
@@ -32,7 +32,7 @@ class Language(NamedTuple):
             clauses.append(self.capture.format(self.name(victim.type)).replace("le oni", "l'oni"))
         if move.promotion and piece_type.promoted:
             clauses.append(self.promotion.format(self.name(piece_type.promoted)))
-        elif declines_promotion(board, move, piece_type):
+        elif declines_promotion(board._position, move, piece_type):
             clauses.append(self.declined)
         return ", ".join(clauses)
 

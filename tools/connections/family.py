@@ -54,17 +54,23 @@ class Family:
 
     def measure(self) -> Usage:
         """The processor time so far, and the memory now."""
-        memory, with_children = 0, 0.0
+        memory = 0
+        for process in self._members.values():
+            with contextlib.suppress(psutil.Error, OSError):
+                memory += process.memory_info().rss
+        return Usage(self.seconds(), memory)
+
+    def seconds(self) -> float:
+        with_children = 0.0
         for pid, process in self._members.items():
             with contextlib.suppress(psutil.Error, OSError):
                 times = process.cpu_times()
                 self._seconds[pid] = times.user + times.system
                 with_children += sum(times[:4])
-                memory += process.memory_info().rss
         # The first misses children that lived between two looks, the second those not waited for.
         seen = self._seconds_of_the_dead + sum(self._seconds.values())
         self._total_seconds = max(self._total_seconds, seen, with_children)
-        return Usage(self._total_seconds, memory)
+        return self._total_seconds
 
     def memory_files(self) -> int:
         """What is written to a file made by `memfd_create` is in nobody's resident memory."""

@@ -6,7 +6,6 @@ import os
 import subprocess
 import sys
 import threading
-from collections import deque
 from collections.abc import Callable
 from time import perf_counter, sleep
 from typing import IO, TYPE_CHECKING, cast
@@ -50,12 +49,12 @@ class Pipes:
             raise EngineError(f"cannot start {self.label}: {error}") from None
         self._program = program
         self._warden: Warden | None = None
-        if program.guards:
-            self.warden()
+        self._guard = self.warden() if program.guards else None
         popen = self._popen = self._process.popen
         assert popen.stdin and popen.stdout and popen.stderr
         self._output = cast(io.RawIOBase, popen.stdout)
-        self._lines: deque[str] = deque()
+        self._text, self._start = "", 0
+        """Whole lines, and where the unread ones begin."""
         self._unfinished = b""
         self._last_errors = b""
         self._threads = [_in_background(lambda: self._drain_errors(popen.stderr))]
@@ -63,6 +62,9 @@ class Pipes:
         self._reader: Reader | Backlog = self._direct
         self.asked = 0.0
         """When the last question was sent, by `perf_counter`."""
+        self.seconds = 0.0
+        """From then to the last line read, without our own delays."""
+        self.is_guarded = bool(program.guards)
         self._input: Writer | WatchedWriter
         if sys.platform == "win32":
             self._input = WatchedWriter(popen.stdin, self.kill)
@@ -80,11 +82,6 @@ class Pipes:
     @property
     def pid(self) -> int:
         return self._popen.pid
-
-    @property
-    def seconds(self) -> float:
-        """From the last question to the last line read, without our own delays."""
-        return max(self._reader.moment - self.asked, 0)
 
     @property
     def last_errors(self) -> str:
@@ -120,19 +117,19 @@ class Pipes:
 
     def pause(self, *, between_games: bool = False) -> None:
         """If it is guarded, and until it is next spoken to. Raises if it has broken a limit."""
-        if self._warden and (guards := self._program.guards):
+        if self._guard and (guards := self._program.guards):
             if between_games or not guards.may_ponder:
-                self._warden.pause(rests=between_games)
-            if self._warden.breach and not between_games:
-                raise self._warden.breach
+                self._guard.pause(rests=between_games)
+            if self._guard.breach and not between_games:
+                raise self._guard.breach
 
     def send(self, text: str, *, is_question: bool = False) -> None:
         """A question starts the time that `seconds` gives."""
         if self._log:
             self._write_log("<", text)
         data = f"{text}\n".encode(errors="replace")
-        if self._warden:
-            self._warden.resume(is_asked=is_question)
+        if self._guard:
+            self._guard.resume(is_asked=is_question)
         if is_question:
             self.asked = self._direct.last_look = perf_counter()
         try:
@@ -142,28 +139,37 @@ class Pipes:
         except OSError:
             raise self._crash() from None
 
-    def read_line(self, deadline: float) -> str | None:
-        """The next line, stripped, or None if none came before that time of `perf_counter`."""
-        while not self._lines:
-            if self._reader.moment >= deadline:
+    def read_line(self, deadline: float, through: str = "") -> str | None:
+        """The next line, stripped, or None if none came before that time of `perf_counter`.
+
+        With `through`, all the lines that have come, as far as the first that holds that word.
+        """
+        text, start, reader = self._text, self._start, self._reader
+        while start == len(text):
+            if reader.moment >= deadline:
                 return None
-            chunk = self._reader.take(max(0, min(deadline - perf_counter(), _LOOK_SECONDS)))
+            wait = deadline - perf_counter()
+            chunk = reader.take(_LOOK_SECONDS if wait > _LOOK_SECONDS else wait * (wait > 0))
             if chunk:
-                self._count(chunk)
-                whole, _, rest = (self._unfinished + chunk).rpartition(b"\n")
+                if self._guard:
+                    self._guard.note_output(len(chunk))
+                whole, end, rest = (self._unfinished + chunk).rpartition(b"\n")
                 self._unfinished = rest[:_LONGEST_LINE]
                 if whole:
-                    text = whole.decode(errors="replace").lstrip("\ufeff")
-                    self._lines.extend(text.split("\n"))
+                    text = self._text = (whole + end).decode(errors="replace").lstrip("\ufeff")
+                    start = 0
                     if self._log:
-                        self._write_log(">", text)
+                        self._write_log(">", text[:-1])
             elif chunk is not None or not self.alive:
                 raise self._crash()
-        return self._lines.popleft().strip()
+        self.seconds = reader.moment - self.asked if reader.moment > self.asked else 0
+        # Without the word, this looks from the last character.
+        self._start = text.find("\n", text.find(through, start)) + 1
+        return text[start : self._start].strip()
 
     def close_input(self) -> None:
-        if self._warden:
-            self._warden.resume()
+        if self._guard:
+            self._guard.resume()
         self._input.close()
 
     def exits_within(self, seconds: float) -> bool:
@@ -195,13 +201,9 @@ class Pipes:
                 if stream:
                     stream.close()
 
-    def _count(self, output: bytes) -> None:
-        if self._warden:
-            self._warden.note_output(len(output))
-
     def _crash(self) -> ForfeitError:
-        if self._warden and self._warden.breach:
-            return self._warden.breach
+        if self._guard and self._guard.breach:
+            return self._guard.breach
         try:
             status = self._popen.wait(_LOOK_SECONDS)
             cause = f"exited with status {status}" if status >= 0 else f"died of signal {-status}"
@@ -217,7 +219,8 @@ class Pipes:
         unfinished = b""
         with stream, contextlib.suppress(OSError, ValueError):
             while chunk := stream.read(CHUNK):
-                self._count(chunk)
+                if self._guard:
+                    self._guard.note_output(len(chunk))
                 self._last_errors = (self._last_errors + chunk)[-_KEPT_ERRORS:]
                 if self._log:
                     whole, _, rest = (unfinished + chunk).rpartition(b"\n")

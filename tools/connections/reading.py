@@ -9,6 +9,7 @@ import contextlib
 import ctypes
 import io
 import select
+import struct
 import sys
 import threading
 from collections.abc import Callable
@@ -23,9 +24,10 @@ _NO_SLEEP = 0.0001
 # Such output came at some time since our last look, and is dated at most this long after it.
 _DOUBT = 0.0005
 _PUMP_SECONDS = 0.25
+_TIMEOUT = struct.Struct("ll")
 
-_Wait = Callable[[float], tuple[bool, float]]
-"""Waits at most so long. Says whether there is output, and how long it slept."""
+_Wait = Callable[[float], float | None]
+"""Waits so long for output. Says how long it slept if some came, and otherwise None."""
 
 
 class Reader:
@@ -41,13 +43,14 @@ class Reader:
     def take(self, seconds: float) -> bytes | None:
         """None if nothing came in time, and empty at the end."""
         began = perf_counter()
-        is_ready, slept = self._wait(seconds)
-        self.moment = began + slept
-        if is_ready and slept < _NO_SLEEP:
-            self.moment = min(self.moment, self.last_look + _DOUBT)
-        self.last_look = perf_counter() if is_ready else self.moment
-        if not is_ready:
+        slept = self._wait(seconds)
+        if slept is None:
+            self.moment = self.last_look = min(began + seconds, perf_counter())
             return None
+        self.moment = began + slept
+        if slept < _NO_SLEEP and self.moment > self.last_look + _DOUBT:
+            self.moment = self.last_look + _DOUBT
+        self.last_look = perf_counter()
         chunk = self._buffer[: self._stream.readinto(self._buffer) or 0].tobytes()
         if sys.platform == "win32":
             self.moment = perf_counter()  # There it is the read that waits.
@@ -96,25 +99,32 @@ class Backlog:
 
 def _wait_for(descriptor: int) -> _Wait:
     if sys.platform == "win32":
-        return lambda seconds: (True, 0)
+        return lambda seconds: 0
     if timed_select := _timed_select():
         word, bit = divmod(descriptor, 8 * ctypes.sizeof(ctypes.c_ulong))
-        wanted, left = (ctypes.c_ulong * (word + 1))(), (ctypes.c_long * 2)()
+        wanted = (ctypes.c_ulong * (word + 1))(*[0] * word, 1 << bit)
+        timeout = bytearray(_TIMEOUT.size)
+        pointer = (ctypes.c_char * len(timeout)).from_buffer(timeout)
+        # Arguments that are ready-made cost half as much to pass.
+        arguments = descriptor + 1, ctypes.byref(wanted), None, None, ctypes.byref(pointer)
 
-        def wait_in_select(seconds: float) -> tuple[bool, float]:
-            microseconds = int(1e6 * seconds)
-            wanted[word] = 1 << bit
-            left[0], left[1] = divmod(microseconds, 1_000_000)
-            is_ready = timed_select(descriptor + 1, wanted, None, None, left) > 0
-            return is_ready, (microseconds - left[1]) / 1e6 - left[0]
+        def wait_in_select(seconds: float) -> float | None:
+            whole = int(seconds)
+            microseconds = int(1e6 * (seconds - whole))
+            _TIMEOUT.pack_into(timeout, 0, whole, microseconds)
+            if timed_select(*arguments) <= 0:
+                wanted[word] = 1 << bit
+                return None
+            left, microseconds_left = _TIMEOUT.unpack(timeout)
+            return float(whole - left + (microseconds - microseconds_left) / 1e6)
 
         return wait_in_select
     poller = select.poll()
     poller.register(descriptor, select.POLLIN)
 
-    def wait_in_poll(seconds: float) -> tuple[bool, float]:
+    def wait_in_poll(seconds: float) -> float | None:
         began = perf_counter()
-        return (True, perf_counter() - began) if poller.poll(1000 * seconds) else (False, seconds)
+        return perf_counter() - began if poller.poll(1000 * seconds) else None
 
     return wait_in_poll
 

@@ -23,6 +23,8 @@ _CLOSE_WATCH_SECONDS = 0.05
 _LOOSE_WATCH_SECONDS = 1
 # No program gains much memory in this time, and fast games would spend theirs on looking.
 _FRESH_SECONDS = 0.01
+# Games without guards that end within so long share one reading of the memory.
+_RACING_SECONDS = 0.2
 
 
 class Warden:
@@ -38,6 +40,7 @@ class Warden:
         self._family = Family(process.popen.pid, process.group, is_wrapped=is_wrapped)
         self._lock = threading.RLock()
         self._looked = self._seconds = self._counted_seconds = self._stolen_seconds = 0.0
+        self._weighed = 0.0
         self._peak = self._output = 0
         self._is_paused = self._was_paused = self._is_resting = self._has_ended = False
         self._patrol = patrol(_CLOSE_WATCH_SECONDS)
@@ -69,7 +72,7 @@ class Warden:
 
     def note_output(self, size: int) -> None:
         self._output += size
-        if self._guards and self._output > MOST_OUTPUT:
+        if self._output > MOST_OUTPUT:
             self._convict("output", f"wrote over {MOST_OUTPUT // MEGABYTE} MB for one move")
 
     def take_usage(self) -> Usage:
@@ -79,7 +82,11 @@ class Warden:
                 self.look()
             elif not self._has_ended:
                 # Seeking its children costs as much as several moves, and the patrol does that.
-                self._seconds, self.memory = self._family.measure()
+                if time.monotonic() - self._weighed < _RACING_SECONDS:
+                    self._seconds = self._family.seconds()
+                else:
+                    self._seconds, self.memory = self._family.measure()
+                    self._weighed = time.monotonic()
                 self._peak = max(self._peak, self.memory)
             usage = Usage(self._seconds - self._counted_seconds, self._peak)
             self._counted_seconds, self._peak, self._stolen_seconds = self._seconds, 0, 0

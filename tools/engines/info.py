@@ -4,6 +4,11 @@ import re
 
 # Each starts with its word and then looks back for the blank, which is much the faster search.
 SCORE = re.compile(r"score(?<=\sscore)\s+(cp(?=\s+[-+]?\d)|mate)\s+([-+]?)(\d{0,9})(?!\S)")
+# Stockfish's order of words, and ours: one match reads all of such a line.
+_USUAL = re.compile(
+    r"info depth (\d{1,9})(?: seldepth \d+| multipv 1)* score (cp|mate) (-?\d{1,9})"
+    r" nodes (\d{1,18})(?: (?:nps|hashfull|tbhits|time) \d+)* pv ((?!.*string).*)"
+)
 _PV = re.compile(r"pv(?<=\spv)\s")
 _BOUND = re.compile(r"\s(?:lower|upper)bound\b")
 _NUMBERS = {
@@ -17,34 +22,45 @@ _UNREAD_REPORTS = 1024
 class Reports:
     """Of one search. An engine may give the depth, the score and the moves in a line each."""
 
-    def __init__(self) -> None:
-        self._kept: list[str] = []
-        self._unread = 0
-        self._latest = ""
-        self._ahead = ""
-        """What has been said towards the next score."""
-        self._unfinished = ""
-        """The latest report, while its moves may yet come."""
+    _unread = _best = _latest = ""
+    _ahead = ""
+    """What has been said towards the next score."""
+    _unfinished = ""
+    """The latest report, while its moves may yet come."""
+
+    def keep(self, lines: str) -> None:
+        """As `add` for each of them, but only once that is needed."""
+        self._unread = f"{self._unread}\n{lines}"
+        if len(self._unread) > _UNREAD_REPORTS:
+            self._catch_up()
 
     def add(self, line: str) -> str:
         """The report that this line makes or completes, if any."""
+        if not line.startswith("info"):
+            return ""
         if " score " in line and " depth " in line and " pv " in line:
             self._ahead = self._unfinished = ""
         elif not (line := self._assemble(line.partition("string")[0])):
             return ""
         self._latest = line
-        self._kept.append(line)
-        self._unread += len(line)
-        if self._unread > _UNREAD_REPORTS:
-            self._kept, self._unread = [self.best()], 0
+        if has_score(line) and place_of(line) == 1:
+            self._best = line
         return line
 
     def best(self) -> str:
         """The last exact score of the best line, or nothing."""
-        for report in reversed(self._kept):
-            if has_score(report) and ("multipv" not in report or place_of(report) == 1):
-                return report
-        return ""
+        self._catch_up()
+        return self._best
+
+    def usual_ending(self) -> re.Match[str] | None:
+        """The depth, the score's kind and number, the nodes and the moves, if the last has all."""
+        return _USUAL.fullmatch(self._unread, self._unread.rfind("\n") + 1)
+
+    def _catch_up(self) -> None:
+        lines = [usual[0]] if (usual := self.usual_ending()) else self._unread.split("\n")
+        self._unread = ""
+        for line in lines:
+            self.add(line.strip())
 
     def _assemble(self, line: str) -> str:
         if SCORE.search(line):

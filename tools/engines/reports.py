@@ -43,6 +43,8 @@ class UnreadReply(Reply):
     never read at all.
     """
 
+    _known: Report | None = None
+
     def __init__(
         self,
         game: GameView,
@@ -55,9 +57,9 @@ class UnreadReply(Reply):
         self.move, self.text, self.seconds = move, text, seconds
         self._game, self._plies, self._read, self._parse = game, len(game.moves), read, parse
 
-    @cached_property
     def _report(self) -> Report:
-        return self._read()
+        self._known = self._known or self._read()
+        return self._known
 
     @cached_property
     def pv(self) -> tuple[Move, ...]:  # type: ignore[override]
@@ -65,12 +67,12 @@ class UnreadReply(Reply):
             return ()
         start = Board(self._game.variant, self._game.start)
         board = board_after(start, *self._game.moves[: self._plies])
-        moves = _legal_start(board, self._report.pv, self._parse)
+        moves = _legal_start(board, self._report().pv, self._parse)
         return moves if moves[:1] == (self.move,) else (self.move,)
 
-    score = property(lambda self: self._report.score)
-    depth = property(lambda self: self._report.depth)
-    nodes = property(lambda self: self._report.nodes)
+    score = property(lambda self: (self._known or self._report()).score)
+    depth = property(lambda self: (self._known or self._report()).depth)
+    nodes = property(lambda self: (self._known or self._report()).nodes)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Reply, tuple(getattr(self, field.name) for field in fields(self))

@@ -10,7 +10,7 @@ from ..connections.pipes import Pipes
 from ..errors import ForfeitError, MatchError
 from ..players.replies import Line
 from ..players.spec import PYTHON, EngineSpec
-from ..players.time_control import Clock, TimeControl
+from ..players.time_control import Clock
 
 _SILENT_SECONDS_FOR_NODES = 10
 _SILENT_SECONDS_FOR_DEPTH = 60
@@ -67,18 +67,32 @@ def lines_of_search(
     clock: Clock,
     watch: Watch | None,
     stop: str | None,
+    through: str = "",
 ) -> Iterator[str]:
     """What an engine says after a question; it forfeits when late.
 
     Once the watch is stopped the command `stop` is sent or, if there is none, the lines end.
+    Without a watch, `through` gathers them as `Pipes.read_line` does.
     """
     began = pipes.asked
     allowance = clock.allowance
-    silence = allowance if allowance is not None else spec.timeout or _allowed_silence(clock.limit)
+    if allowance is not None:
+        silence = allowance
+    elif nodes := clock.limit.nodes:
+        silence = spec.timeout or _SILENT_SECONDS_FOR_NODES + nodes / _SLOWEST_NODES_PER_SECOND
+    else:
+        silence = spec.timeout or _SILENT_SECONDS_FOR_DEPTH
     end = began + (silence if allowance is not None else _LONGEST_SEARCH * silence)
-    deadline, hint = began + silence, flush_hint(spec)
+    deadline, is_silent = began + silence, True
     while not (watch and watch.stop.is_set()):
-        line = pipes.read_line(min(deadline, perf_counter() + _STOP_LATENCY) if watch else deadline)
+        if watch:
+            line = pipes.read_line(min(deadline, perf_counter() + _STOP_LATENCY))
+            watch.seconds = watch.seconds if line is None else pipes.seconds
+        else:
+            line = pipes.read_line(deadline, through)
+        if line is not None:
+            is_silent = False
+            yield line
         if watch and watch.endless:
             deadline = perf_counter() + silence
         elif line is None and perf_counter() >= deadline:
@@ -86,14 +100,9 @@ def lines_of_search(
                 fault = f"made no move in {allowance:.3f} s"
             else:
                 fault = f"stalled: no move in {perf_counter() - began:.1f} s"
-            raise ForfeitError("time", f"{pipes.label} {fault}{hint}")
+            raise ForfeitError("time", f"{pipes.label} {fault}{flush_hint(spec) * is_silent}")
         elif line is not None and allowance is None:
             deadline = later if (later := perf_counter() + silence) < end else end
-        if line is not None:
-            hint = ""
-            if watch:
-                watch.seconds = pipes.seconds
-            yield line
     if stop:
         pipes.send(stop)
         yield from lines_after_stop(pipes, spec)
@@ -110,9 +119,3 @@ def lines_after_stop(pipes: Pipes, spec: EngineSpec) -> Iterator[str]:
 def flush_hint(spec: EngineSpec) -> str:
     """Ends a complaint of silence. A Python bot's answers are flushed for it."""
     return "" if spec.protocol == PYTHON else "; does it flush its output after each line?"
-
-
-def _allowed_silence(limit: TimeControl) -> float:
-    if limit.nodes:
-        return _SILENT_SECONDS_FOR_NODES + limit.nodes / _SLOWEST_NODES_PER_SECOND
-    return _SILENT_SECONDS_FOR_DEPTH

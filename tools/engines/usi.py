@@ -1,7 +1,7 @@
 """The client's side of USI, and of UCI, which differs in its words, squares and clocks."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache, partial
 
 from notation import Board, Move, NotationError, Score, Side
 
@@ -21,6 +21,7 @@ _UNDECLARED = (Option("USI_Hash", "spin", bounds=(0, 1 << 30)), Option("USI_Pond
 _NO_MOVE = ("resign", "(none)", "none", "0000")
 # USI lets an engine say `mate +` without the distance.
 UNKNOWN_MATE_PLIES = 999
+_centipawns = lru_cache(4096)(Score)
 
 
 class UsiClient(EngineClient):
@@ -30,6 +31,8 @@ class UsiClient(EngineClient):
     _undeclared: Sequence[Option] = _UNDECLARED
 
     _position = ""
+    _orders = ""
+    """The limits of the last `go`, which without a clock hold for the whole game."""
     _hint = ""
     _pondering_on: Move | None = None
 
@@ -71,42 +74,54 @@ class UsiClient(EngineClient):
                 return
 
     def _begin_game(self, root: Board, limit: TimeControl) -> None:
-        self._position = f"position {self._describe(root)}"
+        self._position, self._orders = f"position {self._describe(root)}", ""
         self._pipes.send(f"{self._word}newgame")
 
     def _search(self, game: GameView, watch: Watch | None) -> Reply:
-        side, clocks, pipes = game.side, game.clocks, self._pipes
+        side, clocks, pipes = game.side, game.clocks, self.connection
+        assert pipes
         position = self._position_of(game.moves)
         if self._pondering_on and self._pondering_on == game.moves[-1]:
             self._pondering_on, command = None, "ponderhit"
         else:
             if self._pondering_on:
                 self._stop_pondering()
-            limits = "infinite" if watch and watch.endless else self._limits(side, clocks)
-            command = f"{position}\ngo {limits}"
+            if not self._orders or clocks[side].is_running:
+                self._orders = self._limits(side, clocks)
+            command = f"{position}\ngo {'infinite' if watch and watch.endless else self._orders}"
         pipes.send(command, is_question=True)
         reports = Reports()
-        for line in lines_of_search(pipes, self.spec, clocks[side], watch, "stop"):
-            if line.startswith("info"):
-                report = reports.add(line)
-                if watch and has_score(report):
-                    heard = self._read_report(report).line(game.board, self._parse)
-                    watch.hear(heard, place_of(report))
-            elif line.startswith("bestmove"):
+        for said in lines_of_search(pipes, self.spec, clocks[side], watch, "stop", "bestmove"):
+            earlier, _, line = said.rpartition("\n")
+            if line.lstrip().startswith("bestmove"):
+                if earlier:
+                    reports.keep(earlier)
                 break
+            if not watch:
+                reports.keep(said)
+            elif has_score(report := reports.add(line)):
+                heard = self._read_report(report).line(game.board, self._parse)
+                watch.hear(heard, place_of(report))
         words = line.split()
-        self._hint = words[3] if len(words) > 3 and words[2] == "ponder" else ""
+        if self.spec.ponder:
+            self._hint = words[3] if len(words) > 3 and words[2] == "ponder" else ""
         text = words[1] if len(words) > 1 else ""
         move = None if text in _NO_MOVE else self._read_move(text)
-        return UnreadReply(
-            game, move, text, pipes.seconds, lambda: self._read_report(reports.best()), self._parse
-        )
+        read = partial(self._read_best, reports)
+        return UnreadReply(game, move, text, pipes.seconds, read, self._parse)
+
+    def _read_best(self, reports: Reports) -> Report:
+        if usual := reports.usual_ending():
+            depth, kind, number, nodes, moves = usual.groups()
+            score = _centipawns(int(number)) if kind == "cp" else self._mate(int(number))
+            return Report(score, int(depth), int(nodes), moves)
+        return self._read_report(reports.best())
 
     def _read_report(self, report: str) -> Report:
         if not report:
             return Report()
-        depth, nodes = number_of("depth", report), number_of("nodes", report)
-        return Report(self._score(report), depth, nodes, moves_of(report))
+        numbers = number_of("depth", report), number_of("nodes", report)
+        return Report(self._score(report), *numbers, moves_of(report))
 
     def ponder(self, game: GameView) -> None:
         if not self.spec.ponder:

@@ -93,5 +93,5 @@ def play_reply(board: Board, name: str, reply: Reply) -> Move:
     except NotationError as error:
         written = f" (written {reply.text})" if reply.text not in str(error) else ""
         raise ForfeitError("illegal_move", f"{name}: {error}{written}") from None
-    reply.move = board.peek()
+    reply.move = board.move_stack[-1]
     return reply.move

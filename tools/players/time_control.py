@@ -120,7 +120,9 @@ class Clock:
         self.moves_to_go = limit.moves
         """Until the clock is refilled, this one included; 0 if it never is."""
         grace = limit.increment + limit.byoyomi + limit.movetime + margin
-        self._grace = grace if limit.has_clock or limit.movetime else None
+        self._grace = grace
+        self.allowance = self._balance + grace if limit.has_clock or limit.movetime else None
+        """Seconds until the flag falls on this move, or None if no flag can."""
 
     @property
     def remaining(self) -> float:
@@ -136,11 +138,6 @@ class Clock:
         """All that this move may use without touching the margin."""
         return self.remaining + self.increment + self.limit.byoyomi
 
-    @property
-    def allowance(self) -> float | None:
-        """Seconds until the flag falls on this move, or None if no flag can."""
-        return None if self._grace is None else self._balance + self._grace
-
     def charge(self, seconds: float) -> None:
         self._balance += self.limit.increment - seconds
         # An overdraft on a running clock is owed, or the margin would be a second increment.
@@ -149,6 +146,8 @@ class Clock:
         if self.moves_to_go == 1:
             self._balance += self.limit.time
         self.moves_to_go = self.moves_to_go - 1 if self.moves_to_go > 1 else self.limit.moves
+        if self.allowance is not None:
+            self.allowance = self._balance + self._grace
 
 
 def byoyomi_as_movetime(seconds: float) -> float:

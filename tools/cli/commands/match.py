@@ -1,6 +1,7 @@
 """`yokai match`: plays a match or a tournament."""
 
 import contextlib
+import gc
 import sys
 from pathlib import Path
 from typing import Any
@@ -226,6 +227,8 @@ def _tournament(
 
 def _run(tournament: Tournament, options: dict[str, Any]) -> Results:
     folder, concurrency, executor = options["out"], options["concurrency"] or 1, None
+    # Each game leaves cycles, and the usual threshold would look for them after every one.
+    gc.set_threshold(10_000)
     display = Display(sys.stderr if options["json"] else sys.stdout)
     try:
         with display, contextlib.ExitStack() as stack:

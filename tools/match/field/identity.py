@@ -153,9 +153,10 @@ class FileWatch:
         self._settle({*self.entrant.written, *rewritten(before, after), *appeared})
 
     def _settle(self, written: set[str]) -> None:
-        old = self._entered
-        files = {role: digest for role, digest in old.files.items() if role not in written}
-        self.entrant = replace(old, files=files, written=sorted({*written, *old.written}))
+        old = self.entrant = self._entered
+        if written:
+            files = {role: digest for role, digest in old.files.items() if role not in written}
+            self.entrant = replace(old, files=files, written=sorted({*written, *old.written}))
 
     def _marks_of(self, found: Survey) -> dict[str, object]:
         """The copies of a file on several machines have their own times."""

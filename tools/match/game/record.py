@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any, get_args, get_origin
 
 from notation import Board, Evaluation, Game, Move, Node, NotationError, Score, get_variant
@@ -111,12 +111,12 @@ class GameRecord:
         headers |= {tag: value for tag, value in known.items() if value}
         game = Game(self.variant, self.sfen, headers=headers)
         end: Node = game
+        notes = zip_longest(self.scores, self.depths, self.times)
         for move in moves:
             end = Node(end, move)
-        notes = zip(game.mainline(), self.scores, self.depths, self.times, strict=False)
-        for node, score, depth, seconds in notes:
-            node.evaluation = Evaluation.from_score(score, depth) if score else None
-            node.seconds = seconds
+            score, depth, end.seconds = next(notes, (None, None, None))
+            if score:
+                end.evaluation = Evaluation(score.centipawns, score.mate, depth)
         for node in islice(game.mainline(), self.opening_plies):
             node.comment = "book"
         return game
@@ -201,6 +201,9 @@ def _decode_score(data: Any) -> Score | None:
             raise ValueError("its field 'scores' is of the wrong kind")
         return Score(mate=data["mate"])
     return None if data is None else Score(data)
+
+
+usi_of = lru_cache(4096)(Move.usi)
 
 
 def timestamp() -> str:

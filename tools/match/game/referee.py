@@ -18,7 +18,7 @@ from ...players.replies import Reply
 from ...players.time_control import AnyLimit, Clock, as_time_control
 from ...values import printable
 from .adjudication import GameRules
-from .record import FORFEIT, GameRecord, timestamp
+from .record import FORFEIT, GameRecord, timestamp, usi_of
 
 _LONGEST_DETAIL = 300
 _LONGEST_DIAGNOSIS = 12_000
@@ -92,7 +92,7 @@ def _record_of(
         diagnosis=diagnosis[-_LONGEST_DIAGNOSIS:],
         sfen=board.root().sfen(),
         opening_plies=len(unplayed),
-        moves=tuple(move.usi() for move in board.move_stack),
+        moves=tuple(map(usi_of, board.move_stack)),
         scores=(*unplayed, *(reply.score for reply in replies)),
         depths=(*unplayed, *(reply.depth for reply in replies)),
         times=(*unplayed, *(round(seconds, 4) for seconds in times)),
@@ -169,14 +169,14 @@ class Referee:
                 pipes.pause()
         if observer:
             observer(None, self.clocks)
-        outcome = self._verdict()
+        names, outcome = [player.name for player in self.players], self._verdict()
         while outcome is None:
             self.side = side = board.turn
             player = self.players[side]
             reply, seconds = self._ask(player, side)
             if reply.move is None:
                 return Outcome(side.opponent, "resign")
-            move = play_reply(board, player.name, reply)
+            move = play_reply(board, names[side], reply)
             for view in views:
                 view.moves.append(move)
             self.replies.append(reply)
@@ -196,7 +196,7 @@ class Referee:
         # A connection knows when the answer came, which may be well before we could read it.
         pipes = player.connection
         seconds = pipes.seconds if pipes and pipes.asked >= began else perf_counter() - began
-        if pipes:
+        if pipes and pipes.is_guarded:
             pipes.pause()
         if (allowance := self.clocks[side].allowance) is not None:
             if seconds > allowance:

@@ -14,7 +14,7 @@ from notation.board import board_from_usi
 from notation.score import encode_score
 
 from ...players.replies import Reply
-from ..game.record import GameRecord
+from ..game.record import GameRecord, usi_of
 from ..store.playing import PlayingWriter
 from .notes import Note
 from .tasks import GameTask
@@ -146,7 +146,7 @@ class Broadcast:
             game.moves = [move.usi() for move in game.task.opening.move_stack]
         game.notes.append(note)
         if note.reply and note.reply.move:
-            game.moves.append(note.reply.move.usi())
+            game.moves.append(usi_of(note.reply.move))
         return True
 
 

@@ -18,7 +18,7 @@ from ...players.spec import EngineSpec
 from ...pool import EnginePool
 from ...workers.executors import Channel, open_channel
 from ..field.entrants import Decision
-from ..field.identity import FileWatch, fingerprint
+from ..field.identity import FileWatch
 from ..field.survey import Survey, survey
 from ..formats import Fixture
 from ..game.adjudication import GameRules
@@ -179,7 +179,7 @@ class Dispatcher:
         names = self._names(fixture)
         with writing_to(self._folder):
             self._look(names, played.surveys)
-            prints = tuple(fingerprint(self._watches[name].entrant) for name in names)
+            prints = tuple(self._results.fingerprints[name] for name in names)
             game = replace(played.record, stage=fixture.stage, fingerprints=prints)
             self._ledger.append(game)
             self._results.scorebook.add(game)

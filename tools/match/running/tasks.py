@@ -14,6 +14,7 @@ from ...players.time_control import AnyLimit, Clock
 from ...pool import EnginePool, process_pool
 from ..field.entrants import Entrant
 from ..field.identity import entered, rewritten
+from ..field.resurvey import survey_again
 from ..field.survey import Survey, survey
 from ..game.adjudication import GameRules
 from ..game.record import FORFEIT, GameRecord
@@ -70,7 +71,7 @@ def play_for_runner(
 ) -> Played:
     record = run_game_in(pool or process_pool(), task, reporter, forfeits=forfeits)
     specs = () if record.reason == FORFEIT else (task.first, task.second)
-    return Played(record, [survey(spec, is_quick=True) for spec in specs], reporter.finish())
+    return Played(record, [*map(survey_again, specs)], reporter.finish())
 
 
 class Examination(NamedTuple):
@@ -114,7 +115,7 @@ def _attempt(
         if reporter:
             reporter.note(reply, clocks)
 
-    vigil.on_tick = reporter.flush if reporter and reporter.is_remote else None
+    vigil.on_tick = reporter.flush if reporter else None
     specs, variant = (task.first, task.second), task.opening.variant
     engines, referee = [], None
     try:
