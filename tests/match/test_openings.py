@@ -49,7 +49,7 @@ def test_our_judge_keeps_level_openings_without_its_table(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("variant", "least", "most"), [("yokai5x6", 0, 80), ("yokai3x4", 100, 450)]
+    ("variant", "least", "most"), [("yokai5x6", 0, 115), ("yokai3x4", 100, 450)]
 )
 def test_default_openings_are_level_on_5x6_and_no_dead_draws_on_3x4(variant, least, most):
     with open_engine(

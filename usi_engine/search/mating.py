@@ -6,9 +6,8 @@ from ..core.worker import MATE_SCORE, Worker
 
 # A briefer search would spend too much of its time on making the solver.
 LEAST_NODES = 1500
-# The search's nodes for each of the solver's. A side that is far ahead gives it a quick start.
+# The search's nodes for each of the solver's. A side that is far ahead first goes halves.
 NODES_FOR_EACH = 64
-NODES_FOR_EACH_AT_FIRST = 2
 QUICK_START = 20_000
 AHEAD = 300
 
@@ -27,7 +26,7 @@ class MateHunt:
             self._solver = self._solver or MateSolver(self._worker, self._stop_signal)
             share = nodes // NODES_FOR_EACH
             if score >= AHEAD:
-                share += min(nodes // NODES_FOR_EACH_AT_FIRST, QUICK_START)
+                share += min(nodes, QUICK_START)
             self._mate = self._solver.solve(share, MATE_SCORE - score - 1)
 
     def better_of(self, score: int, moves: list[int]) -> tuple[int, list[int]]:
