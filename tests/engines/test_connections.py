@@ -41,6 +41,16 @@ def test_a_log_on_a_full_disk_is_warned_of_once(tmp_path, caplog):
     assert str(tmp_path / "log") in warning and "No space left" in warning
 
 
+def test_lines_are_gathered_as_far_as_a_word_and_the_rest_are_kept():
+    connection = Pipes(python(r"print(end='a\nb\r\nend 1\nc\nd\nunfinished', flush=True); input()"))
+    deadline = perf_counter() + 30
+    assert connection.read_line(deadline) == "a"
+    assert connection.read_line(deadline, "end").splitlines() == ["b", "end 1"]
+    assert connection.read_line(deadline, "end").splitlines() == ["c", "d"]
+    assert connection.read_line(perf_counter() + 0.05, "end") is None
+    connection.close()
+
+
 def test_error_text_is_logged_in_whole_lines(tmp_path):
     source = """import os, time
 for byte in 'Traceback\\n  Kōdama\\nlast'.encode(): os.write(2, bytes([byte])); time.sleep(0.002)"""

@@ -11,6 +11,7 @@ import pytest
 from support.shell_engines import install
 from support.small_bot import install_bot
 
+from yokai_tools.match.field import resurvey
 from yokai_tools.match.field.survey import survey
 from yokai_tools.players.spec import EngineSpec
 
@@ -155,6 +156,17 @@ def test_another_build_of_our_engine_is_its_whole_package(command):
         write(package / "networks/net.bin", weights)
         found.append(survey(EngineSpec(command)).files)
     assert found[0] != found[1]
+
+
+def test_a_survey_is_taken_again_only_once_a_file_has_changed(tmp_path, monkeypatch):
+    monkeypatch.setattr(resurvey, "_PATIENCE_SECONDS", 60)
+    (tmp_path / "bot.py").write_text("import helper\ndef choose(board): pass")
+    (tmp_path / "helper.py").write_text("DEPTH = 1")
+    spec = EngineSpec.parse(f"{shlex.quote(str(tmp_path / 'bot.py'))} name=again")
+    *_, before = (resurvey.survey_again(spec) for _ in range(2))
+    assert resurvey.survey_again(spec) is before
+    (tmp_path / "helper.py").write_text("DEPTH = 20")
+    assert resurvey.survey_again(spec).files == survey(spec).files != before.files
 
 
 def test_a_moved_engine_is_no_change(match, yokai, tmp_path):

@@ -32,22 +32,25 @@ static void run_updates(int bits, size_t width) {
     static int16_t rows[ROWS * WIDEST], base[WIDEST], sums[2 * WIDEST];
     static uint8_t units[2 * WIDEST];
     int32_t first[CELLS];
-    uint8_t before[CELLS], after[CELLS];
+    Perspective before[2] = {{.first = first, .sums = base}, {.first = first, .sums = base}};
+    Perspective after[2] = {{.first = first, .sums = sums, .units = units},
+                            {.first = first, .sums = sums + width, .units = units + width}};
     int spread = draw() % 4 ? 2 * NARROW_ONE : INT16_MAX;
     for (size_t unit = 0; unit < ROWS * width; unit++) rows[unit] = between(INT16_MIN, INT16_MAX);
     for (size_t unit = 0; unit < width; unit++) base[unit] = between(-spread - 1, spread);
     for (int cell = 0; cell < CELLS; cell++) {
         first[cell] = between(0, ROWS / 2);
-        before[cell] = between(0, ROWS / 2 - 1);
-        after[cell] = between(0, ROWS / 2 - 1);
+        before[0].cells[cell] = after[0].cells[cell] = between(0, ROWS / 2 - 1);
     }
-    for (int cell = between(0, CELLS); cell < CELLS; cell++) after[cell] = before[cell];
-    Change changes[2] = {{sums, base, first, before, after, units},
-                         {sums + width, base, first, after, before, units + width}};
+    for (int cell = between(0, CELLS); cell < CELLS; cell++) after[0].cells[cell] = between(0, ROWS / 2 - 1);
+    memcpy(before[1].cells, after[0].cells, CELLS);
+    memcpy(after[1].cells, before[0].cells, CELLS);
     size_t count = between(1, 2);
-    update_wide(bits, rows, changes, count, width);
+    for (int view = 0; view < 2; view++) locate_rows_portable(before + view, 2 * width);
+    update_wide(bits, rows, before, after, count, width);
     note(WIDE, sums, count * width * sizeof *sums);
-    update_narrow(bits, rows, changes, count, width);
+    for (int view = 0; view < 2; view++) locate_rows_portable(before + view, width);
+    update_narrow(bits, rows, before, after, count, width);
     note(NARROW, sums, count * width * sizeof *sums);
     note(ACTIVATED, units, count * width);
 }
@@ -56,7 +59,10 @@ static void run_outputs(int bits, size_t width) {
     static int16_t sums[2 * WIDEST], weights[2 * WIDEST];
     static int8_t rows[ROWS * WIDEST];
     static uint8_t units[2 * WIDEST];
-    int32_t pairs[2 * NEURONS], results[NEURONS];
+    static int16_t move_rows[4096];
+    uint8_t pieces[64];
+    int moves[NEURONS];
+    int32_t logits[NEURONS];
     int spread = draw() % 4 ? 2 * WIDE_ONE : INT16_MAX;
     for (size_t unit = 0; unit < 2 * width; unit++) {
         sums[unit] = between(-spread - 1, spread);
@@ -65,17 +71,25 @@ static void run_outputs(int bits, size_t width) {
     }
     for (size_t unit = 0; unit < ROWS * width; unit++)
         rows[unit] = between(-MAX_DENSE_WEIGHT, MAX_DENSE_WEIGHT);
-    for (int pair = 0; pair < 2 * NEURONS; pair++) pairs[pair] = between(0, ROWS - 1);
-    int32_t total = weigh_squares(bits, sums, sums + width, weights, width);
+    int64_t total = weigh_squares(bits, sums, sums + width, weights, width);
     note(SQUARED, &total, sizeof total);
-    multiply_rows(bits, results, units, rows, pairs, NEURONS, width);
-    note(MULTIPLIED, results, sizeof results);
-    int32_t biases[NEURONS], outputs[NEURONS];
-    for (int neuron = 0; neuron < NEURONS; neuron++) {
-        biases[neuron] = between(-4096, 12288) - (neuron % 4 ? results[neuron] : 0);
-        outputs[neuron] = between(-8192, 8192);
+
+    for (int origin = 0; origin < 64; origin++) pieces[origin] = between(0, 15);
+    for (int move = 0; move < NEURONS; move++) {
+        moves[move] = (int)(draw() >> 1);
+        move_rows[moves[move] & 4095] = between(0, ROWS / 2 - 15);
     }
-    total = weigh_neurons(results, biases, outputs, NEURONS, 8192);
+    Policy policy = {{rows, rows + ROWS / 2 * width}, {move_rows, move_rows}, pieces, 2};
+    weigh_moves(bits, units, units + width, &policy, moves, NEURONS, logits, width);
+    note(MULTIPLIED, logits, sizeof logits);
+
+    Layer layer = {.linear_weight = between(-8192, 8192), .rows = rows};
+    for (int neuron = 0; neuron < NEURONS; neuron++) {
+        const int8_t *row = rows + 2 * neuron * width;
+        layer.biases[neuron] = between(-4096, 12288) - (neuron % 4 ? weigh_units(units, row, 2 * width) : 0);
+        layer.weights[neuron] = between(-8192, 8192);
+    }
+    total = weigh_layer(bits, units, units + width, &layer, ROW_GROUP * between(1, NEURONS / ROW_GROUP), width);
     note(WEIGHED, &total, sizeof total);
 }
 
@@ -87,7 +101,7 @@ static void run_cells(void) {
         attacks[square] = count + 16 * between(0, 8);
     }
     for (int kind = 0; kind < 8; kind++) reserves[kind] = between(0, 12);
-    write_cells(cells, pieces, attacks, reserves, between(0, 1));
+    write_cells(cells, cells + CELLS, pieces, attacks, reserves, between(0, 1));
     note(STATES, cells, sizeof cells);
 }
 

@@ -86,8 +86,6 @@ class EngineDriver:
 
     def search(self, board: Board, clocks: Sequence[Clock]) -> Reply:
         game = GameView(board, board.turn, clocks)
-        if isinstance(self._client, UsiClient):
-            self._client._orders = ""  # Here each search of a game has limits of its own.
         reply = self._client._search(game, None)
         if reply.move:
             play_reply(game.board, _NAME, reply)

@@ -1,13 +1,14 @@
 """The `info` lines of USI and UCI. A report is one such line that has a score."""
 
 import re
+from copy import copy
 
 # Each starts with its word and then looks back for the blank, which is much the faster search.
 SCORE = re.compile(r"score(?<=\sscore)\s+(cp(?=\s+[-+]?\d)|mate)\s+([-+]?)(\d{0,9})(?!\S)")
 # Stockfish's order of words, and ours: one match reads all of such a line.
 _USUAL = re.compile(
     r"info depth (\d{1,9})(?: seldepth \d+| multipv 1)* score (cp|mate) (-?\d{1,9})"
-    r" nodes (\d{1,18})(?: (?:nps|hashfull|tbhits|time) \d+)* pv ((?!.*string).*)"
+    r" nodes (\d{1,18})(?: (?:nps|hashfull|tbhits|time) \d+)* pv ((?!.*(?:string|bound|multipv)).*)"
 )
 _PV = re.compile(r"pv(?<=\spv)\s")
 _BOUND = re.compile(r"\s(?:lower|upper)bound\b")
@@ -49,8 +50,9 @@ class Reports:
 
     def best(self) -> str:
         """The last exact score of the best line, or nothing."""
-        self._catch_up()
-        return self._best
+        own = copy(self)  # Two threads may ask at once.
+        own._catch_up()
+        return own._best
 
     def usual_ending(self) -> re.Match[str] | None:
         """The depth, the score's kind and number, the nodes and the moves, if the last has all."""

@@ -31,8 +31,8 @@ class UsiClient(EngineClient):
     _undeclared: Sequence[Option] = _UNDECLARED
 
     _position = ""
-    _orders = ""
-    """The limits of the last `go`, which without a clock hold for the whole game."""
+    _last_limits: tuple[TimeControl | None, str] = None, ""
+    """With their words, which change only if a clock runs."""
     _hint = ""
     _pondering_on: Move | None = None
 
@@ -74,7 +74,7 @@ class UsiClient(EngineClient):
                 return
 
     def _begin_game(self, root: Board, limit: TimeControl) -> None:
-        self._position, self._orders = f"position {self._describe(root)}", ""
+        self._position = f"position {self._describe(root)}"
         self._pipes.send(f"{self._word}newgame")
 
     def _search(self, game: GameView, watch: Watch | None) -> Reply:
@@ -86,9 +86,10 @@ class UsiClient(EngineClient):
         else:
             if self._pondering_on:
                 self._stop_pondering()
-            if not self._orders or clocks[side].is_running:
-                self._orders = self._limits(side, clocks)
-            command = f"{position}\ngo {'infinite' if watch and watch.endless else self._orders}"
+            if clocks[side].is_running or clocks[side].limit is not self._last_limits[0]:
+                self._last_limits = clocks[side].limit, self._limits(side, clocks)
+            limits = "infinite" if watch and watch.endless else self._last_limits[1]
+            command = f"{position}\ngo {limits}"
         pipes.send(command, is_question=True)
         reports = Reports()
         for said in lines_of_search(pipes, self.spec, clocks[side], watch, "stop", "bestmove"):
