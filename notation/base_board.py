@@ -167,7 +167,7 @@ class BaseBoard:
         position, visits = self._position, self._visits
         victim = position.play(move)
         checks = 0
-        if self.variant.perpetual_check_loses and position.is_in_check():
+        if self.variant.perpetual_check_loses and position.checkers(position.turn):
             checks = 1 + (visits[-2].checks_in_a_row if len(visits) > 1 else 0)
         key = position.key()
         plies = self._plies_by_key.setdefault(key, [])

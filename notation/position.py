@@ -101,10 +101,6 @@ class Position:
         home = self.homes[side]
         return [] if home is None else self.attackers(home, SIDES[1 - side])
 
-    def is_in_check(self) -> bool:
-        """Never without the check rule."""
-        return bool((self._danger or self._find_danger())[1])
-
     # Winning
 
     def sudden_end(self) -> Outcome | None:
@@ -124,13 +120,11 @@ class Position:
 
     def _find_danger(self) -> _Danger:
         """Kept until the next move, since a game asks once for its end and again for that move."""
-        if self.variant.check_rule:
-            self._danger = None, self.checkers(self.turn)
-        else:
-            first, second = self.homes
-            ahead = self.variant.grid.ranks_ahead
-            may_end = first is None or second is None or not (ahead[0][first] and ahead[1][second])
-            self._danger = self.sudden_end() if may_end else None, []
+        first, second = self.homes
+        ahead = self.variant.grid.ranks_ahead
+        may_end = first is None or second is None or not (ahead[0][first] and ahead[1][second])
+        checkers = self.checkers(self.turn) if self.variant.check_rule else []
+        self._danger = self.sudden_end() if may_end else None, checkers
         return self._danger
 
     def outcome(self) -> Outcome | None:
@@ -279,7 +273,7 @@ class Position:
                 self.reserves[turn][victim.type.unpromoted] += 1
         assert piece
         cells[target], self.turn, self._danger = piece, SIDES[1 - turn], None
-        if self.variant.check_rule:
+        if self.variant.check_rule and not self.variant.try_rule:
             # Only the piece that has moved can check.
             is_check = self.homes[1 - turn] in self._steps[piece][target]
             self._danger = None, [target] * is_check

@@ -133,6 +133,14 @@ def test_a_reload_that_overtakes_the_address_shows_the_game(new_page, address):
     person.sees(after("yokai3x4", "2c2b", "2a3b"))
 
 
+def test_a_link_that_did_not_load_opens_on_a_reload(new_page, address):
+    person = Finger(new_page(locale="en-GB"))
+    person.page.route(address, lambda route: route.fulfill(status=503, body="Not yet"), times=1)
+    person.page.goto(f"{address}#view=play&variant=yokai3x4&moves=2c2b")
+    person.page.reload()
+    person.sees(after("yokai3x4", "2c2b"))
+
+
 def test_a_game_stored_in_version_1_opens_and_a_damaged_one_is_passed_over(new_page, address):
     stored = """{"version": 1, "value": {"variant": "yokai3x4", "sfen": "gle/1c1/1C1/ELG b - 1",
         "moves": ["2c2b"], "conceded": null, "began": 0, "clocks": [[60, 60], [62, 60]],

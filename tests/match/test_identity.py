@@ -163,10 +163,11 @@ def test_a_survey_is_taken_again_only_once_a_file_has_changed(tmp_path, monkeypa
     (tmp_path / "bot.py").write_text("import helper\ndef choose(board): pass")
     (tmp_path / "helper.py").write_text("DEPTH = 1")
     spec = EngineSpec.parse(f"{shlex.quote(str(tmp_path / 'bot.py'))} name=again")
-    *_, before = (resurvey.survey_again(spec) for _ in range(2))
-    assert resurvey.survey_again(spec) is before
+    *_, before = (resurvey.survey_again(spec, 1) for _ in range(2))
+    assert resurvey.survey_again(spec, 1) is before
+    assert resurvey.survey_again(spec, 2) is not before
     (tmp_path / "helper.py").write_text("DEPTH = 20")
-    assert resurvey.survey_again(spec).files == survey(spec).files != before.files
+    assert resurvey.survey_again(spec, 1).files == survey(spec).files != before.files
 
 
 def test_a_moved_engine_is_no_change(match, yokai, tmp_path):

@@ -63,7 +63,7 @@ class Pipes:
         self.asked = 0.0
         """When the last question was sent, by `perf_counter`."""
         self.seconds = 0.0
-        """From then to the last line read, without our own delays."""
+        """From then to the last line read or wait ended, without our own delays."""
         self.is_guarded = bool(program.guards)
         self._input: Writer | WatchedWriter
         if sys.platform == "win32":
@@ -147,9 +147,10 @@ class Pipes:
         text, start, reader = self._text, self._start, self._reader
         while start == len(text):
             if reader.moment >= deadline:
+                self.seconds = max(reader.moment - self.asked, 0)
                 return None
             wait = deadline - perf_counter()
-            chunk = reader.take(_LOOK_SECONDS if wait > _LOOK_SECONDS else wait * (wait > 0))
+            chunk = reader.take(_LOOK_SECONDS if wait > _LOOK_SECONDS else max(0, wait))
             if chunk:
                 if self._guard:
                     self._guard.note_output(len(chunk))

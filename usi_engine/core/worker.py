@@ -75,6 +75,7 @@ class Worker:
     def equip(self, network: Network, table: TranspositionTable) -> None:
         self.network = network
         self.table = table
+        memset(self.state.recent, 0, cython.sizeof(self.state.recent))
         use_weights(cython.address(self.state.evaluator), cython.address(network.weights))
         self.state.transpositions = cython.address(table.transpositions)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...players.spec import EngineSpec
 from .survey import Survey, survey
 
-# A file that has changed is seen at once. One that comes to take another's place waits this long.
+# A file that has changed is seen at once. A library, or a file that hides another, waits so long.
 _PATIENCE_SECONDS = 0.5
 _MOST_ENGINES = 256
 
@@ -20,12 +20,12 @@ class _Earlier(NamedTuple):
     """From before the files were read."""
 
 
-_earlier: dict[str | None, _Earlier] = {}
+_earlier: dict[tuple[float, str | None], _Earlier] = {}
 
 
-def survey_again(spec: EngineSpec) -> Survey:
-    """A quick survey, or a recent one whose files are all as they were."""
-    now, earlier = time.monotonic(), _earlier.get(spec.name)
+def survey_again(spec: EngineSpec, run: float) -> Survey:
+    """A quick survey, or a recent one of the same run whose files are all as they were."""
+    now, earlier = time.monotonic(), _earlier.get((run, spec.name))
     stamps = {path: _stamp(path) for path in earlier.found.paths} if earlier else {}
     is_recent = earlier and now - earlier.moment < _PATIENCE_SECONDS and earlier.spec == spec
     if earlier and is_recent and stamps and stamps == earlier.stamps:
@@ -33,7 +33,7 @@ def survey_again(spec: EngineSpec) -> Survey:
     if len(_earlier) > _MOST_ENGINES:
         _earlier.clear()
     found = survey(spec, is_quick=True)
-    _earlier[spec.name] = _Earlier(spec, found, now, stamps)
+    _earlier[run, spec.name] = _Earlier(spec, found, now, stamps)
     return found
 
 

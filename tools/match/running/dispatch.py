@@ -160,7 +160,7 @@ class Dispatcher:
             future.set_result(Played(replace(record, round=fixture.round), (), ()))
         else:
             reporter = Reporter(number, venue.channel, self._broadcast.has_listener)
-            arguments = task, reporter, self._orders.keep_going, venue.pool
+            arguments = task, reporter, self._run["began"], self._orders.keep_going, venue.pool
             future = venue.executor.submit(tasks.play_for_runner, *arguments)
         self._running[future] = number, fixture
 

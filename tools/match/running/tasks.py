@@ -67,11 +67,12 @@ class Played(NamedTuple):
 
 
 def play_for_runner(
-    task: GameTask, reporter: Reporter, forfeits: bool, pool: EnginePool | None = None
+    task: GameTask, reporter: Reporter, run: float, forfeits: bool, pool: EnginePool | None = None
 ) -> Played:
+    """`run` is when the runner began."""
     record = run_game_in(pool or process_pool(), task, reporter, forfeits=forfeits)
     specs = () if record.reason == FORFEIT else (task.first, task.second)
-    return Played(record, [*map(survey_again, specs)], reporter.finish())
+    return Played(record, [survey_again(spec, run) for spec in specs], reporter.finish())
 
 
 class Examination(NamedTuple):

@@ -16,7 +16,7 @@ cdef void extend_pv(Frame* frame, int move) noexcept nogil
 cdef int win_with(Frame* frame, int move, int plies) noexcept nogil
 cdef int known_score(State* state, Frame* frame, int beta) noexcept nogil
 cdef int assess(State* state, Frame* frame) noexcept nogil
-cdef int corrected(State* state, Frame* frame, int evaluation) noexcept nogil
+cdef int corrected(int evaluation, int correction) noexcept nogil
 cdef int no_safe_move_score(Frame* frame) noexcept nogil
 cdef int corrected_evaluation(State* state, Frame* frame) noexcept nogil
 

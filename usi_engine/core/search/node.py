@@ -158,7 +158,7 @@ def assess(state: cython.pointer[State], frame: cython.pointer[Frame]) -> cython
         score = evaluate(cython.address(state.evaluator), frame.accumulator)
         cached[0] = check << 16 | score & 0xFFFF
     evaluation: cython.int = cython.cast(int16_t, cached[0])
-    frame.evaluation = clamp(evaluation + correction, -MAX_EVALUATION, MAX_EVALUATION)
+    frame.evaluation = corrected(evaluation, correction)
     frame.doubt = max(frame.evaluation - evaluation, evaluation - frame.evaluation)
     return NO_SCORE
 
@@ -169,11 +169,10 @@ def no_safe_move_score(frame: cython.pointer[Frame]) -> cython.int:
     return frame.ply + (2 if plays_on else 0) - MATE
 
 
-def corrected(
-    state: cython.pointer[State], frame: cython.pointer[Frame], evaluation: cython.int
-) -> cython.int:
-    return clamp(evaluation + correction_of(state, frame), -MAX_EVALUATION, MAX_EVALUATION)
+def corrected(evaluation: cython.int, correction: cython.int) -> cython.int:
+    return clamp(evaluation + correction, -MAX_EVALUATION, MAX_EVALUATION)
 
 
 def corrected_evaluation(state: cython.pointer[State], frame: cython.pointer[Frame]) -> cython.int:
-    return corrected(state, frame, evaluate(cython.address(state.evaluator), frame.accumulator))
+    evaluation = evaluate(cython.address(state.evaluator), frame.accumulator)
+    return corrected(evaluation, correction_of(state, frame))

@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from usi_engine.core.board.types cimport MAX_MOVES, Bitboard, Position
 from usi_engine.core.search.state cimport Frame, State

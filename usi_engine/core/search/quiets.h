@@ -64,7 +64,7 @@ static inline size_t keep_likely(int *moves, int32_t *logits, size_t count, int 
         __m256i surprises = _mm256_min_epu32(behind, EACH(MAX_SURPRISE));
         __m256i rated = _mm256_or_si256(EIGHT_AT(moves + start), _mm256_slli_epi32(surprises, SURPRISE_SHIFT));
         uint32_t byte = _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(EACH(limit + 1), surprises)));
-        byte = _bzhi_u32(byte, (uint32_t)(count - start));
+        byte &= (1u << (count - start < 8 ? count - start : 8)) - 1;
         _mm256_storeu_si256((__m256i *)(moves + start), rated);
         _mm256_storeu_si256((__m256i *)(likely + kept), _mm256_permutevar8x32_epi32(rated, set_bits(byte)));
         kept += _mm_popcnt_u32(byte);

@@ -1,15 +1,15 @@
 // What the browser keeps for us. Each tab has its own copy, and a new tab starts from the newest.
 
 const MEMORY_VERSION = 1;
-const STORES = ["sessionStorage", "localStorage"];
+const THIS_TAB = ["sessionStorage"], STORES = [...THIS_TAB, "localStorage"];
 
 // A browser may deny storage or have no room, and things then last until the page is closed.
 
-function remember(name, value) {
+function remember(name, value, stores = STORES) {
   const text = JSON.stringify({ version: MEMORY_VERSION, value });
   try {
     // A forgotten tab has nothing new, and must not put its old game in place of a newer one.
-    if (sessionStorage.getItem(`yokai-${name}`) !== text) STORES.forEach((store) => window[store].setItem(`yokai-${name}`, text));
+    if (sessionStorage.getItem(`yokai-${name}`) !== text) stores.forEach((store) => window[store].setItem(`yokai-${name}`, text));
   } catch {}
 }
 

@@ -20,15 +20,15 @@ class EditorView {
 
   /** An unfinished position outlasts a reload, as long as the analysis that it began from does. */
   enter() {
-    const { root, node } = views.analyse, draft = recall("draft");
+    const { root, node } = views.analyse;
     this.origin = node.position.sfen();
-    const { variant, sfen } = draft?.origin === this.origin ? draft : { variant: root.variant, sfen: this.origin };
-    this.load(variant, sfen);
+    const isResumed = recall("draft", ({ origin, variant, sfen }) => origin === this.origin && (this.load(variant, sfen), true));
+    if (!isResumed) this.load(root.variant, this.origin);
   }
 
   leave() {
     this.errand.end();
-    remember("draft", null);
+    remember("draft", null, THIS_TAB);
   }
 
   load(variant, sfen = SETTING.starts[variant]) {
@@ -63,7 +63,7 @@ class EditorView {
   async change(act) {
     act();
     const { position, variant } = this, sfen = (this.sfen.value = position.sfen());
-    remember("draft", { origin: this.origin, variant, sfen });
+    remember("draft", { origin: this.origin, variant, sfen }, THIS_TAB);
     this.board.show(position);
     for (const counter of this.form.querySelectorAll("[type=number]:not(:focus)")) counter.value = position.reserves[counter.name.at(-1)] ?? 0;
     if (await this.check(variant, sfen)) this.node = newTree(variant, sfen);

@@ -40,14 +40,17 @@ function showView(name, isNewEntry = name !== shownName) {
 
 function noteAddress() {
   clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => history.replaceState({ view: shownName }, "", addressOf(shownName, views[shownName].node)), ADDRESS_MILLISECONDS);
+  addressTimer = setTimeout(() => {
+    remember("addressed", true, THIS_TAB);
+    history.replaceState({ view: shownName }, "", addressOf(shownName, views[shownName].node));
+  }, ADDRESS_MILLISECONDS);
 }
 
 /** An entry that this page made shows what is stored. A link opens beside the game, never in its place. */
 async function followAddress({ isReload }) {
   const asked = address(), name = history.state?.view ?? asked.get("view"), isOwnGame = location.hash === addressOf("play", views.play.last);
   // Chromium drops the state of an entry that changes as it reloads, and gives the address from before.
-  const isLink = history.state ? history.state.isLink : !isReload;
+  const isLink = history.state ? history.state.isLink : !(isReload && recall("addressed"));
   if (!isLink || isOwnGame || !["variant", "sfen", "moves"].some((part) => asked.has(part))) {
     return showView(Object.hasOwn(views, name) && (name !== "review" || views.review.root) ? name : "play", false);
   }
