@@ -59,7 +59,13 @@ def main() -> None:
                 found[python].append((1000 * (seconds - start) / (moves - few), start, megabytes))
     for python, runs in found.items():
         move, start, megabytes = map(statistics.median, zip(*runs, strict=True))
-        print(f"{python}: {move:.3f} ms a move, {start:.2f} s to start, {megabytes:.1f} MB")
+        # The machine's speed drifts, so runs are compared with their neighbours.
+        pairs = zip(runs, found[options.pythons[0]], strict=True)
+        ratio = statistics.median(own[0] / first[0] for own, first in pairs)
+        print(
+            f"{python}: {move:.3f} ms a move ({ratio:.2f}), "
+            f"{start:.2f} s to start, {megabytes:.1f} MB"
+        )
 
 
 if __name__ == "__main__":

@@ -48,13 +48,14 @@ def _quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def write(game: GameTree) -> str:
-    def is_allowed(name: str) -> bool:
-        return bool(_OPCODE.fullmatch(name)) and name not in _NOT_HEADERS
+def _is_allowed(name: str) -> bool:
+    return bool(_OPCODE.fullmatch(name)) and name not in _NOT_HEADERS
 
+
+def write(game: GameTree) -> str:
     start, end = game.board(), game.end().board()
     played = " ".join(move.uci() for move in end.move_stack)
-    headers = wrap(game.headers, is_allowed)
+    headers = wrap(game.headers, _is_allowed)
     is_puzzle = "sm" in headers and len(end.move_stack) == 1
     shown = start if is_puzzle else end
     if is_puzzle:

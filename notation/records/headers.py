@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from ..errors import quoted
 from ..tree import GameTree
@@ -70,13 +71,19 @@ def wrap(headers: Mapping[str, str], is_allowed: Callable[[str], object]) -> dic
     """The game's own headers. One whose name the format cannot hold goes inside a `HeaderN`."""
     written: dict[str, str] = {}
     for name, value in headers.items():
-        if usual_spelling(name) in DERIVED:
-            continue
-        if is_allowed(name) and not _WRAPPER.fullmatch(name):
-            written[usual_spelling(name)] = one_line(str(value))
-        else:
-            written[f"Header{len(written) + 1}"] = one_line(f"{name}: {value}")
+        own_name, text = _wrapped(name, str(value), is_allowed)
+        if own_name not in DERIVED:
+            written[own_name or f"Header{len(written) + 1}"] = text
     return written
+
+
+@lru_cache(maxsize=256)  # A match's games share most of their headers.
+def _wrapped(name: str, value: str, is_allowed: Callable[[str], object]) -> tuple[str, str]:
+    """The name, if it needs no wrapper, and the text."""
+    usual = usual_spelling(name)
+    if usual in DERIVED or (is_allowed(name) and not _WRAPPER.fullmatch(name)):
+        return usual, one_line(value)
+    return "", one_line(f"{name}: {value}")
 
 
 def unwrap(headers: Mapping[str, str]) -> dict[str, str]:

@@ -49,11 +49,12 @@ def write(game: GameTree) -> str:
     return "\n".join(lines) + "\n\n"
 
 
-def header_lines(game: GameTree, word: str | None) -> list[str]:
-    def is_allowed(name: str) -> bool:
-        return len(name) < 100 and bool(_HEADER_NAME.fullmatch(name))
+def _is_allowed(name: str) -> bool:
+    return len(name) < 100 and bool(_HEADER_NAME.fullmatch(name))
 
-    headers = {**wrap(game.headers, is_allowed), **rules_header(game)}
+
+def header_lines(game: GameTree, word: str | None) -> list[str]:
+    headers = {**wrap(game.headers, _is_allowed), **rules_header(game)}
     if word and CLOSINGS[word].termination == headers.get("Termination", ""):
         del headers["Termination"]
     if _DATE.fullmatch(headers.get("Date", "")):

@@ -82,17 +82,22 @@ def _read_seconds(clock: str, in_milliseconds: bool = False) -> float:
 
 def write_notes(node: Node) -> str:
     """The comment that holds the node's score and time; empty if it has neither."""
-    centipawns, mate, depth = node.evaluation or Evaluation()
+    centipawns, mate, depth = node._evaluation or Evaluation()
     if mate is not None:
         centipawns = (_XBOARD_MATE + (abs(mate) + 1) // 2) * (1 if mate > 0 else -1)
     elif centipawns is not None and abs(centipawns) >= _XBOARD_MATE:
         centipawns = _XBOARD_MATE - 1 if centipawns > 0 else 1 - _XBOARD_MATE
-    score = "" if centipawns is None else f"{centipawns / 100:+.2f}/{depth or 0}"
+    score = "" if centipawns is None else f"{_write_pawns(centipawns)}/{depth or 0}"
     if node.seconds is None:
         return score
     if depth and not score:
         return f"/{depth} {node.seconds:.3f}s"
     return score + _write_time(round(1000 * node.seconds), bool(score))
+
+
+@lru_cache(maxsize=4096)
+def _write_pawns(centipawns: int) -> str:
+    return f"{centipawns / 100:+.2f}"
 
 
 @lru_cache(maxsize=256)

@@ -81,23 +81,19 @@ def _add_line(
         tokens.append(text)
         for nag in node.nags:
             tokens.append(f"${nag}")
-        comments = _annotations(node)
-        tokens += comments
-        numbered = bool(comments or side_lines)
+        notes = write_notes(node)
+        comment = _comment(node.comment) if node.comment else []
+        # Only a move's first comment is read for a score, so text that looks like one comes second.
+        if notes or (comment and read_notes(comment[0][1:-1])[0]):
+            tokens.append(f"{{{notes}}}")
+        tokens += comment
+        numbered = bool(notes or comment or side_lines)
         for sibling in side_lines:
             tokens.append("(")
             _add_line(tokens, before.copy(), number, sibling, depth + 1)
             tokens.append(")")
         number += turn
         node = node.next()
-
-
-def _annotations(node: Node) -> list[str]:
-    notes, text = write_notes(node), _comment(node.comment) if node.comment else []
-    # Only a move's first comment is read for a score, so text that looks like one comes second.
-    if notes or (text and read_notes(text[0][1:-1])[0]):
-        return [f"{{{notes}}}", *text]
-    return text
 
 
 def _comment(comment: str) -> list[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..base_board import BaseBoard
 from ..errors import AmbiguousMoveError, IllegalMoveError, MalformedError, quoted
 from ..moves import Move
-from ..pieces import Piece, PieceType
+from ..pieces import PieceType
 from ..position import Position
 from ..variants import SMALL, Variant
 
@@ -80,7 +80,8 @@ def rivals(position: Position, move: Move, piece_type: PieceType) -> list[int]:
 def declines_promotion(position: Position, move: Move, piece_type: PieceType) -> bool:
     if move.promotion or move.from_square is None or not piece_type.promoted:
         return False
-    piece = Piece(piece_type, position.turn)
+    piece = position.cells[move.from_square]
+    assert piece
     return True in position.promotion_choices(piece, move.from_square, move.to_square)
 
 

@@ -17,7 +17,6 @@ from .pattern import (
     declines_promotion,
     malformed,
     resolve,
-    rivals,
     type_moved,
     type_of_letter,
 )
@@ -43,24 +42,26 @@ def mate_mark(position: Position) -> str:
 
 
 def without_mate(position: Position, move: Move) -> str:
-    names = position.variant.grid.uci_names
-    piece_type, target = type_moved(position, move), names[move.to_square]
-    if move.from_square is None:
-        return f"{piece_type.letter}@{target}"
-    origin = ""
-    if squares := rivals(position, move, piece_type):
-        others = [names[square] for square in squares]
-        origin = names[move.from_square]
-        file, rank = origin[0], origin[1]
-        if all(other[0] != file for other in others):
-            origin = file
-        elif all(other[1] != rank for other in others):
-            origin = rank
-    suffix = (
-        "+" if move.promotion else "=" if declines_promotion(position, move, piece_type) else ""
-    )
-    link = "x" if position.cells[move.to_square] else ""
-    return f"{piece_type.letter}{origin}{link}{target}{suffix}"
+    origin, target, promotion, drop, grid = move
+    names = grid.uci_names
+    if drop:
+        return f"{drop.letter}@{names[target]}"
+    assert origin is not None
+    piece_type, source = type_moved(position, move), ""
+    if len(squares := position.movers(piece_type, target)) > 1:
+        source = _telling_part(names[origin], [names[each] for each in squares if each != origin])
+    declines = piece_type.promoted and declines_promotion(position, move, piece_type)
+    suffix = "+" if promotion else "=" if declines else ""
+    link = "x" if position.cells[target] else ""
+    return f"{piece_type.letter}{source}{link}{names[target]}{suffix}"
+
+
+def _telling_part(square: str, others: list[str]) -> str:
+    """Its file if none of the others is on that, or else its rank likewise, or else both."""
+    for index in (0, 1):
+        if all(other[index] != square[index] for other in others):
+            return square[index]
+    return square
 
 
 def read(board: BaseBoard, text: str) -> Move:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .warden import Warden
 
 _LONGEST_LINE = 1 << 20
+_NEWLINE = ord("\n")
 _KEPT_ERRORS = 4000
 _QUIT_SECONDS = 2
 _UNSEEN_START_SECONDS = 2
@@ -127,7 +128,7 @@ class Pipes:
         """A question starts the time that `seconds` gives."""
         if self._log:
             self._write_log("<", text)
-        data = f"{text}\n".encode(errors="replace")
+        data = f"{text}\n".encode("utf-8", "replace")
         if self._guard:
             self._guard.resume(is_asked=is_question)
         if is_question:
@@ -150,22 +151,24 @@ class Pipes:
                 self.seconds = max(reader.moment - self.asked, 0)
                 return None
             wait = deadline - perf_counter()
-            chunk = reader.take(_LOOK_SECONDS if wait > _LOOK_SECONDS else max(0, wait))
+            chunk = reader.take(_LOOK_SECONDS if wait > _LOOK_SECONDS else wait if wait > 0 else 0)
             if chunk:
                 if self._guard:
                     self._guard.note_output(len(chunk))
-                whole, end, rest = (self._unfinished + chunk).rpartition(b"\n")
-                self._unfinished = rest[:_LONGEST_LINE]
-                if whole:
-                    text = self._text = (whole + end).decode(errors="replace").lstrip("\ufeff")
+                chunk, self._unfinished = self._unfinished + chunk, b""
+                if chunk[-1] != _NEWLINE:
+                    cut = chunk.rfind(_NEWLINE) + 1
+                    chunk, self._unfinished = chunk[:cut], chunk[cut : cut + _LONGEST_LINE]
+                if len(chunk) > 1:
+                    text = self._text = chunk.decode("utf-8", "replace").removeprefix("\ufeff")
                     start = 0
                     if self._log:
                         self._write_log(">", text[:-1])
             elif chunk is not None or not self.alive:
                 raise self._crash()
         self.seconds = reader.moment - self.asked if reader.moment > self.asked else 0
-        # Without the word, this looks from the last character.
-        self._start = text.find("\n", text.find(through, start)) + 1
+        found = text.find(through, start)
+        self._start = len(text) if found < 0 else text.find("\n", found) + 1
         return text[start : self._start].strip()
 
     def close_input(self) -> None:

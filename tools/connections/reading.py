@@ -9,7 +9,6 @@ import contextlib
 import ctypes
 import io
 import select
-import struct
 import sys
 import threading
 from collections.abc import Callable
@@ -24,10 +23,9 @@ _NO_SLEEP = 0.0001
 # Such output came at some time since our last look, and is dated at most this long after it.
 _DOUBT = 0.0005
 _PUMP_SECONDS = 0.25
-_TIMEOUT = struct.Struct("ll")
 
 _Wait = Callable[[float], float | None]
-"""Waits so long for output. Says how long it slept if some came, and otherwise None."""
+"""Waits so long, under a second, for output. Says how long it slept if some came, or None."""
 
 
 class Reader:
@@ -41,7 +39,7 @@ class Reader:
         self._buffer = memoryview(bytearray(CHUNK))
 
     def take(self, seconds: float) -> bytes | None:
-        """None if nothing came in time, and empty at the end."""
+        """Waits for less than a second. None if nothing came in time, and empty at the end."""
         began = perf_counter()
         slept = self._wait(seconds)
         if slept is None:
@@ -103,20 +101,17 @@ def _wait_for(descriptor: int) -> _Wait:
     if timed_select := _timed_select():
         word, bit = divmod(descriptor, 8 * ctypes.sizeof(ctypes.c_ulong))
         wanted = (ctypes.c_ulong * (word + 1))(*[0] * word, 1 << bit)
-        timeout = bytearray(_TIMEOUT.size)
-        pointer = (ctypes.c_char * len(timeout)).from_buffer(timeout)
+        timeout = (ctypes.c_long * 2)()
         # Arguments that are ready-made cost half as much to pass.
-        arguments = descriptor + 1, ctypes.byref(wanted), None, None, ctypes.byref(pointer)
+        arguments = descriptor + 1, ctypes.byref(wanted), None, None, ctypes.byref(timeout)
+        left = memoryview(timeout).cast("B").cast("l")
 
         def wait_in_select(seconds: float) -> float | None:
-            whole = int(seconds)
-            microseconds = int(1e6 * (seconds - whole))
-            _TIMEOUT.pack_into(timeout, 0, whole, microseconds)
-            if timed_select(*arguments) <= 0:
-                wanted[word] = 1 << bit
-                return None
-            left, microseconds_left = _TIMEOUT.unpack(timeout)
-            return float(whole - left + (microseconds - microseconds_left) / 1e6)
+            left[1] = microseconds = int(1e6 * seconds)
+            if timed_select(*arguments) > 0:
+                return (microseconds - left[1]) / 1e6
+            wanted[word] = 1 << bit
+            return None
 
         return wait_in_select
     poller = select.poll()

@@ -43,7 +43,7 @@ class Warden:
         self._weighed = 0.0
         self._peak = self._output = 0
         self._is_paused = self._was_paused = self._is_resting = self._has_ended = False
-        self._patrol = patrol(_CLOSE_WATCH_SECONDS)
+        self._patrol = patrol(_CLOSE_WATCH_SECONDS if self._guards else _LOOSE_WATCH_SECONDS)
         self._patrol.add(self.look_if_due)
 
     def pause(self, *, rests: bool = False) -> None:

@@ -8,7 +8,7 @@ SCORE = re.compile(r"score(?<=\sscore)\s+(cp(?=\s+[-+]?\d)|mate)\s+([-+]?)(\d{0,
 # Stockfish's order of words, and ours: one match reads all of such a line.
 _USUAL = re.compile(
     r"info depth (\d{1,9})(?: seldepth \d+| multipv 1)* score (cp|mate) (-?\d{1,9})"
-    r" nodes (\d{1,18})(?: (?:nps|hashfull|tbhits|time) \d+)* pv ((?!.*(?:string|bound|multipv)).*)"
+    r" nodes (\d{1,18})(?: (?:nps|hashfull|tbhits|time) \d+)* pv ([1-9a-iA-Z*@+ ]*)"
 )
 _PV = re.compile(r"pv(?<=\spv)\s")
 _BOUND = re.compile(r"\s(?:lower|upper)bound\b")

@@ -93,17 +93,17 @@ class UsiClient(EngineClient):
         pipes.send(command, is_question=True)
         reports = Reports()
         for said in lines_of_search(pipes, self.spec, clocks[side], watch, "stop", "bestmove"):
-            earlier, _, line = said.rpartition("\n")
-            if line.lstrip().startswith("bestmove"):
-                if earlier:
-                    reports.keep(earlier)
-                break
+            if "bestmove" in said:
+                earlier, _, line = said.rpartition("\n")
+                if (words := line.split())[0].startswith("bestmove"):
+                    if earlier:
+                        reports.keep(earlier)
+                    break
             if not watch:
                 reports.keep(said)
-            elif has_score(report := reports.add(line)):
+            elif has_score(report := reports.add(said)):
                 heard = self._read_report(report).line(game.board, self._parse)
                 watch.hear(heard, place_of(report))
-        words = line.split()
         if self.spec.ponder:
             self._hint = words[3] if len(words) > 3 and words[2] == "ponder" else ""
         text = words[1] if len(words) > 1 else ""
@@ -155,11 +155,12 @@ class UsiClient(EngineClient):
 
     def _position_of(self, moves: Sequence[Move]) -> str:
         """Spells only the new moves, so that a move's cost does not grow with the game."""
-        if new := moves[self._known_moves :]:
-            start = " " if self._known_moves else " moves "
-            self._position += start + " ".join(map(self._spell, new))
-            self._known_moves = len(moves)
-        return self._position
+        position, known = self._position, self._known_moves
+        while known < len(moves):
+            position = f"{position}{' ' if known else ' moves '}{self._spell(moves[known])}"
+            known += 1
+        self._position, self._known_moves = position, known
+        return position
 
     def _limits(self, side: Side, clocks: Sequence[Clock]) -> str:
         limit = clocks[side].limit

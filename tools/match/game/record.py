@@ -116,7 +116,7 @@ class GameRecord:
             end = Node(end, move)
             score, depth, end.seconds = next(notes, (None, None, None))
             if score:
-                end.evaluation = Evaluation(score.centipawns, score.mate, depth)
+                end.evaluation = _evaluation(score.centipawns, score.mate, depth)
         for node in islice(game.mainline(), self.opening_plies):
             node.comment = "book"
         return game
@@ -200,9 +200,11 @@ def _decode_score(data: Any) -> Score | None:
         if type(data.get("mate")) is not int:
             raise ValueError("its field 'scores' is of the wrong kind")
         return Score(mate=data["mate"])
-    return None if data is None else Score(data)
+    return None if data is None else _centipawns(data)
 
 
+_centipawns = lru_cache(4096)(Score)
+_evaluation = lru_cache(4096)(Evaluation)
 usi_of = lru_cache(4096)(Move.usi)
 
 

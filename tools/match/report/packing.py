@@ -46,8 +46,8 @@ def pack_block(games: Iterable[GameRecord], event: str, site: str, *, with_effor
         moves.extend([numbers.setdefault(move, len(numbers)) for move in game.moves])
         scores += b"".join(map(_number, _score_codes(game)))
         if with_effort:
-            depths += b"".join(map(_number, _optional_codes(game, game.depths, 1)))
-            times += b"".join(map(_number, _optional_codes(game, game.times, 1000)))
+            depths += _optional_numbers(game, game.depths, 1)
+            times += _optional_numbers(game, game.times, 1000)
     # The commonest moves get the short codes.
     codes = {number: _number(code) for code, (number, _) in enumerate(Counter(moves).most_common())}
     names, coded = list(numbers), bytearray()
@@ -88,9 +88,14 @@ def _score_codes(game: GameRecord) -> Iterator[int]:
         expected = -expected
 
 
-def _optional_codes(game: GameRecord, values: Iterable[float | None], scale: int) -> Iterator[int]:
-    for _, value in zip(game.moves, chain(values, repeat(None)), strict=False):
-        yield 0 if value is None else 1 + max(0, round(scale * value))
+def _optional_numbers(game: GameRecord, values: Iterable[float | None], scale: int) -> bytes:
+    padded = chain(values, repeat(None))
+    return b"".join(map(_optional_number, padded, repeat(scale, len(game.moves))))
+
+
+@lru_cache(maxsize=4096)
+def _optional_number(value: float | None, scale: int) -> bytes:
+    return _number(0 if value is None else 1 + max(0, round(scale * value)))
 
 
 def _unsigned(number: int) -> int:

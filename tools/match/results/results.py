@@ -160,7 +160,9 @@ class Results:
         """One of `records` with the event's headers. Given `moves` must be its own."""
         prints = tuple(self.fingerprints.get(name, "") for name in (record.first, record.second))
         moves = record.board().move_stack if moves is None else moves
-        game = replace(record, fingerprints=prints).game_of(moves, self.event, self.site)
+        if prints != record.fingerprints:
+            record = replace(record, fingerprints=prints)
+        game = record.game_of(moves, self.event, self.site)
         if len(self.entrants) == 2:
             game.headers["FirstEngine"] = self.entrants[0].name
         return game

@@ -79,6 +79,8 @@ class Broadcast:
         self._games: dict[int, _Game] = {}
         self._inbox: deque[tuple[float, Sequence[Note]]] = deque()
         self._has_news = True
+        self._is_racing = False
+        """Whether a game has ended unpublished since playing.json was last written."""
 
     @property
     def has_listener(self) -> bool:
@@ -97,6 +99,7 @@ class Broadcast:
         self.receive(notes)
         self.deliver()
         game, self._has_news = self._games.pop(number), True
+        self._is_racing |= not game.published
         if self._on_move:
             common: dict[str, Any] = game.facts | {"game": number, "moves": record.moves}
             if not game.notes:
@@ -115,9 +118,9 @@ class Broadcast:
 
     def publish(self, progress: Callable[[], dict[str, Any]]) -> None:
         """Writes playing.json if it is time to."""
-        if not (self._has_news and self._file.is_due()):
+        if not (self._has_news and self._file.is_due(is_racing=self._is_racing)):
             return
-        games, self._has_news = [], False
+        games, self._has_news, self._is_racing = [], False, False
         for number, game in self._games.items():
             if game.notes:
                 # Lines cost much to read, so they wait until somebody could follow them.

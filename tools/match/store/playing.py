@@ -13,7 +13,7 @@ from ..game.record import encode_line
 from .folder import PLAYING
 
 _VERSION = 1
-_NEWS_SECONDS, _QUIET_SECONDS, _STALE_SECONDS = 0.09, 1.5, 5
+_NEWS_SECONDS, _RACING_SECONDS, _QUIET_SECONDS, _STALE_SECONDS = 0.09, 0.4, 1.5, 5
 
 
 class PlayingWriter:
@@ -40,8 +40,9 @@ class PlayingWriter:
             with suppress(OSError):
                 self._path.unlink()
 
-    def is_due(self) -> bool:
-        return time.monotonic() - self._written >= _NEWS_SECONDS
+    def is_due(self, *, is_racing: bool) -> bool:
+        """Nobody can follow games that begin and end between two writes."""
+        return time.monotonic() - self._written >= (_RACING_SECONDS if is_racing else _NEWS_SECONDS)
 
     def write(self, state: dict[str, Any]) -> bool:
         """False on a failure, which is no reason to stop a match."""
