@@ -32,7 +32,7 @@ windows_python -m pip install --quiet --no-index --no-deps --force-reinstall "Z:
 # The tests must import the installed wheel, so they run in a copy that lacks the packages.
 rm -rf "$work/tests"
 mkdir "$work/tests"
-cp -R README.md pyproject.toml benchmarks docs examples tests "$work/tests"
+cp -R README.md pyproject.toml benchmarks building docs examples tests "$work/tests"
 cd "$work/tests"
 # Wine would find Linux's own engines, and cannot talk to them.
 rm tests/match/test_real_engines.py
