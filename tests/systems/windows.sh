@@ -11,7 +11,8 @@ fetch_python win-64
 # micromamba lays pip out for Linux, in a folder that Windows confuses with Lib.
 rm -rf "${home:?}/lib"
 # pip reads markers for the system that it runs on, and so would leave out colorama.
-install_packages "$home/Lib/site-packages" win_amd64 "[*extras['test'], 'colorama', 'pip']"
+# NumPy 2 calls a function that Wine 8 lacks.
+install_packages "$home/Lib/site-packages" win_amd64 "[*extras['test'], 'colorama', 'pip', 'numpy<2']"
 
 # GCC does not align Windows' stack for AVX, so the assembler must not rely on that.
 CC=$compiler LDSHARED="$compiler -shared -static-libgcc" SETUPTOOLS_EXT_SUFFIX=.pyd \
