@@ -15,9 +15,9 @@ _SPELLINGS = {
     DOUBLE_FORFEIT: f"0F?{_DASH}0F?",
     "*": r"\*",
 }
-RESULT = "(?:" + "|".join(_SPELLINGS.values()) + ")"
+RESULT = "(?:(?:" + "|".join(_SPELLINGS.values()) + r")\.?)"
 """A pattern for every spelling that may stand among moves."""
-_RESULT = re.compile("|".join(f"({pattern})" for pattern in _SPELLINGS.values()))
+_RESULT = re.compile("|".join(rf"({pattern})\.?" for pattern in _SPELLINGS.values()))
 _LAST_RESULT = re.compile(rf"(?<!\S){RESULT}$|(?<=[\w+=#!?])(?:\*|1-0|0-1|1/2-1/2)$")
 # An arbiter's signs, which among moves would be glyphs.
 _SIGNS = {"+-": "1-0", "-+": "0-1", "--": DOUBLE_FORFEIT, "=": DRAW, "==": DRAW, "=-=": DRAW}

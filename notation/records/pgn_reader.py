@@ -24,6 +24,7 @@ _TOKEN = re.compile(rf"\{{[^}}]*\}}?|;.*|[()]|{RESULT}(?![^\s{{();\[])|\$?[^\s{{
 NUMBERED = re.compile(r"\s*\d+\s*[.．]")
 _FIRST_MOVE = re.compile(r"\s*1\.(?!\.)")
 _MOVE_NUMBER = re.compile(r"[0-9]*\.+|(?!0000)[0-9]+$")
+_RESIGNATIONS = {f"resign{ending}{stop}" for ending in ("", "s", "ed") for stop in ("", ".")}
 
 
 def is_movetext(text: str) -> bool:
@@ -94,7 +95,7 @@ class _Parser:
             )
         if draft.failure and _FIRST_MOVE.match(text):
             return self.in_moves
-        return bool(draft.result) and is_movetext(text)
+        return bool(draft.result or draft.presumed_result == "loss") and is_movetext(text)
 
     def _repeats_the_tags(self, name: str) -> bool:
         """Whether the tag begins the next of several games that have no moves."""
@@ -210,7 +211,12 @@ class _Parser:
             word, result = "", result_in_header(token)
         if draft.result and (word or not result):
             raise draft.error(self.number, f"found {quoted(token)} after the result")
-        if draft.add_move(self.number, word):
+        if word and draft.presumed_result == "loss":
+            raise draft.error(self.number, f"found {quoted(token)} after the resignation")
+        if word.lower() in _RESIGNATIONS and not self.open_variations:
+            draft.headers.setdefault("Termination", "resign")
+            draft.presumed_result = "loss"
+        elif draft.add_move(self.number, word):
             self.after_move = True
         # Some programs close a variation with a result of its own.
         if result and not self.open_variations:

@@ -38,6 +38,8 @@ def openings_in(text, folder):
         'Main line,"{0} {1}"',
         "1. {0} 2. {1}",
         "Main line: 1. {0} {1}",
+        "Line {n}:\n{0} {1}",
+        "{n}. Line {n}:\n  {0} {1}\n",
     ],
 )
 def test_every_opening_of_a_labelled_list_is_read(title, line, tmp_path):

@@ -18,7 +18,7 @@ DRAW = "1/2-1/2"
 MATE = '[Variant "gorogoro"]\n[FEN "4k/2G2/4G/5/5/K4[GP] w 0 1"]\n'
 SPELLINGS = [
     *((text, "1-0") for text in ("1 - 0", "1:0", "1–0", "１－０", "1-O", "1.0-0.0", "1F-0F")),
-    *((text, "0-1") for text in ("0 - 1", "0 : 1", "0—1", "0‑1", "0ー1")),
+    *((text, "0-1") for text in ("0 - 1", "0 : 1", "0—1", "0‑1", "0ー1", "0-1.")),
     *((text, DRAW) for text in ("1/2", "½", "½-½", "½ : ½", "0.5-0.5", "1/2 - 1/2", "draw")),
 ]
 
@@ -67,9 +67,22 @@ def test_words_after_the_result(tail):
     assert game.end().comment == tail.strip("{}").replace("1-0", "")
 
 
-def test_moves_after_the_result_are_refused():
-    with pytest.raises(MalformedError, match="after the result"):
-        read(PGN + "1. Cxb3 1-0 then Exb3")
+@pytest.mark.parametrize(
+    ("moves", "result"),
+    [
+        ("1. Cxb3 Exb3 2. Resigns 0-1", "0-1"),
+        ("1. Cxb3 Exb3 2.resign", "0-1"),
+        ("1. Cxb3 Resigns.", "1-0"),
+    ],
+)
+def test_a_resignation_in_place_of_a_move(moves, result):
+    assert ending_of(read(PGN + moves)) == (result, "resign")
+
+
+@pytest.mark.parametrize(("end", "name"), [("1-0 then", "result"), ("Resigns", "resignation")])
+def test_moves_after_the_end_are_refused(end, name):
+    with pytest.raises(MalformedError, match=f"after the {name}"):
+        read(f"{PGN}1. Cxb3 {end} Exb3")
 
 
 @pytest.mark.parametrize("first_tag", ['[Event "Cup"]\n', ""])

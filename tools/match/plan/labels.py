@@ -18,6 +18,7 @@ _LABELS = [
     # A first column, unless it could be a mistyped move.
     re.compile(r"(?:(?![a-z]\d|\d[a-z])[^#＃;/]){1,100}?[\t,]\s*"),
 ]
+_HEADING = re.compile(r"[^#＃;/]{1,100}[:：]\s*")
 _FIRST_WORD = re.compile(r"\s*([^\s,!?]*)")
 _KEYWORDS = ("position", "startpos", "sfen", "fen", "moves")
 _FIRST_MOVE = re.compile(r"\s*1\.")
@@ -40,6 +41,7 @@ def without_labels(
         listed, list_errors = _try(bare, variant, format)
         games, errors = _try(head, variant, format)
         is_list = listed > games and bool(errors or not list_errors)
+        is_list |= listed == games and errors > list_errors == 0
         if is_list and not errors and any(map(_FIRST_MOVE.match, head)):
             is_list = not any(map(_FINISHED.search, head))
             if is_list:
@@ -76,7 +78,7 @@ def _unlabelled(line: str) -> str:
         moves = _MOVE_NUMBER.sub("", rest) if _FIRST_MOVE.match(rest) else rest
         if _begins_a_game(moves.lstrip('"')):
             return moves.replace('"', "") if moves.startswith('"') else moves
-    return line
+    return "" if _HEADING.fullmatch(line) else line
 
 
 def _begins_a_game(text: str) -> bool:
