@@ -45,7 +45,7 @@ test-site: site $(VENV)/test.extra $(VENV)/browser.extra
 	$(BIN)/python -m pytest tests/static_site
 
 # docs/systems.md says what these two need. Each builds only what has changed since its last run.
-WINDOWS_TESTS ?= $(addprefix tests/,book core engine engines match promises records rules solver)
+WINDOWS_TESTS ?= $(addprefix tests/,book bots core engine engines match promises records rules solver)
 test-windows: $(BIN)/python
 	tests/systems/windows.sh $(BIN)/python $(WINDOWS_TESTS)
 

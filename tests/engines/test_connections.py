@@ -29,7 +29,7 @@ def python(source):
     return Program("e", [sys.executable, "-IS", "-c", source], None, {})
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="no device that is always full")
 def test_a_log_on_a_full_disk_is_warned_of_once(tmp_path, caplog):
     (tmp_path / "log").symlink_to("/dev/full")
     for _ in range(2):
@@ -42,7 +42,8 @@ def test_a_log_on_a_full_disk_is_warned_of_once(tmp_path, caplog):
 
 
 def test_lines_are_gathered_as_far_as_a_word_and_the_rest_are_kept():
-    connection = Pipes(python(r"print(end='a\nb\r\nend 1\nc\nd\nunfinished', flush=True); input()"))
+    source = r"import os; os.write(1, b'a\nb\r\nend 1\nc\nd\nunfinished'); input()"
+    connection = Pipes(python(source))
     deadline = perf_counter() + 30
     assert connection.read_line(deadline) == "a"
     assert connection.read_line(deadline, "end").splitlines() == ["b", "end 1"]
