@@ -2,7 +2,7 @@ from usi_engine.core.board.types cimport MAX_MOVES, Position
 from usi_engine.core.fitting.loops cimport Row
 from usi_engine.core.fitting.workspace cimport MAX_TERMS, Fit
 from usi_engine.core.network.features cimport CELLS, View
-from usi_engine.core.network.vectors cimport MAX_NEURONS
+from usi_engine.core.network.shapes cimport MAX_NEURONS
 from usi_engine.core.network.weights cimport MAX_WIDTH
 
 cdef enum:

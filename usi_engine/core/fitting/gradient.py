@@ -21,7 +21,7 @@ from cython.cimports.usi_engine.core.network.features import (
     output_bucket,
     row_of_move,
 )
-from cython.cimports.usi_engine.core.network.vectors import DENSE_ONE, MAX_NEURONS, NARROW_ONE
+from cython.cimports.usi_engine.core.network.shapes import DENSE_ONE, MAX_NEURONS, NARROW_ONE
 from cython.cimports.usi_engine.core.network.weights import POLICY_GAIN
 
 

@@ -23,7 +23,7 @@ from cython.cimports.usi_engine.core.fitting.workspace import (
     MAX_FACTORS,
     Fit,
 )
-from cython.cimports.usi_engine.core.network.vectors import MAX_DENSE_WEIGHT, NARROW_ONE
+from cython.cimports.usi_engine.core.network.shapes import MAX_DENSE_WEIGHT, NARROW_ONE
 
 
 def limit_of(fit: cython.pointer[Fit], row: cython.int) -> cython.int:

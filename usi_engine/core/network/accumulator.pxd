@@ -1,6 +1,6 @@
 from usi_engine.core.network.features cimport View
 from usi_engine.core.network.state cimport Accumulator, Evaluator
-from usi_engine.core.network.vectors cimport Perspective
+from usi_engine.core.network.shapes cimport Perspective
 from usi_engine.core.network.weights cimport Weights
 
 

@@ -9,8 +9,9 @@ from cython.cimports.usi_engine.core.network.features import (
     View,
     describe_cells,
 )
+from cython.cimports.usi_engine.core.network.shapes import Perspective
 from cython.cimports.usi_engine.core.network.state import MAX_LINE, Accumulator, Evaluator
-from cython.cimports.usi_engine.core.network.vectors import Perspective, update_narrow, update_wide
+from cython.cimports.usi_engine.core.network.vectors import update_narrow, update_wide
 from cython.cimports.usi_engine.core.network.weights import Weights
 
 

@@ -5,17 +5,15 @@ import cython
 from cython.cimports.libc.stdint import int32_t, int64_t
 from cython.cimports.usi_engine.core.network.accumulator import bring_up_to_date
 from cython.cimports.usi_engine.core.network.features import output_bucket
-from cython.cimports.usi_engine.core.network.state import MAX_EVALUATION, Accumulator, Evaluator
-from cython.cimports.usi_engine.core.network.vectors import (
+from cython.cimports.usi_engine.core.network.shapes import (
     DENSE_ONE,
     ROW_GROUP,
     WIDE_ONE,
     Policy,
-    weigh_layer,
-    weigh_moves,
-    weigh_squares,
     whole_groups,
 )
+from cython.cimports.usi_engine.core.network.state import MAX_EVALUATION, Accumulator, Evaluator
+from cython.cimports.usi_engine.core.network.vectors import weigh_layer, weigh_moves, weigh_squares
 from cython.cimports.usi_engine.core.network.weights import OUTPUT_ONE, WIDE_OUTPUT_ONE
 
 

@@ -2,7 +2,7 @@ from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from usi_engine.core.board.types cimport *
-from usi_engine.core.network.vectors cimport policy_row
+from usi_engine.core.network.shapes cimport policy_row
 
 
 cdef extern from "network/cells.h" nogil:

@@ -4,7 +4,7 @@ from libc.stdint cimport int16_t, uint8_t
 
 from usi_engine.core.board.types cimport Position
 from usi_engine.core.network.features cimport MAX_VIEWS
-from usi_engine.core.network.vectors cimport Perspective
+from usi_engine.core.network.shapes cimport Perspective
 from usi_engine.core.network.weights cimport MAX_WIDTH, Weights
 
 cdef enum:

@@ -50,4 +50,3 @@ static inline Words BYTE_PRODUCTS(const uint8_t *units, const int8_t *weights) {
 #include "vector_loops.h"
 #define CHOOSE(name, usual, ...) \
     (bits ? AT_WIDTH(name, 128, usual, __VA_ARGS__) : name##_portable(__VA_ARGS__, width))
-static inline int widest_vectors(int most) { return most >= 128 ? 128 : 0; }

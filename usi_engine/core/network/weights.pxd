@@ -1,7 +1,7 @@
 from libc.stdint cimport int8_t, int16_t, int32_t
 
 from usi_engine.core.network.features cimport MAX_VIEWS, OUTPUT_BUCKETS, Layout, View
-from usi_engine.core.network.vectors cimport Layer
+from usi_engine.core.network.shapes cimport Layer
 
 cdef enum:
     MAX_WIDTH = 1024

@@ -14,7 +14,7 @@ from cython.cimports.usi_engine.core.network.features import (
     RESERVE_STATES,
     Layout,
 )
-from cython.cimports.usi_engine.core.network.vectors import (
+from cython.cimports.usi_engine.core.network.shapes import (
     DENSE_ONE,
     MAX_DENSE_WEIGHT,
     MAX_NEURONS,
