@@ -33,7 +33,13 @@ X86_64_V3 = ["-mavx2", "-mbmi", "-mbmi2", "-mfma", "-mpopcnt"]
 X86_64_TUNING = "-mtune=skylake"
 FAST_MATHS = ["-fno-wrapv", "-fno-math-errno", "-fno-trapping-math"]
 # These passes come after the counters are placed, so the profile is the same without them.
-TAKE_PROFILE = ["-fno-tree-loop-optimize", "-fno-tree-vectorize", "-fno-tree-pre", "-fno-gcse"]
+TAKE_PROFILE = [
+    *("-fno-ipa-cp", "-fno-inline-functions-called-once"),
+    *("--param=inline-unit-growth=0", "--param=large-unit-insns=0"),
+    *("-fno-tree-loop-optimize", "-fno-tree-vectorize", "-fno-tree-dominator-opts"),
+    *("-fno-tree-pre", "-fno-code-hoisting", "-fno-gcse", "-fno-gcse-after-reload"),
+    *("-fno-dse", "-fno-rerun-cse-after-loop", "-fno-schedule-insns2", "-fira-region=one"),
+]
 # Code that the profile never reached, such as that for other vectors, is optimised as usual.
 USE_PROFILE = ["-fprofile-partial-training", "-Wno-missing-profile"]
 
