@@ -26,6 +26,14 @@ DIRECTIVES = {
     "emit_code_comments": False,
     "optimize.unpack_method_calls": False,
 }
+# Cython's short cuts into Python's objects are a tenth of what is compiled. Only `game` needs them.
+_NO_SHORT_CUTS = [
+    (f"CYTHON_{name}", "0")
+    for name in (
+        *("USE_PYLONG_INTERNALS", "USE_UNICODE_INTERNALS", "USE_PYLIST_INTERNALS"),
+        *("FAST_THREAD_STATE", "COMPRESS_STRINGS"),
+    )
+]
 _LEVELS = {
     # These only pass values between Python and C, or fill a table once. Such code is long, and
     # optimising it would take several times as long, to save microseconds a move.
@@ -61,7 +69,13 @@ def core_extensions() -> list[Extension]:
             sources[f"usi_engine.core.{name}"] = redirected(source, REDIRECTED)
     headers = [header.as_posix() for header in CORE.rglob("*.h")]
     return [
-        Extension(name, [source.as_posix()], include_dirs=[CORE.as_posix()], depends=headers)
+        Extension(
+            name,
+            [source.as_posix()],
+            include_dirs=[CORE.as_posix()],
+            define_macros=[] if name == "usi_engine.core.game" else [*_NO_SHORT_CUTS],
+            depends=headers,
+        )
         for name, source in sources.items()
     ]
 
