@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import total_ordering
+from functools import lru_cache, total_ordering
 from typing import NamedTuple
 
 _MATE_VALUE = 1_000_000
@@ -20,6 +20,7 @@ class Score:
     """Plies to the end of a forced game: positive when winning, else negative or zero."""
 
     @classmethod
+    @lru_cache(maxsize=4096, typed=True)  # A match reads the same few again and again.
     def from_centipawns(cls, centipawns: int) -> Score:
         return cls(centipawns, None)
 

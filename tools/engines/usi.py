@@ -1,7 +1,7 @@
 """The client's side of USI, and of UCI, which differs in its words, squares and clocks."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 
 from notation import Board, Move, NotationError, Score, Side
 
@@ -21,7 +21,6 @@ _UNDECLARED = (Option("USI_Hash", "spin", bounds=(0, 1 << 30)), Option("USI_Pond
 _NO_MOVE = ("resign", "(none)", "none", "0000")
 # USI lets an engine say `mate +` without the distance.
 UNKNOWN_MATE_PLIES = 999
-_centipawns = lru_cache(4096)(Score)
 
 
 class UsiClient(EngineClient):
@@ -114,7 +113,7 @@ class UsiClient(EngineClient):
     def _read_best(self, reports: Reports) -> Report:
         if usual := reports.usual_ending():
             depth, kind, number, nodes, moves = usual.groups()
-            score = _centipawns(int(number)) if kind == "cp" else self._mate(int(number))
+            score = (Score.from_centipawns if kind == "cp" else self._mate)(int(number))
             return Report(score, int(depth), int(nodes), moves)
         return self._read_report(reports.best())
 

@@ -200,10 +200,9 @@ def _decode_score(data: Any) -> Score | None:
         if type(data.get("mate")) is not int:
             raise ValueError("its field 'scores' is of the wrong kind")
         return Score(mate=data["mate"])
-    return None if data is None else _centipawns(data)
+    return None if data is None else Score.from_centipawns(data)
 
 
-_centipawns = lru_cache(4096)(Score)
 _evaluation = lru_cache(4096)(Evaluation)
 usi_of = lru_cache(4096)(Move.usi)
 
