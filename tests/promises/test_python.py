@@ -13,6 +13,8 @@ import usi_engine
 from yokai_tools import match
 
 MANUALS = Path(__file__).with_name("manuals")
+# A page that two releases share runs once.
+PAGES = {page.read_bytes(): page for page in sorted(MANUALS.glob("*/*.txt"))}
 # Each has an upgrade step in the changelog.
 REMOVED = ("match.Limit", "RECORD_FORMATS", "Line.moves")
 
@@ -42,9 +44,7 @@ def test_a_break_is_noticed(monkeypatch):
     assert set(broken_names()) == expected
 
 
-@pytest.mark.parametrize(
-    "page", sorted(MANUALS.glob("*/*.txt")), ids=lambda page: f"{page.parent.name}-{page.stem}"
-)
+@pytest.mark.parametrize("page", PAGES.values(), ids=lambda page: f"{page.parent.name}-{page.stem}")
 def test_the_examples_run(page, request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     code = page.read_text(encoding="utf-8")
@@ -52,7 +52,7 @@ def test_the_examples_run(page, request, tmp_path, monkeypatch):
         monkeypatch.setenv("YOKAI_HOME", str(request.getfixturevalue("table").path.parent))
     if page.stem == "watching":
         pytest.importorskip("aiohttp")
-    if code.startswith(">>>"):
+    if ">>>" in code:
         failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
         assert failed == 0 < attempted
     else:
