@@ -86,13 +86,13 @@ class Position:
                 found.append(origin)
         return found
 
-    def movers(self, piece_type: PieceType, target: int) -> list[int]:
-        """Where the side to move has such a piece that can step to `target`."""
-        cells, piece = self.cells, (piece_type, self.turn)
+    def movers(self, piece_type: PieceType, target: int, besides: int | None = None) -> list[int]:
+        """Where, `besides` one square, the side to move has such a piece that reaches `target`."""
+        cells, steps, wanted = self.cells, self._steps, (piece_type, self.turn)
         found = []
         for origin in self._around[target]:
-            occupant = cells[origin]
-            if occupant and occupant == piece and target in self._steps[occupant][origin]:
+            piece = cells[origin]
+            if piece and piece == wanted and origin != besides and target in steps[piece][origin]:
                 found.append(origin)
         return found
 

@@ -19,7 +19,6 @@ from .pattern import (
     movers,
     numbers_of,
     resolve,
-    rivals,
     square_at,
     type_moved,
 )
@@ -70,7 +69,7 @@ def write_lettered(board: BaseBoard, move: Move) -> str:
 
 def _piece_and_action(board: BaseBoard, move: Move) -> str:
     piece_type = type_moved(board._position, move)
-    others = rivals(board._position, move, piece_type)
+    others = board._position.movers(piece_type, move.to_square, besides=move.from_square)
     text = NAMES[piece_type][0]
     if move.from_square is None:
         return text + ("打" if others else "")

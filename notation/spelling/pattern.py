@@ -69,14 +69,6 @@ def type_moved(position: Position, move: Move) -> PieceType:
     return piece.type
 
 
-def rivals(position: Position, move: Move, piece_type: PieceType) -> list[int]:
-    """Where other pieces of the type could step to the move's square from."""
-    found = position.movers(piece_type, move.to_square)
-    if move.from_square is not None:
-        found.remove(move.from_square)
-    return found
-
-
 def declines_promotion(position: Position, move: Move, piece_type: PieceType) -> bool:
     if move.promotion or move.from_square is None or not piece_type.promoted:
         return False

@@ -48,8 +48,8 @@ def without_mate(position: Position, move: Move) -> str:
         return f"{drop.letter}@{names[target]}"
     assert origin is not None
     piece_type, source = type_moved(position, move), ""
-    if len(squares := position.movers(piece_type, target)) > 1:
-        source = _telling_part(names[origin], [names[each] for each in squares if each != origin])
+    if rivals := position.movers(piece_type, target, besides=origin):
+        source = _telling_part(names[origin], [names[rival] for rival in rivals])
     declines = piece_type.promoted and declines_promotion(position, move, piece_type)
     suffix = "+" if promotion else "=" if declines else ""
     link = "x" if position.cells[target] else ""

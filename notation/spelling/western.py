@@ -14,7 +14,6 @@ from .pattern import (
     malformed,
     numbers_of,
     resolve,
-    rivals,
     square_at,
     type_moved,
     type_of_letter,
@@ -33,15 +32,11 @@ def write(board: BaseBoard, move: Move) -> str:
     piece_type = type_moved(board._position, move)
     if move.from_square is None:
         return f"{piece_type.letter}*{name(move.to_square)}"
-    origin = name(move.from_square) if rivals(board._position, move, piece_type) else ""
+    rivals = board._position.movers(piece_type, move.to_square, besides=move.from_square)
+    origin = name(move.from_square) if rivals else ""
     link = "x" if board.is_capture(move) else "-"
-    suffix = (
-        "+"
-        if move.promotion
-        else "="
-        if declines_promotion(board._position, move, piece_type)
-        else ""
-    )
+    declines = declines_promotion(board._position, move, piece_type)
+    suffix = "+" if move.promotion else "=" if declines else ""
     return f"{piece_type.letter}{origin}{link}{name(move.to_square)}{suffix}"
 
 
