@@ -16,10 +16,9 @@ def draw_diagram(position: Position, status: str, flipped: bool) -> str:
         "  " + "".join(f"{name[0]:>3}" for name in names[: variant.files]),
         edge,
     ]
-    for start in range(0, len(names), variant.files):
-        row = pieces[start : start + variant.files]
-        cells = "".join(f"{piece.symbol() if piece else '.':>3}" for piece in row)
-        lines.append(f" |{cells} | {names[start][1]}")
+    for row in variant.grid.rows:
+        cells = "".join(f"{piece.symbol() if piece else '.':>3}" for piece in pieces[row])
+        lines.append(f" |{cells} | {names[row.start][1]}")
     lines += [edge, _reserve_line(position, SIDES[flipped]), status, legend(variant)]
     return "\n".join(lines)
 

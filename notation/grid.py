@@ -14,6 +14,8 @@ class Grid:
         self.files = files
         self.ranks = ranks
         self.squares = range(files * ranks)
+        self.rows = tuple(slice(start, start + files) for start in self.squares[::files])
+        """From the top: each rank's part of anything that is listed by square."""
         places = [divmod(square, files) for square in self.squares]
         self.usi_names = tuple(f"{files - column}{'abcdef'[row]}" for row, column in places)
         self.uci_names = tuple(f"{'abcde'[column]}{ranks - row}" for row, column in places)

@@ -136,10 +136,10 @@ def _symbol(piece: Piece, lishogi: bool) -> str:
 
 
 def _write_board(position: Position, lishogi: bool) -> str:
-    files = position.variant.files
+    grid = position.variant.grid
     cells = [_symbol(piece, lishogi) if piece else "1" for piece in position.cells]
-    text = "/".join("".join(cells[start : start + files]) for start in range(0, len(cells), files))
-    for run in range(files, 1, -1):
+    text = "/".join("".join(cells[row]) for row in grid.rows)
+    for run in range(grid.files, 1, -1):
         text = text.replace("1" * run, str(run))
     return text
 

@@ -50,25 +50,22 @@ def write(game: GameTree) -> str:
         way = "*"
         if move.from_square is not None:
             way = lettered_name(move.from_square).lower() + "-x"[board.is_capture(move)]
-        letter, target = (
-            type_moved(board._position, move).unpromoted.letter,
-            lettered_name(move.to_square),
-        )
+        letter = type_moved(board._position, move).unpromoted.letter
+        target = lettered_name(move.to_square)
         lines.append(f"{number:2}. {letter}{way}{target.lower()}{'+' * move.promotion}")
         board._play(move)
     return "\n".join([*lines, *ending(game, board, "resign")]) + "\n"
 
 
 def _position(board: BaseBoard) -> str:
-    squares, files = board.variant.grid.squares, board.variant.files
-    cells = "".join(piece.symbol() if piece else "-" for piece in map(board.piece_at, squares))
+    cells = "".join(piece.symbol() if piece else "-" for piece in board._position.cells)
     cells = cells.replace("+C", "R").replace("+c", "r")
     held = "".join(
         Piece(kind, side).symbol() * count
         for side in SIDES
         for kind, count in board.reserve(side).items()
     )
-    ranks = (cells[start : start + files] for start in squares[::files])
+    ranks = (cells[row] for row in board.variant.grid.rows)
     return "/".join(["SG"[board.turn], *ranks, held or "-"])
 
 

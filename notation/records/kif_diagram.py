@@ -27,8 +27,7 @@ def write_diagram(board: Board, file_names: str = "", rank_names: str = NUMERALS
     edge = "+" + "---" * variant.files + "+"
     cells = [_cell(board.piece_at(square)) for square in variant.grid.squares]
     rows = [
-        f"|{''.join(cells[row * variant.files : (row + 1) * variant.files])}|{rank_names[row]}"
-        for row in range(variant.ranks)
+        f"|{''.join(cells[row])}|{rank_names[rank]}" for rank, row in enumerate(variant.grid.rows)
     ]
     files = "  " + " ".join(file_names or WIDE_DIGITS[variant.files : 0 : -1])
     lines = [_reserve(board, SIDES[1]), files, edge, *rows, edge, _reserve(board, SIDES[0])]

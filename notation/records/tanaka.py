@@ -72,11 +72,9 @@ def write(game: GameTree) -> str:
 
 def _diagram(board: BaseBoard) -> list[str]:
     cells = [
-        "+-"[piece.side] + _NAMES[piece.type] if piece else " . "
-        for piece in map(board.piece_at, board.variant.grid.squares)
+        "+-"[piece.side] + _NAMES[piece.type] if piece else " . " for piece in board._position.cells
     ]
-    files = board.variant.files
-    rows = ["".join(cells[start : start + files]) for start in range(0, len(cells), files)]
+    rows = ["".join(cells[row]) for row in board.variant.grid.rows]
     held = "".join(str(board.reserve(side)[kind]) for side in SIDES for kind in _HELD)
     return [*rows, held, "+-"[board.turn]]
 
