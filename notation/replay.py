@@ -39,7 +39,8 @@ class Replay:
         """The plies at which the current line leaves a line above it."""
         self.leading: list[str] | None = None
         """Comments since a side line opened, until its first move."""
-        self.comments: list[tuple[Node, list[str]]] = []
+        self.comments: dict[int, tuple[Node, list[str]]] = {}
+        """By the node's `id`, since a game cannot be hashed."""
         self.warnings: dict[str, int] = {}
         self.remarks: dict[Node, Evaluation] = {}
         self.main_end: End | None = None
@@ -148,10 +149,8 @@ class Replay:
     def _comment(self, text: str) -> None:
         if self.leading is not None:
             self.leading.append(text)
-        elif self.comments and self.comments[-1][0] is self.node:
-            self.comments[-1][1].append(text)
         else:
-            self.comments.append((self.node, [text]))
+            self.comments.setdefault(id(self.node), (self.node, []))[1].append(text)
 
     def _annotate(self, kind: StepKind, value: Any) -> None:
         node = self.node
@@ -228,10 +227,7 @@ class Replay:
 
     def finish(self) -> Game:
         draft, game = self.draft, self.game
-        texts: dict[int, tuple[Node, list[str]]] = {}
-        for node, parts in self.comments:
-            texts.setdefault(id(node), (node, []))[1].extend(parts)
-        for node, parts in texts.values():
+        for node, parts in self.comments.values():
             node.comment = "\n".join(comment_lines("\n".join(parts)))
         for node, evaluation in self.remarks.items():
             node.evaluation = node.evaluation or evaluation
