@@ -10,8 +10,9 @@ from typing import NamedTuple
 from notation import Board, Move, Variant
 from notation.files import write_bytes
 from usi_engine import Engine, Limit
-from usi_engine.book_file import LARGEST_BOOK, BookMove, format_book, mirror_key, value_of
+from usi_engine.book_file import LARGEST_BOOK, BookMove, format_book, value_of
 
+from ..analysis.twins import distinct_moves
 from ..errors import MatchError
 from ..workers.executors import Workers
 from .graph import Graph, Task
@@ -42,9 +43,7 @@ class Found(NamedTuple):
 def search_position(rules: Variant, key: str, known: list[Move], count: int, nodes: int) -> Found:
     """The best `count` moves besides the `known` ones, from one search with no history."""
     board = Board(rules, key)
-    moves = [move for move in board.legal_moves if move not in known]
-    if mirror_key(key) == key:
-        moves = [move for move in moves if move.usi() >= move.mirror().usi()]
+    moves = [move for move in distinct_moves(board) or board.legal_moves if move not in known]
     if not moves:
         return Found([], None)
     engine = Engine(rules, {"Hash": min(1 + nodes // _NODES_PER_MEGABYTE, _MOST_MEGABYTES)})
