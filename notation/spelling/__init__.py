@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from ..base_board import BaseBoard
@@ -34,6 +34,13 @@ _JAPANESE_LETTER = re.compile("[\u3040-\u9fff▲△☗☖▽▼]")
 def format_move(board: BaseBoard, move: Move, notation: str = "usi") -> str:
     """Write a move that is legal on the board, in one of `MOVE_NOTATIONS`."""
     return _notation(notation)[0](board, board._checked(move, Move.usi))
+
+
+def play_and_format(board: BaseBoard, moves: Iterable[Move], notation: str) -> Iterator[str]:
+    """Write a line's moves, each of which is then played on the board."""
+    for move in moves:
+        yield format_move(board, move, notation)
+        board.push(move)
 
 
 def parse_move(board: BaseBoard, text: str, notation: str | None = None) -> Move:

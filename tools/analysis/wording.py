@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from notation import Board, Game, Move, Score, format_move
+from notation.spelling import play_and_format
 
 from .judgement import JUDGEMENTS, MoveReview, Summary, summarise
 from .lines import AnyLine
@@ -22,10 +23,7 @@ def score_text(score: Score, exact: bool) -> str:
 
 
 def moves_text(board: Board, moves: Sequence[Move], notation: str, most: int | None = None) -> str:
-    board, words = board.copy(stack=False), []
-    for move in moves[:most]:
-        words.append(format_move(board, move, notation))
-        board.push(move)
+    words = list(play_and_format(board.copy(stack=False), moves[:most], notation))
     separator = "; " if any(" " in word for word in words) else " "
     return separator.join(words) + (" ..." if len(words) < len(moves) else "")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from notation import Board, Move, Score, Variant, format_move
+from notation.spelling import play_and_format
 from usi_engine.book import Book
 from usi_engine.book_file import BookMove, Entry, key_of, mirror_key
 
@@ -34,7 +35,7 @@ def distinct_moves(book: Book, board: Board) -> list[tuple[BookMove, Move | None
 def rows_of(book: Book, board: Board, notation: str) -> list[Row]:
     rows = []
     for known, twin in distinct_moves(book, board):
-        pv = list(_spell(board, book.line(board, known).pv, notation))
+        pv = list(play_and_format(board.copy(), book.line(board, known).pv, notation))
         other = format_move(board, twin, notation) if twin else None
         rows.append(Row(pv[0], other, known.score.centipawns, known.score.mate, known.depth, pv))
     return rows
@@ -62,10 +63,3 @@ def summary(rules: Variant, entries: dict[str, Entry]) -> str:
         line = book.line(start, moves[0])
         text += f"; the main line scores {line.score} and ends at ply {len(line.pv)}"
     return text
-
-
-def _spell(board: Board, moves: Sequence[Move], notation: str) -> Iterator[str]:
-    board = board.copy()
-    for move in moves:
-        yield format_move(board, move, notation)
-        board.push(move)
