@@ -2,7 +2,7 @@
 
 import cython
 from cython.cimports.usi_engine.core.intrinsics import allocate_large, free_large, prefetch
-from cython.cimports.usi_engine.core.solver.index import index, mirror
+from cython.cimports.usi_engine.core.solver.index import index, mirror_position
 from cython.cimports.usi_engine.core.solver.moves import (
     IN_TABLE,
     WIN,
@@ -21,7 +21,6 @@ from cython.cimports.usi_engine.core.solver.types import (
     BLOCK_POSITIONS,
     BLOCKS,
     KING,
-    OWNERS_SHIFT,
     OWNERSHIPS,
     Position,
     Word,
@@ -124,6 +123,5 @@ def _folded_offset(position: Position) -> cython.int:
     """The one offset that stands for a position, where the table has it twice."""
     offset: cython.int = offset_of(tidy(position))
     if index.mirrored[pair_of(position, KING)] == pair_of(position, KING):
-        image: Position = mirror(position) | position >> OWNERS_SHIFT << OWNERS_SHIFT
-        return min(offset, offset_of(tidy(image)))
+        return min(offset, offset_of(tidy(mirror_position(position))))
     return offset

@@ -67,6 +67,10 @@ cdef inline Layout mirror(Layout layout) noexcept nogil:
     return map_pairs(index.mirrored, layout)
 
 
+cdef inline Position mirror_position(Position position) noexcept nogil:
+    return mirror(position) | position >> OWNERS_SHIFT << OWNERS_SHIFT
+
+
 cdef inline Layout flip(Layout layout) noexcept nogil:
     """The layout as the other side sees it: ranks reversed, koropokkuru exchanged."""
     layout = map_pairs(index.flipped, layout)

@@ -12,7 +12,6 @@ from cython.cimports.usi_engine.core.solver.index import (
     index,
 )
 from cython.cimports.usi_engine.core.solver.types import (
-    BLOCK_POSITIONS,
     BLOCKS,
     ENEMY_KING,
     FAR_RANK,
@@ -30,7 +29,6 @@ from cython.cimports.usi_engine.core.solver.types import (
 )
 
 BLOCK_COUNT: int = BLOCKS
-BLOCK_SIZE: int = BLOCK_POSITIONS
 
 _STRAIGHT = ((0, -1), (-1, 0), (1, 0), (0, 1))
 _DIAGONAL = ((-1, -1), (1, -1), (-1, 1), (1, 1))

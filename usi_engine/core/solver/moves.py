@@ -5,13 +5,12 @@ The retrograde analysis shares none of this, which is what makes verifying it wo
 
 import cython
 from cython.cimports.usi_engine.core.intrinsics import lowest_square
-from cython.cimports.usi_engine.core.solver.index import flip, index
+from cython.cimports.usi_engine.core.solver.index import flip, index, mirror_position
 from cython.cimports.usi_engine.core.solver.moves import IN_TABLE, UNSETTLED, WIN, Successor
 from cython.cimports.usi_engine.core.solver.types import (
     BOARD,
     ENEMY_KING,
     FAR_RANK,
-    FILES,
     KING,
     KITSUNE,
     KODAMA,
@@ -93,14 +92,7 @@ def successors_of(position: Position) -> list[tuple[int, int]]:
 def folded(position: Position) -> int:
     """One number for a position and its mirror image, whichever player is to move."""
     position &= ~(cython.cast(Position, 1) << TURN_SHIFT)
-    mirrored: Position = position
-    piece: cython.int
-    for piece in range(ENEMY_KING + 1):
-        square: cython.int = square_of(position, piece)
-        if square != RESERVE:
-            place: cython.int = place_of(position, piece) + FILES - 1 - 2 * (square % FILES)
-            mirrored = with_place(mirrored, piece, place)
-    return min(tidy(position), tidy(mirrored))
+    return min(tidy(position), tidy(mirror_position(position)))
 
 
 def is_decided_within(position: Position, plies: cython.int, wins: cython.bint) -> cython.bint:
