@@ -29,8 +29,7 @@ class FastBoard(Game):
             raise TypeError(f"FastBoard takes a Board, not {type(board).__name__}")
         root = board._start if isinstance(board, FastBoard) else board.root()
         vocabulary, moves = _vocabulary(root.variant), board.move_stack
-        pieces, (first, second), side = translation_for(root.variant).position(root)
-        self._set_up(vocabulary, bytes(pieces), bytes(first + second), side, root)
+        self._set_up(vocabulary, *translation_for(root.variant).position(root), root)
         for move in moves:
             self.push(move)
 

@@ -47,16 +47,16 @@ class Translation:
         dropped = self._variant.piece_types[origin - _DROP - 1]
         return Move(None, target, False, dropped, self._variant.grid)
 
-    def position(self, board: Board) -> tuple[list[int], list[list[int]], int]:
+    def position(self, board: Board) -> tuple[bytes, bytes, int]:
         """The piece on each square, both reserves and the side to move."""
         if board.variant.grid != self._variant.grid:
             raise ValueError(f"a {board.variant} board cannot be searched as {self._variant}")
-        pieces = [0] * (self._variant.files * self._variant.ranks)
+        pieces = bytearray(self._variant.files * self._variant.ranks)
         for square, piece in board.piece_map().items():
             pieces[square] = piece.side * 8 + self._kinds[piece.type]
         droppable = self._variant.piece_types[:3]
-        reserves = [[board.reserve(side)[piece_type] for piece_type in droppable] for side in Side]
-        return pieces, reserves, int(board.turn)
+        reserves = [board.reserve(side)[piece_type] for side in Side for piece_type in droppable]
+        return bytes(pieces), bytes(reserves), int(board.turn)
 
     def load(self, board: Board, *workers: "Worker") -> None:
         """Give the workers the board's whole game."""

@@ -70,7 +70,7 @@ def count_in_parts(
 
 
 def play_samples(
-    worker: Worker, seed: uint64_t, nodes: cython.int, positions: cython.int, resign: cython.int = 0
+    worker: Worker, seed: uint64_t, nodes: cython.int, positions: cython.int, resign: cython.int
 ) -> bytes:
     """Play whole games from the worker's position until there are `positions` samples or more."""
     storage = bytearray((positions + MAX_PLIES) * cython.sizeof(Sample))

@@ -19,13 +19,7 @@ from cython.cimports.usi_engine.core.board.movegen import (
     evasion_targets,
     race_result,
 )
-from cython.cimports.usi_engine.core.board.position import (
-    add_to_reserve,
-    clear_position,
-    make_move,
-    put_piece,
-    set_turn,
-)
+from cython.cimports.usi_engine.core.board.position import make_move, set_up
 from cython.cimports.usi_engine.core.board.rules import Rules
 from cython.cimports.usi_engine.core.board.types import (
     GOLD,
@@ -109,14 +103,7 @@ class Game:
             raise ValueError("the position has an unknown piece")
         self._make_room(1)
         position = cython.address(self.visits.position)
-        clear_position(position, vocabulary.rules.tables)
-        index: cython.int
-        for index in range(position.tables.squares):
-            if pieces[index]:
-                put_piece(position, pieces[index], index)
-        for index in range(6):
-            add_to_reserve(position, index // 3, PAWN + index % 3, reserves[index])
-        set_turn(position, side != 0)
+        set_up(position, vocabulary.rules.tables, pieces, reserves, side != 0)
         memset(self.latest, -1, cython.sizeof(self.latest))
         self.plies = 0
         self._enter(NO_MOVE)

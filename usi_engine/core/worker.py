@@ -9,14 +9,9 @@ from cython.cimports.libc.stdint import UINT64_MAX, uint64_t
 from cython.cimports.libc.string import memset
 from cython.cimports.usi_engine.core.board.exchange import exchange_reaches
 from cython.cimports.usi_engine.core.board.movegen import legal_moves
-from cython.cimports.usi_engine.core.board.position import (
-    add_to_reserve,
-    clear_position,
-    put_piece,
-    set_turn,
-)
+from cython.cimports.usi_engine.core.board.position import set_up
 from cython.cimports.usi_engine.core.board.rules import Rules
-from cython.cimports.usi_engine.core.board.types import MAX_MOVES, PAWN
+from cython.cimports.usi_engine.core.board.types import MAX_MOVES
 from cython.cimports.usi_engine.core.intrinsics import (
     allocate_large,
     free_large,
@@ -34,7 +29,7 @@ from cython.cimports.usi_engine.core.search.picker import (
     next_move,
     start_picking,
 )
-from cython.cimports.usi_engine.core.search.repetition import forget_past, remember
+from cython.cimports.usi_engine.core.search.repetition import begin_past
 from cython.cimports.usi_engine.core.search.root import begin_search
 from cython.cimports.usi_engine.core.search.scores import MATE, MATE_BOUND
 from cython.cimports.usi_engine.core.search.state import (
@@ -94,27 +89,13 @@ class Worker:
         memset(self.state.recent, 0, cython.sizeof(self.state.recent))
         memset(self.state.evaluations, 0, cython.sizeof(self.state.evaluations))
 
-    def set_game(
-        self,
-        pieces: Sequence[int],
-        reserves: Sequence[Sequence[int]],
-        side: int,
-        moves: Sequence[int],
-    ) -> None:
+    def set_game(self, pieces: bytes, reserves: bytes, side: int, moves: Sequence[int]) -> None:
         """Set the game's first position, with each side's reserve from PAWN up, and its moves."""
         if len(moves) > MAX_GAME_PLIES:
             raise ValueError(f"a game may have at most {MAX_GAME_PLIES} plies")
         position = cython.address(root_frame(self.state).position)
-        clear_position(position, self.rules.tables)
-        for square, piece in enumerate(pieces):
-            if piece:
-                put_piece(position, piece, square)
-        for owner, reserve in enumerate(reserves):
-            for kind, count in enumerate(reserve, PAWN):
-                add_to_reserve(position, owner, kind, count)
-        set_turn(position, side)
-        forget_past(cython.address(self.state.past))
-        remember(cython.address(self.state.past), position)
+        set_up(position, self.rules.tables, pieces, reserves, side)
+        begin_past(cython.address(self.state.past), position)
         for move in moves:
             advance_root(self.state, move)
 

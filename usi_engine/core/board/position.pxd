@@ -4,6 +4,10 @@ from usi_engine.core.board.types cimport Position, Tables
 
 
 cdef void clear_position(Position* position, Tables* tables) noexcept nogil
+cdef void set_up(
+    Position* position, Tables* tables, const unsigned char* pieces, const unsigned char* reserves,
+    int side,
+) noexcept nogil
 cdef void put_piece(Position* position, int piece, int square) noexcept nogil
 cdef void add_to_reserve(Position* position, int side, int kind, int count) noexcept nogil
 cdef void set_turn(Position* position, int side) noexcept nogil

@@ -35,6 +35,24 @@ def clear_position(
         position.pieces[DROP + kind] = piece_of(0, kind)
 
 
+def set_up(
+    position: cython.pointer[Position],
+    tables: cython.pointer[Tables],
+    pieces: cython.p_const_uchar,
+    reserves: cython.p_const_uchar,
+    side: cython.int,
+) -> cython.void:
+    """Build a position from each square's piece, and each side's three counts from PAWN up."""
+    clear_position(position, tables)
+    index: cython.int
+    for index in range(tables.squares):
+        if pieces[index]:
+            put_piece(position, pieces[index], index)
+    for index in range(6):
+        add_to_reserve(position, index // 3, PAWN + index % 3, reserves[index])
+    set_turn(position, side)
+
+
 def put_piece(
     position: cython.pointer[Position], piece: cython.int, square: cython.int
 ) -> cython.void:

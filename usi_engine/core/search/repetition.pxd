@@ -4,7 +4,7 @@ from usi_engine.core.search.state cimport Frame, Past, State
 from usi_engine.core.board.types cimport Position
 
 
-cdef void forget_past(Past* past) noexcept nogil
+cdef void begin_past(Past* past, Position* first) noexcept nogil
 cdef void remember(Past* past, Position* position) noexcept nogil
 cdef bint was_in_check(State* state, Frame* frame, int plies_ago) noexcept nogil
 cdef int cycle_score(State* state, Frame* frame, int length, int win) noexcept nogil

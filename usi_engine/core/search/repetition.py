@@ -10,9 +10,10 @@ from cython.cimports.usi_engine.core.search.scores import MATE, NO_SCORE, PERPET
 from cython.cimports.usi_engine.core.search.state import Frame, Past, State
 
 
-def forget_past(past: cython.pointer[Past]) -> cython.void:
+def begin_past(past: cython.pointer[Past], first: cython.pointer[Position]) -> cython.void:
     past.length = 0
     memset(past.seen, 0, cython.sizeof(past.seen))
+    remember(past, first)
 
 
 def remember(past: cython.pointer[Past], position: cython.pointer[Position]) -> cython.void:

@@ -15,11 +15,7 @@ from cython.cimports.usi_engine.core.board.movegen import (
 )
 from cython.cimports.usi_engine.core.board.types import MAX_MOVES, Position, captured_piece
 from cython.cimports.usi_engine.core.search.node import advance_root
-from cython.cimports.usi_engine.core.search.repetition import (
-    forget_past,
-    plies_since_first,
-    remember,
-)
+from cython.cimports.usi_engine.core.search.repetition import begin_past, plies_since_first
 from cython.cimports.usi_engine.core.search.root import begin_search, deepen
 from cython.cimports.usi_engine.core.search.scores import is_decided
 from cython.cimports.usi_engine.core.search.state import State, root_frame
@@ -49,7 +45,6 @@ from cython.cimports.usi_engine.core.selfplay.samples import (
     UNSETTLED,
     WANDERS,
     Sample,
-    pack_move,
     pack_sample,
     score_of,
     unpack_sample,
@@ -70,8 +65,7 @@ def play_games(
         first_ply = choose_branch(root, plan, samples, count)
         if not first_ply:
             root[0] = start
-        forget_past(cython.address(state.past))
-        remember(cython.address(state.past), root)
+        begin_past(cython.address(state.past), root)
         if play_opening(state, plan, first_ply):
             count += play_game(state, plan, first_ply, samples + count)
     return count
@@ -218,8 +212,7 @@ def play_game(
             ):
                 flags |= UNSETTLED
             sample = samples + recorded
-            pack_sample(position, ply, score, flags, sample)
-            pack_move(best, sample)
+            pack_sample(position, ply, score, best, flags, sample)
             recorded += 1
             if is_decided(score):
                 result = WON if score > 0 else LOST

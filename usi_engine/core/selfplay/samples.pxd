@@ -21,8 +21,7 @@ cdef struct Sample:
     uint8_t move[2]  # the best one, or NO_MOVE
 
 
-cdef void pack_sample(Position* position, int ply, int score, int flags, Sample* sample) noexcept nogil
-cdef void pack_move(int move, Sample* sample) noexcept nogil
+cdef void pack_sample(Position* position, int ply, int score, int move, int flags, Sample* sample) noexcept nogil
 cdef bint unpack_sample(const Sample* sample, Tables* tables, bint mirror, Position* position) noexcept nogil
 cdef int mirror_square(int square, int files) noexcept nogil
 cdef int kings_of(const Sample* sample, Tables* tables) noexcept nogil

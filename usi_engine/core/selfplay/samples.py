@@ -12,7 +12,6 @@ from cython.cimports.usi_engine.core.board.position import (
 from cython.cimports.usi_engine.core.board.types import (
     GOLD,
     KING,
-    NO_MOVE,
     PAWN,
     PROMOTES,
     Position,
@@ -38,6 +37,7 @@ def pack_sample(
     position: cython.pointer[Position],
     ply: cython.int,
     score: cython.int,
+    move: cython.int,
     flags: cython.int,
     sample: cython.pointer[Sample],
 ) -> cython.void:
@@ -52,10 +52,6 @@ def pack_sample(
     sample.ply = min(ply, 255)
     sample.score[0] = score & 255
     sample.score[1] = score >> 8 & 255
-    pack_move(NO_MOVE, sample)
-
-
-def pack_move(move: cython.int, sample: cython.pointer[Sample]) -> cython.void:
     sample.move[0] = move & 255
     sample.move[1] = move >> 8
 

@@ -147,5 +147,6 @@ class Sampler:
                 board.pieces[square_of(position, piece)] = types.piece_of(side, kind)
         score: cython.int = self.centipawns[self.plies[offset]]
         half_points: cython.int = 1 + (score > 0) - (score < 0)
-        pack_sample(cython.address(board), ply, score, half_points << RESULT_SHIFT, self.next)
+        flags: cython.int = half_points << RESULT_SHIFT
+        pack_sample(cython.address(board), ply, score, types.NO_MOVE, flags, self.next)
         self.next += 1
