@@ -233,7 +233,7 @@ class Engine:
         ponders = bool(self._number(known.PONDER))
         if playing:
             self._lag.read_clock(board, limit)
-        parameters, lag = self._resources.parameters, self._lag.lag
+        parameters, lag = self._resources.searcher.parameters, self._lag.lag
         budget = allot(limit, board.turn, overhead, parameters, ponders=ponders, lag=lag)
         if playing and budget:
             self._lag.began(board, limit, budget.ceiling)

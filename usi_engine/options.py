@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
-from .search import tunable_parameters
+from .search import PARAMETERS
 from .search.searcher import DEFAULT_MEGABYTES
 from .skill import FULL_STRENGTH
 
@@ -98,7 +98,7 @@ BOOK_FILE = Option("Book_File", "file", "")
 # The search's constants are for tuning runs only, and no part of the interface.
 TUNABLE = tuple(
     Option(name, "spin", *values)
-    for name, values in (tunable_parameters() if os.getenv("YOKAI_TUNE") == "1" else {}).items()
+    for name, values in (PARAMETERS if os.getenv("YOKAI_TUNE") == "1" else {}).items()
 )
 ENGINE_OPTIONS = (
     *(HASH, THREADS, PONDER, MOVE_OVERHEAD, CLEAR_HASH, SKILL_LEVEL, SEED),

@@ -12,7 +12,7 @@ from . import options as known
 from .book import Book
 from .book_file import GAME
 from .options import Option, OptionError, Value
-from .search import NetworkError, Searcher, default_parameters
+from .search import NetworkError, Searcher
 
 if TYPE_CHECKING:
     from .perfect.player import PerfectPlayer
@@ -28,7 +28,6 @@ class Resources:
     ) -> None:
         self.variant = variant
         self.searcher = Searcher(variant)
-        self.parameters = default_parameters()
         self._values = values
         self._tell = tell
         self._perfect: PerfectPlayer | None = None
@@ -69,7 +68,6 @@ class Resources:
             self._book = _read_book(path) if (path := _path(value)) else None
         elif option in known.TUNABLE:
             self.searcher.set_parameter(option.name, int(value or 0))
-            self.parameters[option.name] = int(value or 0)
 
     def prepare(self, *, libraries: bool) -> None:
         """Open and start whatever is otherwise left to its first use."""

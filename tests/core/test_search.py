@@ -5,7 +5,7 @@ import pytest
 from support.core import play, random_positions
 
 from notation import VARIANTS, Board, read_games
-from usi_engine.search import MAX_DEPTH, Control, Score, Searcher, tunable_parameters
+from usi_engine.search import MAX_DEPTH, PARAMETERS, Control, Score, Searcher
 from usi_engine.search.control import target_share
 from usi_engine.search.parameters import default_parameters
 from yokai_tools import suites
@@ -189,7 +189,7 @@ def test_extreme_positions(variant, sfen, limits):
 def test_the_ends_of_every_parameters_range_are_safe(end):
     board = Board("gorogoro")
     searcher = Searcher("gorogoro")
-    for name, parameter in tunable_parameters().items():
+    for name, parameter in PARAMETERS.items():
         searcher.set_parameter(name, getattr(parameter, end))
         assert searcher.search(board, Control(), nodes=10_000)[0].pv[0] in board.legal_moves
         with pytest.raises(ValueError, match=name):

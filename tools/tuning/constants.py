@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Collection
 
-from usi_engine.search import tunable_parameters
+from usi_engine.search import PARAMETERS
 
 from ..engines import EngineSpec, MatchError
 from .run_file import RunFile
@@ -21,21 +21,21 @@ def choose(names: Collection[str], file: RunFile, *, timed: bool) -> dict[str, P
 
     A constant's range reaches to where its technique is off, so shifts go by its default.
     """
-    known = tunable_parameters()
-    if unknown := set(names) - known.keys() - file.values.keys():
+    known = PARAMETERS.keys()
+    if unknown := set(names) - known - file.values.keys():
         raise MatchError(f"no constant is called {min(unknown)}: choose from {', '.join(known)}")
-    if names and file.values and set(names) & known.keys() != file.values.keys() & known.keys():
+    if names and file.values and set(names) & known != file.values.keys() & known:
         raise MatchError(f"{file.path} tunes other constants: {', '.join(file.values)}")
-    if gone := ", ".join(sorted(file.values.keys() - known.keys())):
+    if gone := ", ".join(sorted(file.values.keys() - known)):
         print(f"The search no longer has {gone}.", file=sys.stderr)
     usual = (
         name
-        for name, constant in known.items()
+        for name, constant in PARAMETERS.items()
         if constant.default >= _SMALLEST_DEFAULT and (timed or not name.startswith("time_"))
     )
     parameters = {}
     for name in filter(known.__contains__, file.values or names or usual):
-        default, low, high = known[name]
+        default, low, high = PARAMETERS[name]
         parameters[name] = Parameter(low, high, default, max(1, _SHIFT_OF_DEFAULT * abs(default)))
     if not parameters:
         raise MatchError(f"the search no longer has any of the constants in {file.path}")

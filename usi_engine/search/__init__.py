@@ -2,18 +2,18 @@
 
 from .control import Control
 from .network_file import NetworkError
-from .parameters import default_parameters, tunable_parameters
+from .parameters import PARAMETERS, default_parameters
 from .results import Line, Score
 from .searcher import MAX_DEPTH, MAX_GAME_PLIES, Searcher
 
 __all__ = [
     "MAX_DEPTH",
     "MAX_GAME_PLIES",
+    "PARAMETERS",
     "Control",
     "Line",
     "NetworkError",
     "Score",
     "Searcher",
     "default_parameters",
-    "tunable_parameters",
 ]

@@ -1,7 +1,7 @@
 """The search's constants, in one place so that they can be tuned together.
 
 Margins are in centipawns and grow with depth; exchange margins are in the units of
-`core/board/tactics.py`, where a kodama is 100. Reductions are in 1/1024 ply. A technique is turned
+`core/board/exchange.py`, where a kodama is 100. Reductions are in 1/1024 ply. A technique is turned
 off by the end of its range, which is how each is tested against its absence.
 """
 
@@ -14,7 +14,7 @@ class Parameter(NamedTuple):
     high: int
 
 
-_PARAMETERS = {
+PARAMETERS = {
     "aspiration_window": Parameter(28, 10, 30000),
     # After failing high at the root, search again up to so many plies less.
     "aspiration_retreat": Parameter(2, 0, 4),
@@ -116,9 +116,5 @@ _PARAMETERS = {
 }
 
 
-def tunable_parameters() -> dict[str, Parameter]:
-    return dict(_PARAMETERS)
-
-
 def default_parameters() -> dict[str, int]:
-    return {name: parameter.default for name, parameter in _PARAMETERS.items()}
+    return {name: parameter.default for name, parameter in PARAMETERS.items()}

@@ -15,7 +15,7 @@ from .control import Control, target_share
 from .helpers import Helper, usable_cores
 from .mating import MateHunt
 from .network_file import read_network, shipped_network
-from .parameters import default_parameters, tunable_parameters
+from .parameters import PARAMETERS, default_parameters
 from .results import Line, Score
 
 MAX_DEPTH = 100
@@ -35,7 +35,7 @@ class Searcher:
         self._translation = translation_for(self._variant)
         self._network = shipped_network(self._variant)
         self._transpositions = TranspositionTable(DEFAULT_MEGABYTES << 20)
-        self._parameters = default_parameters()
+        self.parameters = default_parameters()
         self._leader = self._new_worker()
         self._helpers: list[Helper] = []
         self._helper_count = 0
@@ -69,12 +69,12 @@ class Searcher:
         self.clear()
 
     def set_parameter(self, name: str, value: int) -> None:
-        _, low, high = tunable_parameters()[name]
+        _, low, high = PARAMETERS[name]
         if not low <= value <= high:
             raise ValueError(f"{name} must be from {low} to {high}")
-        self._parameters[name] = value
+        self.parameters[name] = value
         for worker in self._workers():
-            worker.set_parameters(self._parameters)
+            worker.set_parameters(self.parameters)
 
     def evaluate(self, board: Board) -> int:
         """The network's score for the side to move, with no search."""
@@ -157,7 +157,7 @@ class Searcher:
         settled = longest + MATE_CONFIRMATION_DEPTH <= len(scores)
         if settled or len(moves) == 1:
             return control.has_used(0)
-        share = target_share(self._parameters, self._leader.best_move_share(), scores, steady)
+        share = target_share(self.parameters, self._leader.best_move_share(), scores, steady)
         return control.has_used(share)
 
     def _workers(self) -> list[Worker]:
@@ -165,7 +165,7 @@ class Searcher:
 
     def _new_worker(self) -> Worker:
         worker = Worker(self._translation.rules)
-        worker.set_parameters(self._parameters)
+        worker.set_parameters(self.parameters)
         worker.equip(self._network, self._transpositions)
         worker.clear()
         return worker
