@@ -30,6 +30,12 @@ class Request(NamedTuple):
     hurried: bool
     """Whether there is time only for the move itself."""
 
+    def report(self, lines: list[Line]) -> list[Line]:
+        """Give the lines to `on_lines`, and return them."""
+        if self.on_lines:
+            self.on_lines(lines)
+        return lines
+
 
 def checked_moves(board: Board, root_moves: Iterable[Move] | None) -> list[Move] | None:
     if root_moves is None:
@@ -47,14 +53,12 @@ def lines_to_play(
     resources: Resources, request: Request, level: int, random: Random, *, varied: bool
 ) -> list[Line]:
     """The lines, with the one to play first. At full strength only `varied` play is random."""
-    board, limit, multipv, moves, _, on_lines, _ = request
+    board, limit, multipv, moves, *_ = request
     if level < skill.FULL_STRENGTH and not limit.mate:
         return _weakened(resources, request, skill.handicap(level, board.variant), random)
     book = None if moves or limit.is_counted() else resources.book()
     if book and (lines := book.choose(board, multipv, random if varied else None)):
-        if on_lines:
-            on_lines(lines)
-        return lines
+        return request.report(lines)
     # For play alone: the strategy's scores would mislead a review, beside those of a search.
     perfect = resources.perfect()
     win = perfect and perfect.strategy_line(board, request.hurried)
@@ -71,17 +75,15 @@ def best_lines(resources: Resources, request: Request) -> list[Line]:
     board, limit, multipv, moves, control, on_lines, hurried = request
     perfect = resources.perfect()
     if perfect and (lines := perfect.table_lines(board, multipv, moves, control, hurried)):
-        if on_lines:
-            on_lines(lines)
-        return lines
+        return request.report(lines)
     depth = limit.depth or MAX_DEPTH
     if limit.mate:
         depth = min(depth, MATE_DEPTH_FACTOR * limit.mate + MATE_DEPTH_MARGIN)
-        on_lines = _stopping_at_mate(limit.mate, control, on_lines)
+        on_lines = _stopping_at_mate(limit.mate, request)
     return resources.searcher.search(
         board,
         control,
-        depth=min(depth, MAX_DEPTH),
+        depth=depth,
         nodes=limit.nodes,
         multipv=multipv,
         root_moves=moves,
@@ -91,16 +93,14 @@ def best_lines(resources: Resources, request: Request) -> list[Line]:
 
 def _headed_by(first: Line, resources: Resources, request: Request) -> list[Line]:
     """The line, and then those of a search if more are wanted."""
-    board, _, multipv, moves, _, on_lines, _ = request
+    board, _, multipv, moves, *_ = request
 
     def report(rest: list[Line]) -> None:
-        if on_lines:
-            on_lines([first, *rest])
+        request.report([first, *rest])
 
     others = [move for move in moves or board.legal_moves if move != first.pv[0]]
     if multipv == 1 or not others:
-        report([])
-        return [first]
+        return request.report([first])
     rest = request._replace(multipv=multipv - 1, moves=others, on_lines=report)
     return [first, *best_lines(resources, rest)]
 
@@ -117,7 +117,7 @@ def _weakened(
     lines = search(
         board,
         control,
-        depth=min(limit.depth or MAX_DEPTH, MAX_DEPTH),
+        depth=limit.depth,
         nodes=min(limit.nodes or handicap.nodes, handicap.nodes),
         multipv=max(multipv, skill.CANDIDATES),
         root_moves=handicap.notice(moves or board.legal_moves, random),
@@ -125,11 +125,10 @@ def _weakened(
     return skill.vary(lines, handicap.margin, random)[:multipv]
 
 
-def _stopping_at_mate(plies: int, control: Control, on_lines: OnLines | None) -> OnLines:
+def _stopping_at_mate(plies: int, request: Request) -> OnLines:
     def watch(lines: list[Line]) -> None:
-        if on_lines:
-            on_lines(lines)
+        request.report(lines)
         if 0 < (lines[0].score.mate or 0) <= plies:
-            control.stop()
+            request.control.stop()
 
     return watch

@@ -21,8 +21,6 @@ from .search import MAX_DEPTH, MAX_GAME_PLIES, Control, Line
 if TYPE_CHECKING:
     from .mate import MateResult
 
-__all__ = ["Engine", "PlayResult"]
-
 
 class PlayResult(NamedTuple):
     """The move (None if there is no legal one), the expected reply, and the lines behind them."""

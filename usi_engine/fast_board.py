@@ -11,8 +11,6 @@ from notation.sfen import write_sfen
 from .core.game import Game, Vocabulary
 from .translation import translation_for
 
-__all__ = ["FastBoard"]
-
 _REASONS = ("checkmate", "no_moves", "capture", "try", "repetition", "perpetual_check")
 
 

@@ -6,8 +6,6 @@ from typing import Protocol
 
 from notation import Side
 
-__all__ = ["Limit"]
-
 _COUNTS = ("depth", "nodes", "mate", "remaining_moves")
 
 

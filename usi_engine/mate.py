@@ -10,8 +10,6 @@ from .core.worker import Worker
 from .search import Control
 from .translation import translation_for
 
-__all__ = ["MateResult", "Solutions", "find_defences", "find_mate", "find_solutions"]
-
 Status = Literal["mate", "nomate", "timeout"]
 
 # Short mates are sought after every move before long ones after any, which may never be settled.

@@ -29,7 +29,7 @@ class Option(NamedTuple):
     clamps: bool = False
     """Whether a number out of range means the nearest one in it."""
 
-    def parse(self, value: object, tell: Callable[[str], None] | None = None) -> Value:
+    def parse(self, value: object, tell: Callable[[str], None]) -> Value:
         """Check `value`, which may be text as a client sends it, and give it its proper type."""
         text = "" if value is None else str(value).strip()
         match self.kind:
@@ -53,8 +53,7 @@ class Option(NamedTuple):
                 wanted = f"a whole number from {self.low} to {self.high}"
                 if number is not None and self.clamps:
                     nearest = max(self.low, min(number, self.high))
-                    if tell:
-                        tell(f"{self.name} takes {wanted}, so {number} is taken as {nearest}")
+                    tell(f"{self.name} takes {wanted}, so {number} is taken as {nearest}")
                     return nearest
         raise OptionError(f"{self.name} takes {wanted}, not {text!r}")
 

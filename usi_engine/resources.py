@@ -112,13 +112,8 @@ class Resources:
 
 
 def _path(value: Value) -> Path | None:
-    if not value:
-        return None
-    path = Path(str(value))
-    try:
-        return path.expanduser()
-    except RuntimeError:  # No such user: the tilde is part of the name.
-        return path
+    # If there is no such user the tilde is part of the name, where `Path.expanduser` would raise.
+    return Path(os.path.expanduser(Path(str(value)))) if value else None
 
 
 def _read_book(path: Path) -> Book:

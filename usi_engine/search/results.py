@@ -1,12 +1,8 @@
 """What a search finds."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from notation import Move, Score
-
-__all__ = ["Line", "Score"]
 
 
 class Line(NamedTuple):

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from notation import Board, Move, Variant, get_variant
+from notation import Board, Move, Score, Variant, get_variant
 
 from ..core.search.transposition import TranspositionTable
 from ..core.signals import StopSignal
@@ -16,7 +16,7 @@ from .helpers import Helper, usable_cores
 from .mating import MateHunt
 from .network_file import read_network, shipped_network
 from .parameters import PARAMETERS, default_parameters
-from .results import Line, Score
+from .results import Line
 
 MAX_DEPTH = 100
 MAX_GAME_PLIES: int = GAME_PLY_LIMIT
