@@ -25,6 +25,7 @@ class UciSession(UniversalSession):
     protocol = "uci"
     clock_letters: ClassVar = {Side.FIRST: "w", Side.SECOND: "b"}
     no_move = "(none)"
+    file_kind = "string"
     push = staticmethod(Board.push_uci)
     parse = staticmethod(Board.parse_uci)
 
@@ -36,9 +37,6 @@ class UciSession(UniversalSession):
             return f"UCI_{option.name}"
         # Stockfish's spelling, which clients know.
         return "EvalFile" if option is EVAL_FILE else option.name.replace("_", " ")
-
-    def option_kind(self, option: Option) -> str:
-        return "string" if option.kind == "file" else option.kind
 
     def job_for(self, go: Go, game: Game) -> Job:
         moves = go.count("mate")
@@ -85,7 +83,7 @@ class _UciSearch(Search):
         if self._root_moves or self._multipv > 1 or self.held or not self.board.variant.check_rule:
             return False
         engine = self._session.engine_for(self.board)
-        moves = tuple(engine.find_mate(self.board, self._limit, control=self.control).moves)
+        moves = engine.find_mate(self.board, self._limit, control=self.control).moves
         # The clock has been started, and must not start again for the search.
         self._limit = self._limit.untimed()
         if moves:

@@ -52,6 +52,8 @@ class UniversalSession(Session):
     # The letter in `btime` or `wtime` of each side.
     clock_letters: ClassVar[dict[Side, str]]
     no_move: ClassVar[str]
+    # The type under which an option that names a file is listed.
+    file_kind: ClassVar[str]
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -101,9 +103,6 @@ class UniversalSession(Session):
     def refusal_for(self, go: Go) -> str:
         """The answer to `go` when there is no position."""
         return f"bestmove {self.no_move}"
-
-    def option_kind(self, option: Option) -> str:
-        return option.kind
 
     # Reading
 
@@ -177,7 +176,8 @@ class UniversalSession(Session):
         rows = [f"id name {self.persona.name}", f"id author {self.persona.author}"]
         for option in self.persona.options:
             if name := self.option_name(option):
-                rows.append(f"option name {name} type {self.option_kind(option)}{_range(option)}")
+                kind = self.file_kind if option.kind == "file" else option.kind
+                rows.append(f"option name {name} type {kind}{_range(option)}")
         self.write("\n".join([*rows, f"{self.protocol}ok"]))
 
     def _isready(self, _: str) -> None:

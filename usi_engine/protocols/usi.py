@@ -23,6 +23,7 @@ class UsiSession(UniversalSession):
     protocol = "usi"
     clock_letters: ClassVar = {Side.FIRST: "b", Side.SECOND: "w"}
     no_move = "resign"
+    file_kind = "filename"
     push = staticmethod(Board.push_usi)
     parse = staticmethod(Board.parse_usi)
 
@@ -38,9 +39,6 @@ class UsiSession(UniversalSession):
             return None
         is_standard = option in (VARIANT, MULTIPV, HASH, PONDER, OWN_BOOK)
         return f"USI_{option.name}" if is_standard else option.name
-
-    def option_kind(self, option: Option) -> str:
-        return "filename" if option.kind == "file" else option.kind
 
     def clock(self, go: Go, letter: str) -> float | None:
         clock, increment = go.seconds(f"{letter}time"), go.seconds(f"{letter}inc")
