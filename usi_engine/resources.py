@@ -91,13 +91,12 @@ class Resources:
         if not (self.variant.try_rule and self._values[known.USE_TABLE.name]):
             return None
         if self._perfect is None:
-            from .perfect import Table
             from .perfect.places import HOME_VARIABLE
             from .perfect.player import PerfectPlayer
 
             path = _path(self._values[known.TABLE_PATH.name])
             if path or libraries or os.environ.get(HOME_VARIABLE):
-                self._perfect = PerfectPlayer(lambda: Table.open(path), self._tell)
+                self._perfect = PerfectPlayer(path, self._tell)
         return self._perfect
 
     def _load_network(self, path: Path | None) -> None:

@@ -7,15 +7,17 @@ from support.solved import reference_rows
 from notation import Board
 from usi_engine import Control, Engine, Limit, Score
 from usi_engine.perfect.course import Course
-from usi_engine.perfect.lines import lines_for
+from usi_engine.perfect.lines import Lookup
 from usi_engine.perfect.positions import position_of
 
 # One for all the tests, so that it must follow every change of game.
 COURSE = Course()
 
 
-def best_lines(table, board, **options):
-    return lines_for(table, COURSE, **options) if COURSE.follow(board) else None
+def best_lines(table, board, multipv=1, root_moves=None, control=None, hurried=False, **limits):
+    if not COURSE.follow(board):
+        return None
+    return Lookup(table, COURSE, control or Control(), hurried, **limits).lines(multipv, root_moves)
 
 
 def effort(checks):

@@ -9,7 +9,6 @@ from notation import Move
 
 from ..core.solver.history import History
 from ..core.solver.moves import WIN_SCORE, is_over
-from ..core.solver.reader import Reader
 from ..search import Control, Line, Score
 from .course import Course
 from .positions import move_of
@@ -36,26 +35,6 @@ class _Choice(NamedTuple):
         return (self.score > 0) - (self.score < 0), self.exact == (self.score > 0), self.score
 
 
-def lines_for(
-    table: Table,
-    course: Course,
-    *,
-    multipv: int = 1,
-    root_moves: Collection[Move] | None = None,
-    seconds: float = 0.5,
-    control: Control | None = None,
-    hurried: bool = False,
-) -> list[Line]:
-    """The best moves of an unfinished game, with their exact scores and lines.
-
-    Time passes when a position has occurred twice, in finding out what that changes.
-    If `seconds` do not suffice or the control is stopped, a score is the best bound so far.
-    A `hurried` answer does without lines and traps. Raises `TableError` on meeting damage.
-    """
-    game = _Game(table._reader, course, seconds, control or Control(), hurried)
-    return game.lines(multipv, root_moves)
-
-
 def line_of(course: Course, score: int, steps: list[Step]) -> Line:
     """The line of these steps from the present position, with a score of the solver's."""
     moves, position, turn = [], course.positions[-1], course.turn
@@ -67,15 +46,23 @@ def line_of(course: Course, score: int, steps: list[Step]) -> Line:
     return Line(value, tuple(moves), len(moves), len(moves), len(moves), 0)
 
 
-class _Game:
+class Lookup:
+    """One question to the table, about the present position of an unfinished game.
+
+    Time passes when a position has occurred twice, in finding out what that changes.
+    If `seconds` do not suffice or the control is stopped, a score is the best bound so far.
+    A `hurried` answer does without lines and traps. Raises `TableError` on meeting damage.
+    """
+
     def __init__(
-        self, reader: Reader, course: Course, seconds: float, control: Control, hurried: bool
+        self, table: Table, course: Course, control: Control, hurried: bool, seconds: float = 0.5
     ) -> None:
         self._deadline, self._control, self._hurried = time.monotonic() + seconds, control, hurried
-        self._reader, self._course = reader, course
-        self._history = History(reader, course.drawn)
+        self._reader, self._course = table._reader, course
+        self._history = History(self._reader, course.drawn)
 
     def lines(self, multipv: int, allowed: Collection[Move] | None) -> list[Line]:
+        """The best moves, with their exact scores and lines."""
         root, turn = self._course.positions[-1], self._course.turn
         found = sorted(self._reader.moves(root), key=lambda move: -move[2])
         choices = moves = [

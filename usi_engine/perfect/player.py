@@ -1,13 +1,14 @@
 """Perfect play for one engine: from the table, or without it from the shipped strategy."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from notation import Board, Move
 
 from ..core.solver.moves import is_over
 from ..search import Control, Line
 from .course import Course
-from .lines import lines_for
+from .lines import Lookup
 from .storage import TableError
 from .strategy import Strategy
 from .table import Table
@@ -16,13 +17,13 @@ from .table import Table
 class PerfectPlayer:
     """Trouble with either file is told once, and then the file is done without."""
 
-    def __init__(self, open_table: Callable[[], Table], tell: Callable[[str], None]) -> None:
+    def __init__(self, path: Path | None, tell: Callable[[str], None]) -> None:
         self._tell = tell
         self._course = Course()
         self.table: Table | None = None
         self._strategy: Strategy | None = None
         try:
-            self.table = open_table()
+            self.table = Table.open(path)
         except TableError as error:
             self._lose_table(error)
 
@@ -33,14 +34,7 @@ class PerfectPlayer:
         if not (self.table and self._follow(board)):
             return None
         try:
-            return lines_for(
-                self.table,
-                self._course,
-                multipv=multipv,
-                root_moves=moves,
-                control=control,
-                hurried=hurried,
-            )
+            return Lookup(self.table, self._course, control, hurried).lines(multipv, moves)
         except TableError as error:
             self._lose_table(error)
             return None
