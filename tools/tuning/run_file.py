@@ -74,17 +74,14 @@ class RunFile:
         return FileWatch(new, found.survey, at_once, is_local=is_local)
 
     def note(self, changes: str, entrant: Entrant) -> None:
-        if changes and self._pairs and not self._allows_changes:
-            raise MatchError(
-                f"the pairs in {self.path} were played under other conditions ({changes}). "
-                "Repeat them, go on with --allow-changed, or use another file"
-            )
-        if (
-            changes
-            and self._pairs
-            and changes not in (each["detail"] for each in self._changes[-1:])
-        ):
-            self._changes.append({"pairs": self._pairs, "detail": changes})
+        if changes and self._pairs:
+            if not self._allows_changes:
+                raise MatchError(
+                    f"the pairs in {self.path} were played under other conditions ({changes}). "
+                    "Repeat them, go on with --allow-changed, or use another file"
+                )
+            if not self._changes or self._changes[-1]["detail"] != changes:
+                self._changes.append({"pairs": self._pairs, "detail": changes})
         self.entrant = entrant
 
     def save(self, tuning: Tuning) -> None:
