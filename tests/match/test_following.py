@@ -1,15 +1,28 @@
 """`on_move`, and following a folder from outside."""
 
+import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from support import scripted
 
 import usi_engine
 from notation import Board
-from yokai_tools.match import Follower, GameRules, Score, TimeControl, Tournament, run_tournament
+from yokai_tools.match import (
+    Follower,
+    GameRules,
+    GameTask,
+    Score,
+    TimeControl,
+    Tournament,
+    run_tournament,
+)
+from yokai_tools.match.running.broadcast import Broadcast
+from yokai_tools.match.running.notes import Note
+from yokai_tools.match.store import playing
 from yokai_tools.workers.executors import open_workers
 
 A, B = scripted.spec("a", score="cp 12"), scripted.spec("b", protocol="uci", seed=2)
@@ -70,6 +83,37 @@ def test_a_follower_sees_the_game_in_progress_and_then_only_what_is_new(out, tmp
     run_tournament(short(A, stalling, scripted.spec("c")), out, disqualify=["b"])
     assert [game.first + game.second for game in follower.poll()] == ["ac", "ca"]
     assert (follower.generation, follower.results.names) == (1, ("a", "c"))
+
+
+def test_games_that_race_by_unseen_slow_down_the_rewriting(tmp_path, monkeypatch):
+    clock = SimpleNamespace()
+    monkeypatch.setattr(playing, "time", clock)
+    broadcast = Broadcast(tmp_path, on_move=None)
+
+    def begin(number):
+        broadcast.open(number, GameTask(A, B), stage="")
+        broadcast.receive([Note(number, began=0, played=0, reply=None, clocks=(None, None))])
+        broadcast.deliver()
+
+    def go_on_to(number):
+        broadcast.close(number - 1, record=None, notes=())
+        begin(number)
+
+    def shown_at(seconds):
+        clock.monotonic = lambda: seconds
+        broadcast.publish(dict)
+        state = json.loads((tmp_path / "playing.json").read_bytes())
+        return [game["id"] for game in state["games"]]
+
+    begin(1)
+    assert shown_at(0) == [1]
+    go_on_to(2)
+    assert (shown_at(0.05), shown_at(0.1)) == ([1], [2])
+    go_on_to(3)
+    go_on_to(4)  # Nobody has seen the third.
+    assert (shown_at(0.2), shown_at(0.45), shown_at(0.55)) == ([2], [2], [4])
+    go_on_to(5)
+    assert shown_at(0.65) == [5]
 
 
 def test_a_killed_runner_leaves_no_game_in_progress(out):
