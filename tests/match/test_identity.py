@@ -170,6 +170,14 @@ def test_a_survey_is_taken_again_only_once_a_file_has_changed(tmp_path, monkeypa
     assert resurvey.survey_again(spec, 1).files == survey(spec).files != before.files
 
 
+@pytest.mark.parametrize("command", [(), (sys.executable, "-P", "-m", "usi_engine")])
+def test_our_own_engine_is_not_surveyed_anew_after_every_game(command, monkeypatch):
+    monkeypatch.setattr(resurvey, "_PATIENCE_SECONDS", 60)
+    spec = EngineSpec(command, name=f"ours {len(command)}")
+    *_, before = (resurvey.survey_again(spec, 1) for _ in range(2))
+    assert resurvey.survey_again(spec, 1) is before
+
+
 def test_a_moved_engine_is_no_change(match, yokai, tmp_path):
     def engine(folder):
         return f"{PYTHON} {tmp_path}/{folder}/bot.py option.EvalFile={tmp_path}/{folder}/net.bin"

@@ -117,6 +117,8 @@ class _Surveyor:
 
     def take_command(self, command: list[str]) -> None:
         if _is_ours(command):
+            # Without a path to watch, it would be surveyed anew after every game.
+            self.found.paths.append(command[0])
             if not self._is_quick:
                 roots = [*[self._home] * (command[1:2] == ["-m"]), *self._search_path]
                 self.found.files[PROGRAM] = engine_digest(roots)
