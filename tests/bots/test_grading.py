@@ -108,3 +108,10 @@ def test_a_bots_own_notes_are_no_change():
     for _ in range(2):
         graded(["bot.py"], "out", 3)
     assert [grade.games for grade in stored_grades("out")] == [6]
+
+
+@pytest.mark.parametrize("names", [["twin", "twin"], ["level 3"]])
+def test_a_name_that_is_taken_is_refused(names):
+    Path("bot.py").write_text(RESIGNS)
+    with pytest.raises(MatchError, match=f"are named '{names[0]}'"):
+        graded([f"bot.py name='{name}'" for name in names], "grades")

@@ -8,7 +8,6 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExec
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,8 +15,9 @@ from notation import Board, Variant, get_variant
 from notation.variants import DEFAULT_VARIANT
 
 from ..engines.connect import as_spec
-from ..errors import EngineError, MatchError, writing_to
+from ..errors import EngineError, writing_to
 from ..locks import holding
+from ..match.field.entrants import check_names, free_name
 from ..match.field.identity import FileWatch, fingerprint
 from ..match.field.survey import survey
 from ..match.game.adjudication import GameRules
@@ -83,17 +83,12 @@ def _admit(
     stored: GradeFolder, specs: Sequence[EngineSpec], examined: Sequence[Examination]
 ) -> Iterator[tuple[str, _Candidate]]:
     entries: dict[str, Entry] = {}
-    chosen = {spec.name for spec in specs}
+    chosen = [spec.name for spec in specs if spec.name]
+    check_names(chosen, _LEVEL_NAMES)
     for spec, found in zip(specs, examined, strict=True):
         entry = Entry(_origin(spec, stored.path), fingerprint(found.entrant("", spec)))
-        if spec.name in entries or spec.name in _LEVEL_NAMES:
-            raise MatchError(f"two players are named {spec.name!r}")
-        name = spec.name or next(
-            name
-            for name in _possible_names(found)
-            if name not in {*entries, *chosen, *_LEVEL_NAMES}
-            and _is_same(stored.entries.get(name, entry), entry)
-        )
+        others = (name for name, old in stored.entries.items() if not _is_same(old, entry))
+        name = spec.name or free_name(_label(found), {*entries, *chosen, *_LEVEL_NAMES, *others})
         old = stored.entries.get(name, entry)
         entrant = found._replace(written=sorted({*found.written, *old.written})).entrant("", spec)
         now = fingerprint(entrant)
@@ -140,12 +135,11 @@ def _origin(spec: EngineSpec, folder: Path) -> str:
         return script
 
 
-def _possible_names(found: Examination) -> Iterator[str]:
+def _label(found: Examination) -> str:
     spec = found.spec
     name = Path(find_script(spec)).stem if found.error and spec.command else spec.label
     options = public_options(spec.options)
-    name = printable(f"{name} ({' '.join(options)})" if options else name)
-    return (name if number == 1 else f"{name} #{number}" for number in count(1))
+    return printable(f"{name} ({' '.join(options)})" if options else name)
 
 
 def _play(

@@ -1,11 +1,12 @@
 """Who takes part in an event, and what its organiser has decided about them."""
 
 import unicodedata
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, NamedTuple, Self
 
+from ...errors import MatchError
 from ...players.replies import Identity
 from ..formats import Stage
 from ..game.record import timestamp
@@ -17,6 +18,16 @@ STATUS_AFTER = {"withdraw": "withdrawn", "disqualify": "disqualified", "replay":
 def plain_name(name: str) -> str:
     """The same for names that look the same."""
     return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def check_names(
+    new: Sequence[str], others: Iterable[str] = (), key: Callable[[str], str] = str
+) -> None:
+    """Refuses a new name whose `key` is another's too. The others may be alike among themselves."""
+    keys = list(map(key, [*new, *others]))
+    for name in new:
+        if keys.count(key(name)) > 1:
+            raise MatchError(f"two engines are named {name!r}")
 
 
 def free_name(label: str, taken: Container[object]) -> str:

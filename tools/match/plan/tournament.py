@@ -13,6 +13,7 @@ from ...errors import MatchError
 from ...players.spec import AnyEngine, EngineSpec
 from ...players.time_control import AnyLimit, TimeControl, as_time_control
 from ...values import printable
+from ..field.entrants import check_names
 from ..formats import Schedule, Stage, Tally
 from ..game.adjudication import GameRules
 from ..statistics import Sprt
@@ -86,10 +87,8 @@ class Tournament:
         for text in (self.event, self.site):
             if printable(text) != text:
                 raise MatchError(f"the event and the site must be one line of text, not {text!r}")
-        names = [spec.name for spec in self.specs() if spec.name]
-        for name in names:
-            if names.count(name) > 1:
-                raise MatchError(f"two engines are named {name!r}")
+        # Look-alikes are left to the admission, since a folder that has them must resume.
+        check_names([spec.name for spec in self.specs() if spec.name])
 
     @property
     def total_games(self) -> int:

@@ -10,7 +10,7 @@ from ...errors import EngineError, MatchError
 from ...players.replies import NAMELESS
 from ...players.spec import EngineSpec
 from ...values import printable
-from ..field.entrants import STATUS_AFTER, Decision, Entrant, free_name, plain_name
+from ..field.entrants import STATUS_AFTER, Decision, Entrant, check_names, free_name, plain_name
 from ..field.identity import TERMS, carried_over, changes_of_program
 from ..field.survey import Survey
 from ..formats import FORMATS
@@ -114,16 +114,14 @@ class Admission:
 
     def _check_field(self, known: Mapping[int, int], newcomers: Sequence[EngineSpec]) -> None:
         entrants, before = self._field.entrants, self._before
-        names = [entrant.name for entrant in entrants] + [s.name for s in newcomers if s.name]
+        entered, new = [each.name for each in entrants], [s.name for s in newcomers if s.name]
+        names = entered + new
         for name, order in self._ordered.items():
             if name not in names:
                 choices = ", ".join(map(repr, names))
                 cause = f"the engines are {choices}" if names else f"{self._folder} has none yet"
                 raise MatchError(f"cannot {order} {name!r}: {cause}")
-        # A PGN could not keep look-alikes apart.
-        for spec in newcomers:
-            if spec.name and [*map(plain_name, names)].count(plain_name(spec.name)) > 1:
-                raise MatchError(f"two engines are named {spec.name!r}")
+        check_names(new, entered, plain_name)  # A PGN could not keep look-alikes apart.
         for index, old in enumerate(entrants):
             if index not in known.values() and self._status(old.name) == "playing":
                 raise MatchError(
