@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -83,19 +83,18 @@ def may_be_same(one: Entrant, other: Entrant) -> bool:
 
 
 def entered(
-    name: str, spec: EngineSpec, identity: Identity, found: Survey, written: list[str]
+    name: str, spec: EngineSpec, identity: Identity, found: Survey, written: Iterable[str]
 ) -> Entrant:
-    files = {role: digest for role, digest in found.files.items() if role not in written}
-    return Entrant(name, settings_of(spec), identity, files, written, found.unseen, True)
+    entrant = Entrant(name, settings_of(spec), identity, found.files, (), found.unseen, True)
+    return _writing(entrant, written)
 
 
 def carried_over(old: Entrant, new: Entrant) -> Entrant:
     """`new` with what earlier runs have learnt."""
-    written = sorted({*new.written, *old.written})
-    files = {role: digest for role, digest in new.files.items() if role not in written}
-    is_partial = not old.is_surveyed and files.keys() - old.files.keys()
+    new = _writing(new, old.written)
+    is_partial = not old.is_surveyed and new.files.keys() - old.files.keys()
     unseen = [*new.unseen, *[_UNRECORDED] * bool(is_partial or _UNRECORDED in old.unseen)]
-    return replace(new, files=files, written=written, unseen=unseen)
+    return replace(new, unseen=unseen)
 
 
 def changes_of_program(old: Entrant, new: Entrant, found: Survey) -> Iterator[str]:
@@ -144,19 +143,14 @@ class FileWatch:
             elif marks[role] != self._marks.get(role):
                 self._writes[role] += bool(self._writes[role] or self._games <= _FIRST_GAMES)
         self._marks, least = marks, 1 if self._games < self._patience else 2
-        self._settle({role for role, count in self._writes.items() if count >= least})
+        written = {role for role, count in self._writes.items() if count >= least}
+        self.entrant = _writing(old, written) if written else old
         now = {PROGRAM: old.files.get(PROGRAM, "")} | found.files
         return "; ".join(changed_files(self.entrant.files, now))
 
     def see_exit(self, before: Survey, after: Survey) -> None:
         appeared = after.data.keys() - self._entered.files.keys()
-        self._settle({*self.entrant.written, *rewritten(before, after), *appeared})
-
-    def _settle(self, written: set[str]) -> None:
-        old = self.entrant = self._entered
-        if written:
-            files = {role: digest for role, digest in old.files.items() if role not in written}
-            self.entrant = replace(old, files=files, written=sorted({*written, *old.written}))
+        self.entrant = _writing(self.entrant, [*rewritten(before, after), *appeared])
 
     def _marks_of(self, found: Survey) -> dict[str, object]:
         """The copies of a file on several machines have their own times."""
@@ -168,6 +162,13 @@ class FileWatch:
 def rewritten(before: Survey, after: Survey) -> list[str]:
     """The data that an engine wrote between two surveys."""
     return sorted(role for role, time in after.data.items() if before.data.get(role) != time)
+
+
+def _writing(entrant: Entrant, roles: Iterable[str]) -> Entrant:
+    """With these too among the files that it writes, whose digests do not count."""
+    written = sorted({*entrant.written, *roles})
+    files = {role: digest for role, digest in entrant.files.items() if role not in written}
+    return replace(entrant, files=files, written=written)
 
 
 def _is_known(entrant: Entrant) -> bool:

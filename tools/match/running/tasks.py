@@ -84,7 +84,7 @@ class Examination(NamedTuple):
     error: str = ""
 
     def entrant(self, name: str, given: EngineSpec) -> Entrant:
-        return entered(name, given, self.identity, self.survey, list(self.written))
+        return entered(name, given, self.identity, self.survey, self.written)
 
 
 def examine(
