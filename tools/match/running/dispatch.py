@@ -79,8 +79,9 @@ class Dispatcher:
         orders: Orders,
         venue: Venue,
         broadcast: Broadcast,
+        book: Book,
     ) -> None:
-        self._folder, self._results, self._orders = folder, results, orders
+        self._folder, self._results, self._orders, self._book = folder, results, orders, book
         self._venue, self._broadcast, self._ledger = venue, broadcast, Ledger(folder)
         self._specs, self._broken = field.specs, dict(field.broken)
         self._watches = {
@@ -89,14 +90,12 @@ class Dispatcher:
             if (found := field.surveys.get(each.name))
         }
         self._allowed: set[tuple[str, str]] = set()
-        self._book: Book | None = None
         self._running: dict[Future[Played], tuple[int, Fixture]] = {}
         self._upcoming: deque[Fixture] = deque()
         self._numbers = count(results.games + 1)
         self._run = {"began": time.time(), "resumed": results.games}
 
-    def play(self, book: Book, rules: GameRules) -> Iterator[GameRecord]:
-        self._book = book
+    def play(self, rules: GameRules) -> Iterator[GameRecord]:
         for name, cause in self._broken.items():
             _warn_of_forfeits(name, cause)
         for wave in self._results.scorebook.schedule.waves():
@@ -107,7 +106,7 @@ class Dispatcher:
                     return
                 fixture = self._upcoming.popleft()
                 self._upcoming.extend(islice(wave, 1))
-                self._submit(fixture, book.opening(fixture.round), rules)
+                self._submit(fixture, self._book.opening(fixture.round), rules)
             yield from self._collect(until=0)
             if self._is_over():
                 return
@@ -136,7 +135,7 @@ class Dispatcher:
     def _is_over(self) -> bool:
         """Whether an SPRT has its verdict, or can get none."""
         results, reason = self._results, self._results.undecided_reason
-        if reason == "repeats" and self._book:
+        if reason == "repeats":
             return self._book.is_spent_after(results.scorebook.evidence[0, 1].streak)
         return bool(results.decision or reason)
 

@@ -80,12 +80,12 @@ def run_tournament(
         with writing_to(folder):
             book = fixed or GeneratedBook(Journal(folder / OPENINGS), tournament)
         stack.callback(book.close)
-        dispatcher = Dispatcher(folder, results, field, orders, venue, broadcast)
+        dispatcher = Dispatcher(folder, results, field, orders, venue, broadcast, book)
         stored, resumed = None, results.games
         try:
             if on_start:
                 on_start(results)
-            for game in dispatcher.play(book, tournament.rules):
+            for game in dispatcher.play(tournament.rules):
                 if on_game:
                     on_game(game, results)
             stored = results
