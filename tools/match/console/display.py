@@ -126,7 +126,9 @@ def print_summary(stream: TextIO, results: Results) -> None:
             say(stream, _plain_table(table))
     if groups := wording.groups_line(results):
         say(stream, f"\n{groups}")
-    blocks = [_stages(results), endings, list(map(wording.decision_line, results.decisions))]
+    stages = wording.shown_stages(results.stages())
+    stage_lines = [line for stage in stages for line in wording.stage_lines(stage)]
+    blocks = [stage_lines, endings, list(map(wording.decision_line, results.decisions))]
     for lines in filter(None, [*blocks, [wording.totals_line(results), *_statistics(results)]]):
         say(stream, "\n".join(["", *lines]))
 
@@ -135,14 +137,6 @@ def say(stream: TextIO, text: str) -> None:
     """Writes text as it is: never wrapped, and never read as markup."""
     encoding = stream.encoding or "utf-8"
     print(text.encode(encoding, "replace").decode(encoding), file=stream, flush=True)
-
-
-def _stages(results: Results) -> list[str]:
-    """Nothing for one table, which the standings have shown."""
-    stages = results.stages()
-    if len(stages) == 1 and len(stages[0]["tables"]) == 1:
-        return []
-    return [line for stage in stages for line in wording.stage_lines(stage)]
 
 
 def _statistics(results: Results) -> list[str]:

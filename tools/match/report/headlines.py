@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from ..results import wording
 from ..results.results import Results
-from .markup import tag
+from .markup import card, tag
 
 _Data = Mapping[str, Any]
 _DECIDED_BY = {
@@ -58,4 +58,4 @@ def _sprt_verdict(results: Results, sprt: _Data) -> tuple[str, str]:
 
 
 def _headline(heading: str, sentence: str) -> Markup:
-    return tag("section", tag("h2", heading), tag("p", sentence), style="card broad headline")
+    return card(heading, tag("p", sentence), style="broad headline")

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from ..game.publicity import public_options
 from ..results import wording
-from ..results.results import Results
+from ..results.results import Results, Standing
 from ..results.wording import points
 from . import charts
 from .headlines import headlines, progress
@@ -43,9 +43,7 @@ def sections(results: Results, *, is_live: bool) -> Iterator[Markup]:
     if results.sprt:
         course = charts.sprt_course(results.course, *results.sprt.bounds)
         yield card("SPRT", course, note(wording.sprt_line(results)), style="broad beside")
-    # A single table is the standings.
-    stages = summary["stages"]
-    stages = stages if len(stages) > 1 or any(len(s["tables"]) != 1 for s in stages) else []
+    stages = wording.shown_stages(summary["stages"])
     drawn = [stage for stage in stages if stage["tables"] or stage["bracket"]]
     yield from (_stage(stage, "beside" if stage in drawn[-1:] else "") for stage in stages)
     yield _standings(results, summary, "" if stages else "beside")
@@ -196,11 +194,7 @@ def _endings(summary: _Data) -> Iterator[Markup]:
             table(["Engine", *labels], [["All games", *totals], *rows]),
             note("For each engine: won / drawn / lost."),
         )
-    kinds = {"time_losses": "Time losses", "illegal_moves": "Illegal moves", "crashes": "Crashes"}
-    if any(row["breaches"] for row in standings):
-        kinds["breaches"] = "Over a limit"
-    faults = ([row[key] for key in ("name", *kinds)] for row in standings)
-    yield card("Faults", table(["Engine", *kinds.values()], faults))
+    yield card("Faults", table(*wording.faults_table([Standing(**row) for row in standings])))
 
 
 def _engines(results: Results, summary: _Data) -> Markup:

@@ -55,6 +55,11 @@ def standings_table(standings: list[Standing]) -> Table:
     return Table(["Engine", *rating, *counted, *extras.values()], rows)
 
 
+def shown_stages(stages: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """None for a single table, which is the standings."""
+    return [] if len(stages) == 1 and len(stages[0]["tables"]) == 1 else stages
+
+
 def stage_lines(stage: Mapping[str, Any]) -> Iterator[str]:
     """A stage of the summary: a line for each group, and for each tie that is no bye."""
     for table in stage["tables"]:
@@ -76,15 +81,11 @@ def decision_line(decision: Decision) -> str:
 
 
 def faults_table(standings: list[Standing]) -> Table:
-    rows = [
-        [row.name, *map(str, (row.time_losses, row.illegal_moves, row.crashes))]
-        for row in standings
-    ]
-    headings = ["Engine", "Time losses", "Illegal moves", "Crashes"]
+    kinds = {"time_losses": "Time losses", "illegal_moves": "Illegal moves", "crashes": "Crashes"}
     if any(row.breaches for row in standings):
-        headings.append("Over a limit")
-        rows = [[*cells, str(row.breaches)] for cells, row in zip(rows, standings, strict=True)]
-    return Table(headings, rows)
+        kinds["breaches"] = "Over a limit"
+    rows = [[row.name, *(str(getattr(row, key)) for key in kinds)] for row in standings]
+    return Table(["Engine", *kinds.values()], rows)
 
 
 def endings_line(standing: Standing) -> str:
