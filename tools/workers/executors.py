@@ -16,8 +16,6 @@ from typing import Any, NamedTuple
 
 from ..errors import MatchError
 
-__all__ = ["Channel", "ClusterError", "Send", "Workers", "open_channel", "open_workers"]
-
 _log = logging.getLogger(__name__)
 _KNOCK_SECONDS = 5
 _CONNECT_SECONDS = 15

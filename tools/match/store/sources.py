@@ -99,10 +99,11 @@ class _Source:
         self._copies: set[int] = set()
 
     def survey(self, copies: Copies) -> None:
-        self._copies = copies.among(self._all())
+        self._copies = copies.among(self._counted())
         if self._copies:
             _log.warning("%s: %d games are copies, and count once", self.path, len(self._copies))
-        for game in self._own():
+        own = (game for number, game in enumerate(self._counted()) if number not in self._copies)
+        for game in own:
             for side in range(2):
                 if (key := self._key(game, side)) not in self.entrants:
                     self.entrants[key] = self._entrant(game, side)
@@ -116,13 +117,10 @@ class _Source:
                 game = game if names == own else replace(game, first=names[0], second=names[1])
                 yield Recorded(game, counts)
 
+    def _counted(self) -> Iterator[GameRecord]:
+        return (game for game, counts in self._recorded() if counts)
+
     def _recorded(self) -> Iterator[Recorded]:
-        return (Recorded(game, True) for game in self._all())
-
-    def _own(self) -> Iterator[GameRecord]:
-        return (game for number, game in enumerate(self._all()) if number not in self._copies)
-
-    def _all(self) -> Iterator[GameRecord]:
         raise NotImplementedError
 
     def _key(self, game: GameRecord, side: int) -> object:
@@ -138,9 +136,6 @@ class _Folder(_Source):
         self.results = results = load_results(path)
         self.event, self.site, self.size = results.event, results.site, results.games
         self.leader = results.entrants[0].name
-
-    def _all(self) -> Iterator[GameRecord]:
-        return self.results.records()
 
     def _recorded(self) -> Iterator[Recorded]:
         return self.results.recorded()
@@ -188,12 +183,12 @@ class _File(_Source):
         self.site = self.site or tag(game, "Site")
         self.leader = self.leader or tag(game, "FirstEngine")
 
-    def _all(self) -> Iterator[GameRecord]:
+    def _recorded(self) -> Iterator[Recorded]:
         offset = 0
         self._kept.seek(offset)
         while line := self._kept.readline():
             offset += len(line)
-            yield decode_record(json.loads(line))
+            yield Recorded(decode_record(json.loads(line)), True)
             self._kept.seek(offset)  # Another reader may have moved it.
 
     def _key(self, game: GameRecord, side: int) -> object:
