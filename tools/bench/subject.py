@@ -94,11 +94,9 @@ class Subject:
 
     def _ask(self, command: str, *answers: str, extra: float = 0) -> list[str]:
         self._pipes.send(command)
-        deadline = perf_counter() + _PATIENCE + extra
-        lines: list[str] = []
-        while not (lines and lines[-1].startswith(answers)):
-            line = self._pipes.read_line(deadline)
-            if line is None:
-                raise EngineError(f"{self.name} did not answer `{command.splitlines()[-1]}`")
+        lines = []
+        for line in self._pipes.lines_within(_PATIENCE + extra):
             lines.append(line)
-        return lines
+            if line.startswith(answers):
+                return lines
+        raise EngineError(f"{self.name} did not answer `{command.splitlines()[-1]}`")

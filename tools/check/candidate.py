@@ -3,11 +3,10 @@
 The clients forgive what a match can survive. What they forgive is judged here, from their log.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain, takewhile
 from pathlib import Path
-from time import perf_counter
 from typing import NamedTuple
 
 from notation import Board, Move, NotationError, Variant
@@ -62,13 +61,8 @@ class Candidate(EngineDriver):
     def send(self, *commands: str) -> None:
         self.pipes.send("\n".join(commands))
 
-    def listen(self, seconds: float) -> Iterator[str]:
-        deadline = perf_counter() + seconds
-        while (line := self.pipes.read_line(deadline)) is not None:
-            yield line
-
     def expect(self, wanted: Callable[[str], object], what: str) -> str:
-        for line in self.listen(self.patience.timeout):
+        for line in self.pipes.lines_within(self.patience.timeout):
             if wanted(line):
                 return line
         raise ViolationError(f"no {what} in {self.patience.timeout:g} s")
@@ -82,8 +76,8 @@ class Candidate(EngineDriver):
         lines: list[str] = []
         if self.protocol != "xboard":
             self.send("isready")
-            lines += takewhile("readyok".__ne__, self.listen(self.patience.timeout))
-        if any(map(self.is_answer, chain(lines, self.listen(HOLD_SECONDS)))):
+            lines += takewhile("readyok".__ne__, self.pipes.lines_within(self.patience.timeout))
+        if any(map(self.is_answer, chain(lines, self.pipes.lines_within(HOLD_SECONDS)))):
             raise ViolationError(f"it gave a {self.answer_word} {when}")
 
     @property

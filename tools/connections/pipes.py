@@ -6,7 +6,8 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from time import perf_counter, sleep
 from typing import IO, TYPE_CHECKING, cast
 
@@ -58,7 +59,7 @@ class Pipes:
         """Whole lines, and where the unread ones begin."""
         self._unfinished = b""
         self._last_errors = b""
-        self._threads = [_in_background(lambda: self._drain_errors(popen.stderr))]
+        self._threads = [_in_background(partial(self._drain_errors, popen.stderr))]
         self._direct = Reader(self._output)
         self._reader: Reader | Backlog = self._direct
         self.asked = 0.0
@@ -171,6 +172,10 @@ class Pipes:
         self._start = len(text) if found < 0 else text.find("\n", found) + 1
         return text[start : self._start].strip()
 
+    def lines_within(self, seconds: float) -> Iterator[str]:
+        """The lines that come in so long from now."""
+        return iter(partial(self.read_line, perf_counter() + seconds), None)
+
     def close_input(self) -> None:
         if self._guard:
             self._guard.resume()
@@ -218,8 +223,7 @@ class Pipes:
             cause += f" ({printable(errors.splitlines()[-1][-300:])})"
         return ForfeitError("crash", f"{self.label} {cause}")
 
-    def _drain_errors(self, stream: IO[bytes] | None) -> None:
-        assert stream
+    def _drain_errors(self, stream: IO[bytes]) -> None:
         unfinished = b""
         with stream, contextlib.suppress(OSError, ValueError):
             while chunk := stream.read(CHUNK):

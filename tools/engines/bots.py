@@ -20,8 +20,7 @@ from ..players.replies import Identity, Reply
 from ..players.spec import PYTHON, EngineSpec, find_script
 from ..players.time_control import Clock, TimeControl
 from ..values import command_line, printable
-from . import client
-from .client import EngineClient
+from .client import EngineClient, startup_seconds
 from .options import Option
 from .search import Watch, lines_of_search
 
@@ -191,8 +190,7 @@ class JsonClient(BotClient):
         self._pipes.send(question, is_question=True)
         if self._is_new:
             self._is_new = False
-            patience = max(client.STARTUP_SECONDS, self.spec.timeout or 0)
-            self._pipes.time_from_reading(question, patience)
+            self._pipes.time_from_reading(question, startup_seconds(self.spec))
 
     def _read_answer(self, game: GameView, text: str) -> Move:
         try:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from time import perf_counter
 
 from notation import Board, Move, NotationError, Score, Side, Variant
 from notation.moves import read_coordinates
@@ -32,6 +31,10 @@ _VERSION = re.compile(r"(?<=[ _-])v?(\d[\w.+-]*)")
 # What stands in for a limit where the protocol wants one.
 _ENDLESS = TimeControl(movetime=86_400)
 _Search = Callable[[GameView | None, Watch], Reply]
+
+
+def startup_seconds(spec: EngineSpec) -> float:
+    return max(STARTUP_SECONDS, spec.timeout or 0)
 
 
 class EngineClient(Player):
@@ -305,9 +308,7 @@ class EngineClient(Player):
             self._send_option(option, text)
 
     def _lines_until_ready(self) -> Iterator[str]:
-        seconds = max(STARTUP_SECONDS, self.spec.timeout or 0)
-        deadline = perf_counter() + seconds
-        while (line := self._pipes.read_line(deadline)) is not None:
-            yield line
+        seconds = startup_seconds(self.spec)
+        yield from self._pipes.lines_within(seconds)
         silence = f"{self.name} gave no answer for {seconds:g} s"
         raise ForfeitError("crash", silence + flush_hint(self.spec))

@@ -11,9 +11,8 @@ from notation.variants import DEFAULT_VARIANT
 from ..connections.pipes import Pipes
 from ..errors import EngineError, ForfeitError
 from ..players.spec import JSON, PYTHON, AnyEngine, EngineSpec, find_bot_file, find_script
-from . import client
 from .bots import JsonClient, PythonClient
-from .client import EngineClient
+from .client import EngineClient, startup_seconds
 from .options import option_key
 from .quirks import quirks_of
 from .search import flush_hint
@@ -73,7 +72,7 @@ def _detect_protocol(spec: EngineSpec, log: str | os.PathLike[str] | None) -> st
     """
     if find_bot_file(spec):
         return PYTHON
-    seconds = max(client.STARTUP_SECONDS, spec.timeout or 0)
+    seconds = startup_seconds(spec)
     end = perf_counter() + seconds
     identity = ""
     pipes = Pipes(spec.program(), log)
@@ -81,8 +80,7 @@ def _detect_protocol(spec: EngineSpec, log: str | os.PathLike[str] | None) -> st
         for greeting in _GREETINGS:
             pipes.send(greeting)
             last = greeting == _GREETINGS[-1]
-            deadline = end if last else perf_counter() + _GREETING_SECONDS
-            while (line := pipes.read_line(deadline)) is not None:
+            for line in pipes.lines_within(end - perf_counter() if last else _GREETING_SECONDS):
                 words = line.split() or [""]
                 if words[0] in _ANSWERS:
                     return quirks_of(identity).protocol or _ANSWERS[words[0]]

@@ -110,9 +110,7 @@ def lines_of_search(
 
 def lines_after_stop(pipes: Pipes, spec: EngineSpec) -> Iterator[str]:
     seconds = spec.timeout or _SILENT_SECONDS_AFTER_STOP
-    deadline = perf_counter() + seconds
-    while (line := pipes.read_line(deadline)) is not None:
-        yield line
+    yield from pipes.lines_within(seconds)
     raise ForfeitError("time", f"{pipes.label} did not stop in {seconds:g} s")
 
 
