@@ -21,7 +21,6 @@ from ..players.spec import PYTHON, EngineSpec, find_script
 from ..players.time_control import Clock, TimeControl
 from ..values import command_line, printable
 from .client import EngineClient, startup_seconds
-from .options import Option
 from .search import Watch, lines_of_search
 
 JSON_VERSION = 1
@@ -112,23 +111,9 @@ class BotClient(EngineClient):
             self.connection.exits_within(1)
         super()._stop()
 
-    # A bot has no options, and is told of nothing but its next move.
-
-    def _choose_variant(self) -> None:
-        pass
-
-    def _send_option(self, option: Option, value: str | None) -> None:
-        pass
-
-    def _synchronise(self) -> None:
-        pass
-
     def _begin_game(self, root: Board, limit: TimeControl) -> None:
         if not self._pipes.alive:
             self.start()
-
-    def _end_game(self, side: Side, result: str) -> None:
-        pass
 
 
 class PythonClient(BotClient):
@@ -179,8 +164,6 @@ def _read_fault(line: str) -> tuple[str, str]:
 
 class JsonClient(BotClient):
     """A program in any language: one line of JSON in, one move out."""
-
-    _is_new = True
 
     def _handshake(self) -> None:
         self._is_new = True

@@ -186,23 +186,21 @@ class EngineClient(Player):
     def _handshake(self) -> None: ...
 
     @abstractmethod
-    def _choose_variant(self) -> None: ...
-
-    @abstractmethod
-    def _send_option(self, option: Option, value: str | None) -> None: ...
-
-    @abstractmethod
-    def _synchronise(self) -> None:
-        """Waits until the engine is ready, dropping what it said before."""
-
-    @abstractmethod
     def _begin_game(self, root: Board, limit: TimeControl) -> None: ...
 
     @abstractmethod
     def _search(self, game: GameView, watch: Watch | None) -> Reply:
         """Tells the watch of each line that has an exact score. The move need not be legal."""
 
-    @abstractmethod
+    # What a protocol may lack. A bot has no options, and is told of nothing but its next move.
+
+    def _choose_variant(self) -> None: ...
+
+    def _send_option(self, option: Option, value: str | None) -> None: ...
+
+    def _synchronise(self) -> None:
+        """Waits until the engine is ready, dropping what it said before."""
+
     def _end_game(self, side: Side, result: str) -> None: ...
 
     # What the protocols share.
