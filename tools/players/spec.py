@@ -6,7 +6,7 @@ import shlex
 import shutil
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from itertools import pairwise
 from typing import Any
 
@@ -51,20 +51,21 @@ class EngineSpec:
     """
 
     command: Sequence[str] = ()
-    name: str | None = field(default=None, kw_only=True)
-    protocol: str | None = field(default=None, kw_only=True)
-    directory: str | None = field(default=None, kw_only=True)
-    options: Mapping[str, object] = field(default_factory=dict, kw_only=True)
-    limit: TimeControl | None = field(default=None, kw_only=True)
-    variant: str | None = field(default=None, kw_only=True)
-    ponder: bool | None = field(default=None, kw_only=True)
-    timeout: float | None = field(default=None, kw_only=True)
-    environment: Mapping[str, str] = field(default_factory=dict, kw_only=True)
-    function: PackedFunction | None = field(default=None, kw_only=True, repr=False)
-    memory: int | None = field(default=None, kw_only=True)
-    sandbox: bool = field(default=False, kw_only=True)
-    handed_in: bool = field(default=False, kw_only=True)
-    defect: str = field(default="", kw_only=True)
+    _: KW_ONLY
+    name: str | None = None
+    protocol: str | None = None
+    directory: str | None = None
+    options: Mapping[str, object] = field(default_factory=dict)
+    limit: TimeControl | None = None
+    variant: str | None = None
+    ponder: bool | None = None
+    timeout: float | None = None
+    environment: Mapping[str, str] = field(default_factory=dict)
+    function: PackedFunction | None = field(default=None, repr=False)
+    memory: int | None = None
+    sandbox: bool = False
+    handed_in: bool = False
+    defect: str = ""
 
     def __post_init__(self) -> None:
         words = _split_command(self.command) if isinstance(self.command, str) else self.command
