@@ -40,8 +40,8 @@ def measure(
     *,
     rounds: int,
     seconds: float,
-    perft_depth: int | None = None,
-    on_round: Callable[[], object] = lambda: None,
+    perft_depth: int | None,
+    on_round: Callable[[], object],
 ) -> list[Figures]:
     """Measure each engine. `seconds` is the length of each search."""
     results = [Figures() for _ in engines]

@@ -21,7 +21,7 @@ class IllegalAnswerError(Exception):
     """What a bot returned, and why that is no legal move."""
 
 
-def load_file(path: str, arguments: Sequence[str] = ()) -> Choose:
+def load_file(path: str, arguments: Sequence[str]) -> Choose:
     """Runs the file as a module, and gives its `choose`."""
     folder, name = os.path.split(os.path.splitext(path)[0])
     # The standard library comes first, as there may well be a bot called random.py.

@@ -51,10 +51,10 @@ class Candidate(EngineDriver):
         self.patience = patience
         self.book = BOOKS[variant.grid]
 
-    def heard(self, word: str = "") -> list[str]:
-        """The engine's lines since `forget`, or those that begin with `word`."""
+    def heard(self, word: str) -> list[str]:
+        """The engine's lines since `forget` that begin with `word`."""
         lines = (line[2:] for line in self.exchange() if line[0] == ">")
-        return [line for line in lines if not word or line.split()[:1] == [word]]
+        return [line for line in lines if line.split()[:1] == [word]]
 
     # Talking.
 

@@ -41,7 +41,7 @@ def check_engine(
     protocols: Sequence[str],
     variants: Sequence[Variant],
     patience: Patience,
-    only: Sequence[str] = (),
+    only: Sequence[str],
 ) -> Generator[Finding, None, None]:
     """With no protocol, the one that it answers; with no variant, each board that it offers.
 

@@ -6,6 +6,7 @@ from notation import Board, NotationError
 
 from ..engines import TimeControl
 from ..engines.options import read_usi_option
+from ..engines.usi import NO_MOVE
 from .candidate import QUICK, AdviceError, Candidate, NotApplicableError, ViolationError
 from .checklist import check
 
@@ -13,7 +14,6 @@ _BOTH = ("usi", "uci")
 _CLOCKS = "btime 1000 wtime 1000"
 _OPTION_KINDS = ("check", "spin", "combo", "button", "string", "filename")
 _SCORE = re.compile(r"\sscore\s+(cp\s+[-+]?\d+|mate\s+([-+]|[-+]?\d+))(\s|$)")
-_NO_MOVE = ("resign", "(none)", "none", "0000")
 
 
 @check(*_BOTH)
@@ -112,7 +112,7 @@ def finished_game(engine: Candidate) -> None:
     board.push_usi(engine.book.winning_move)
     _go(engine, board, _CLOCKS)
     line = engine.answer("go in a finished game")
-    if [*line.split(), ""][1] not in _NO_MOVE:
+    if [*line.split(), ""][1] not in NO_MOVE:
         raise ViolationError(f"it answered {line!r} at {board.sfen()}")
 
 

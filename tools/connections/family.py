@@ -16,8 +16,8 @@ _DYING_SECONDS = 1
 
 
 class Usage(NamedTuple):
-    cpu_seconds: float = 0
-    memory: int = 0
+    cpu_seconds: float
+    memory: int
     """Resident, in bytes."""
 
 

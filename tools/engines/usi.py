@@ -18,7 +18,7 @@ from .variant_names import variant_among
 
 # GUIs send these unasked, so USI engines need not declare them.
 _UNDECLARED = (Option("USI_Hash", "spin", bounds=(0, 1 << 30)), Option("USI_Ponder", "check"))
-_NO_MOVE = ("resign", "(none)", "none", "0000")
+NO_MOVE = ("resign", "(none)", "none", "0000")
 # USI lets an engine say `mate +` without the distance.
 UNKNOWN_MATE_PLIES = 999
 
@@ -106,7 +106,7 @@ class UsiClient(EngineClient):
         if self.spec.ponder:
             self._hint = words[3] if len(words) > 3 and words[2] == "ponder" else ""
         text = words[1] if len(words) > 1 else ""
-        move = None if text in _NO_MOVE else self._read_move(text)
+        move = None if text in NO_MOVE else self._read_move(text)
         read = partial(self._read_best, reports)
         return UnreadReply(game, move, text, pipes.seconds, read, self._parse)
 
