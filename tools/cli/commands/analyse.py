@@ -8,7 +8,6 @@ from functools import cache
 from itertools import pairwise
 
 import click
-from click.core import ParameterSource
 
 import notation
 from usi_engine import Limit
@@ -26,7 +25,7 @@ from ...values import printable
 from ...viewer import Fault, write_games_page
 from ..shared.board import BoardPicture
 from ..shared.errors import usage_errors
-from ..shared.options import concurrency_option, ply_option
+from ..shared.options import concurrency_option, is_typed, ply_option
 from ..shared.records import (
     board_at,
     chosen,
@@ -126,7 +125,7 @@ def command(
         raise click.UsageError("--out writes whole games, so it cannot go with --ply or --mate.")
     if out and not out.lower().endswith((".pgn", ".kif", ".kifu", ".html")):
         raise click.UsageError("--out needs a format with comments: .pgn, .kif, .kifu or .html.")
-    every = click.get_current_context().get_parameter_source("lines") is not ParameterSource.DEFAULT
+    every = is_typed("lines")
     in_place = bool(out and _is_among(out, source))
     if out:
         _refuse_loss(out, source, game_number, in_place=in_place)

@@ -21,7 +21,7 @@ from ...book.listing import least_nodes, rows_of, summary, table_of
 from ...book.page import write_book_page
 from ...locks import holding
 from ...workers.executors import ClusterError, open_workers
-from ..shared.options import concurrency_option
+from ..shared.options import FILE, concurrency_option
 from ..shared.records import board_at, chosen, games_in_argument, out_option, reading_options
 from ..shared.terminal import notation_option
 
@@ -44,7 +44,7 @@ moves_argument = click.argument("words", metavar="[MOVES | POSITION]", nargs=-1)
 book_option = click.option(
     "--book",
     "path",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=FILE,
     default=SHIPPED_BOOK,
     help="The book to read.  [default: the engine's own]",
 )
@@ -56,7 +56,7 @@ def command() -> None:
 
 
 @command.command()
-@click.argument("path", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("path", metavar="FILE", type=FILE)
 @click.option(
     "--variant",
     type=click.Choice([name for name in VARIANTS if VARIANTS[name].common_name == GAME], False),

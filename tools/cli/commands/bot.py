@@ -28,7 +28,7 @@ from ...values import command_line
 from ..shared.entrants import entrant_options, hand_back, with_entrants
 from ..shared.errors import usage_errors
 from ..shared.limits import limit_options, limited_engine, read_limit
-from ..shared.options import concurrency_option
+from ..shared.options import FOLDER, concurrency_option
 from ..shared.terminal import Seconds
 from ..shared.variant import variant_option
 
@@ -86,11 +86,7 @@ def serve(words: tuple[str, ...]) -> None:
 @entrant_options
 @variant_option
 @limit_options
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="A folder for the games and marks.csv, or one to resume.",
-)
+@click.option("--out", type=FOLDER, help="A folder for the games and marks.csv, or one to resume.")
 @concurrency_option(256, "Bots at a time.", default=1)
 @click.option("--json", is_flag=True, help="Print the grades as JSON.")
 def grade(bots: tuple[str, ...], variant: str, out: Path | None, **options: Any) -> None:

@@ -3,11 +3,9 @@
 import contextlib
 import gc
 import sys
-from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from notation import READABLE_FORMATS, NotationError
 
@@ -37,7 +35,7 @@ from ...workers.executors import open_workers
 from ..shared.entrants import entrant_options, hand_back, with_entrants
 from ..shared.errors import usage_errors
 from ..shared.limits import given, limit_options, read_limit, read_rules, rule_options
-from ..shared.options import concurrency_option
+from ..shared.options import FILE, FOLDER, concurrency_option, is_typed
 from ..shared.outputs import refuse_overwriting
 from ..shared.records import SKIP_HELP, encoding_option, skip_game, start_position
 from ..shared.serving import live_options, show_address
@@ -72,7 +70,7 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
 )
 @click.option(
     "--out",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     default="yokai-match",
     show_default=True,
     help="The folder to store in, or to resume.",
@@ -89,7 +87,7 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
 @click.option("--ponder/--no-ponder", help="Let engines think in the opponent's time.")
 @click.option(
     "--openings",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=FILE,
     help="Lines of SFEN, FEN or moves, or a PGN or KIF file.  [default: random ones]",
 )
 @click.option(
@@ -142,14 +140,10 @@ Exit codes: 0 finished (SPRT: H1), 1 error, 2 bad usage, 3 SPRT accepted H0,
 @click.option("--scheduler", metavar="ADDRESS", help="Play the games on this Dask cluster.")
 @click.option(
     "--config",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=FILE,
     help="A TOML file with engines and any of these options; the command line overrides it.",
 )
-@click.option(
-    "--log",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Append all engine traffic to this file.",
-)
+@click.option("--log", type=FILE, help="Append all engine traffic to this file.")
 @click.option("--live", is_flag=True, help="Serve the match to browsers while it runs.")
 @live_options
 @encoding_option
@@ -172,7 +166,7 @@ def command(context: click.Context, /, engines: tuple[str, ...], **options: Any)
         refuse_overwriting(options)  # Again, with those of the file.
         tournament = _tournament(with_entrants(specs or from_file, options), stages, options)
     for name in () if options["live"] else ("host", "port", "open"):
-        if context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
+        if is_typed(name):
             raise click.UsageError(f"--{name} needs --live")
     results = _run(tournament, options)
     hand_back(options["out"], tournament.specs())
@@ -186,9 +180,7 @@ def _apply_config(
     """Fills in what the command line left out, and returns the file's engines and stages."""
     path = options["config"]
     settings, engines, stages = read_config(path, options.keys() - {"config"}, options["encoding"])
-    typed = {
-        key for key in options if context.get_parameter_source(key) is ParameterSource.COMMANDLINE
-    }
+    typed = set(filter(is_typed, options))
     if typed.intersection(LIMIT_KEYS):
         typed.update(LIMIT_KEYS)
     for parameter in context.command.params:

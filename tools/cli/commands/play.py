@@ -4,7 +4,6 @@ import contextlib
 import random
 
 import click
-from click.core import ParameterSource
 
 from notation import Side
 from usi_engine import Limit
@@ -14,7 +13,7 @@ from ...analysis.analyst import Analyst
 from ...engines import open_engine
 from ...play.sitting import Guest, Sitting
 from ..shared.board import BoardPicture
-from ..shared.options import ply_option
+from ..shared.options import is_typed, ply_option
 from ..shared.records import board_at, chosen, game_option, games_in_argument, reading_options
 from ..shared.terminal import Seconds, notation_option, open_console
 from ..shared.variant import record_variant_option
@@ -75,8 +74,7 @@ def command(
     """
     if "-" in source:
         raise click.UsageError("Standard input is for your moves, so it cannot hold the game too.")
-    given = click.get_current_context().get_parameter_source("level") is ParameterSource.COMMANDLINE
-    if engine is not None and (given or side == "both"):
+    if engine is not None and (is_typed("level") or side == "both"):
         raise click.UsageError("--engine goes with neither --level nor --side both.")
     board = board_at(next(chosen(games_in_argument(source, variant), game_number)), ply)
     people = list(Side) if side == "both" else [Side[side.upper()] if side else board.turn]

@@ -12,6 +12,7 @@ from ...match.report import write_page
 from ...match.running.runner import check_faults
 from ...spreadsheet import Cell, csv_lines
 from ..shared.errors import usage_errors
+from ..shared.options import FILE
 from ..shared.records import reading_arguments, reading_options
 from ..shared.summary import EXIT_FOR_DECISION, summarise
 from ..shared.variant import record_variant_option
@@ -23,7 +24,7 @@ from ..shared.variant import record_variant_option
 @reading_options
 @click.option(
     "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=FILE,
     default="yokai-results.html",
     show_default=True,
     help="Where to write the report, or with .csv a row for each engine.",
@@ -62,7 +63,7 @@ def command(
         click.get_current_context().exit(EXIT_FOR_DECISION[results.decision])
 
 
-def _write_marks(path: Path, results: "Results") -> None:
+def _write_marks(path: Path, results: Results) -> None:
     header = ["rank", "name", "points", "games", "rating", "error", "faults"]
     header += ["cpu_seconds", "peak_memory_mb"]
     rows: list[list[Cell]] = []

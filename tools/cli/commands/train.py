@@ -22,12 +22,11 @@ from ...training.selfplay import SelfPlay, run_selfplay
 from ...training.shards import TrainingError, find_shards
 from ...training.solved import write_solved_samples
 from ...workers.executors import open_workers
-from ..shared.options import concurrency_option
+from ..shared.options import FOLDER, concurrency_option
 from ..shared.terminal import progress_bar
 from ..shared.variant import VARIANT_NAME
 from .tune import tune_constants
 
-FOLDER = click.Path(file_okay=False, path_type=Path)
 EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 variant_option = click.option(

@@ -24,11 +24,10 @@ from ...tuning.spsa import Parameter, parse_parameter
 from ...values import parse_number, printable
 from ..shared.errors import usage_errors
 from ..shared.limits import limit_options, limited_engine, read_rules, rule_options
-from ..shared.options import concurrency_option
+from ..shared.options import FILE, concurrency_option
 from ..shared.records import chosen, games_in_files, reading_options
 from ..shared.variant import VARIANT_NAME, variant_option
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
 _EPILOG = """\b
 Examples:
   yokai tune yokai-engine --parameter Skill_Level=0:20:6 --nodes 300 --pairs 150 --out skill.json
@@ -45,7 +44,7 @@ Examples:
     multiple=True,
     help="An option to tune. SHIFT is how far each side strays.  [default: a tenth of the range]",
 )
-@click.option("--out", type=_FILE, required=True, help="The run's JSON file.")
+@click.option("--out", type=FILE, required=True, help="The run's JSON file.")
 @click.option(
     "--pairs",
     type=click.IntRange(1, 10**7),
@@ -56,7 +55,7 @@ Examples:
 @variant_option
 @limit_options
 @rule_options
-@click.option("--openings", type=_FILE, help="As in `yokai match`.  [default: random level ones]")
+@click.option("--openings", type=FILE, help="As in `yokai match`.  [default: random level ones]")
 @reading_options
 @click.option("--seed", type=int, default=0, show_default=True, help="Chooses openings and shifts.")
 @click.option(

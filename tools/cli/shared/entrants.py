@@ -9,12 +9,12 @@ import click
 
 from ...match.plan.submissions import DEFAULT_MEMORY, read_entrants
 from ...players.spec import EngineSpec
-from .options import together
+from .options import FOLDER, together
 
 entrant_options = together(
     click.option(
         "--entrants",
-        type=click.Path(file_okay=False, path_type=Path),
+        type=FOLDER,
         metavar="FOLDER",
         help="Enter each NAME.py, and each subfolder with a bot.py or a bot.toml, in a sandbox.",
     ),

@@ -1,12 +1,21 @@
-"""Options that differ from command to command only in their words."""
+"""What the options of many commands are made of."""
 
 from collections.abc import Callable
 from functools import reduce
+from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+FILE = click.Path(dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+def is_typed(name: str) -> bool:
+    """Whether the running command's option is on its command line."""
+    return click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE
 
 
 def together(*options: Decorator) -> Decorator:
