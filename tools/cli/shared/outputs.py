@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fnmatch import fnmatch
-from functools import wraps
+from functools import cache, wraps
 from pathlib import Path
 from typing import Any
 
@@ -21,18 +21,18 @@ _REWRITTEN = {"analyse": "source", "tune": "engine"}
 _FOLDER_INPUTS = ("match.json", "games.jsonl", "games.pgn", "openings.txt", "model.*", "*.samples")
 
 
+@cache  # So that a command which is looked up again is wrapped once.
 def guarding_inputs(command: click.Command) -> click.Command:
     """Makes the command and its subcommands call `refuse_overwriting` first."""
     for each in command.commands.values() if isinstance(command, click.Group) else ():
         guarding_inputs(each)
-    if (run := command.callback) and not hasattr(run, "guards_inputs"):
+    if run := command.callback:
 
         @wraps(run)
         def guarded(*arguments: Any, **options: Any) -> Any:
             refuse_overwriting(options)
             return run(*arguments, **options)
 
-        guarded.guards_inputs = True  # type: ignore[attr-defined]
         command.callback = guarded
     return command
 
