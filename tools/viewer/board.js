@@ -27,12 +27,15 @@ class BoardView {
       const parts = { name: html("span", { class: "name" }), reserve: html("span", { class: "reserve" }), badge: html("span", { class: "badge" }) };
       return { ...parts, element: html("div", { class: `seat side${side}` }, sideMark(side), Object.values(parts)) };
     });
+    /** What lies between the seats: the picture, or something that holds it. */
+    this.frame = this.picture;
     this.element = html("div", { class: "table" });
     this.arrange();
   }
 
   arrange() {
-    fill(this.element, this.seats[+!this.flipped].element, this.picture, this.seats[+this.flipped].element);
+    this.element.classList.toggle("flipped", this.flipped);
+    fill(this.element, this.seats[+!this.flipped].element, this.frame, this.seats[+this.flipped].element);
   }
 
   setPlayers(names) {

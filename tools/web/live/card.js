@@ -14,14 +14,9 @@ class GameCard {
     Object.assign(this, { board: new BoardView(), graph: new ScoreGraph(), heading: html("h2"), last: html("span", { class: "move" }), legend: html("div") });
     this.minds = [0, 1].map((side) => html("div", { class: `mind side${side}` }));
     this.element = html("article", { class: "card game" },
-      html("header", {}, this.heading, this.last, iconButton("flip", "Flip the board", () => this.flip())),
+      html("header", {}, this.heading, this.last, iconButton("flip", "Flip the board", () => this.board.flip())),
       html("div", { class: "body" }, this.board.element,
         html("div", { class: "thoughts" }, this.minds[1], html("div", { class: "scores" }, this.graph.element, this.legend), this.minds[0])));
-  }
-
-  flip() {
-    this.board.flip();
-    this.element.classList.toggle("flipped", this.board.flipped);
   }
 
   /** `game` is an entry of the runner's playing.json, with a `result` and a `reason` once it has ended. */

@@ -165,7 +165,7 @@ function draw() {
 }
 
 onKey((key) => {
-  if (key === "f" && !byId("live-view").hidden) cards.forEach((card) => card.flip());
+  if (key === "f" && !byId("live-view").hidden) cards.forEach((card) => card.board.flip());
 });
 followViews("live", () => updateArchive(true));
 setInterval(draw, 100);

@@ -13,13 +13,8 @@ class TouchBoard extends BoardView {
     this.arrows = svg("svg", { class: "arrows", "aria-hidden": "true" });
     this.picture.setAttribute("aria-hidden", "true");
     this.grid = html("div", { class: "squares", role: "grid", "aria-label": WORDS.board, onkeydown: (event) => this.steer(event) });
-    this.frame = html("div", { class: "frame" });
-    this.picture.replaceWith(this.frame);
-    this.frame.append(this.picture, this.arrows, this.grid);
-  }
-
-  arrange() {
-    fill(this.element, this.seats[+!this.flipped].element, this.frame ?? this.picture, this.seats[+this.flipped].element);
+    this.frame = html("div", { class: "frame" }, this.picture, this.arrows, this.grid);
+    this.arrange();
   }
 
   turnTo(side) {
@@ -27,11 +22,9 @@ class TouchBoard extends BoardView {
   }
 
   show(position, marks = {}) {
-    const layout = [position.variant.files, this.flipped].join();
     // The pieces in reserve may be replaced, and with them the focus.
     const held = this.element.querySelector(".reserve :focus")?.dataset.place;
     super.show(position, { check: null, ...marks });
-    if (layout !== this.layout) this.layOut(layout);
     this.arrows.classList.toggle("threat", !!marks.isThreat);
     this.showArrows(marks.arrows);
     this.mark();
@@ -60,9 +53,9 @@ class TouchBoard extends BoardView {
     return isSquare(place) ? this.position.cells[place] : place;
   }
 
-  layOut(layout) {
+  drawGround() {
+    super.drawGround();
     const { files, ranks, squares } = this.position.variant;
-    this.layout = layout;
     this.arrows.setAttribute("viewBox", this.picture.getAttribute("viewBox"));
     this.cells = squares.map((name, square) => this.placeButton(square, { role: "gridcell", tabindex: -1, "data-square": name }));
     const ordered = this.flipped ? this.cells.toReversed() : this.cells;

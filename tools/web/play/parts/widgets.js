@@ -62,12 +62,12 @@ function refill(panel, ...children) {
 /** A disabled button would lose the keyboard's focus, so this one only looks so. Its action must check too. */
 const setAvailable = (element, available) => element.setAttribute("aria-disabled", !available);
 
-/** The buttons and keys that walk through a game. `view` has a `node`, a `go(node)` and a `flip()`. */
+/** The buttons and keys that walk through a game. `view` has a `board`, a `node` and a `go(node)`. */
 class Stepper {
   constructor(view) {
     const go = (find) => () => find(view.node) && view.go(find(view.node));
     const [start, back, forward, end] = [rootOf, (node) => node.parent, (node) => node.children[0], (node) => node.line().at(-1)].map(go);
-    const flip = () => view.flip();
+    const flip = () => view.board.flip();
     this.keys = { Home: start, ArrowLeft: back, ArrowRight: forward, End: end, f: flip };
     this.element = html("div", { class: "controls" },
       Object.entries({ start, back, forward, end, flip }).map(([name, act]) => iconButton(name, WORDS.steps[name], act)));

@@ -49,7 +49,6 @@ class AnalyseView {
 
   enter() {
     this.board.setPlayers(playersOf(this.root));
-    this.lines.bar.classList.toggle("flipped", this.board.flipped);
     return this.go(this.node, { slide: false, hasChanged: true });
   }
 
@@ -60,11 +59,6 @@ class AnalyseView {
 
   say(text) {
     setText(this.note, text);
-  }
-
-  flip() {
-    this.board.flip();
-    this.lines.bar.classList.toggle("flipped", this.board.flipped);
   }
 
   async go(node, { slide = node.parent === this.node, hasChanged = false } = {}) {

@@ -179,10 +179,6 @@ class PlayView {
     noteAddress();
   }
 
-  flip() {
-    this.board.flip();
-  }
-
   describe(note = "") {
     const { outcome, failure, you } = this, { turn } = this.last.position, primary = { style: "primary" };
     let words = [WORDS.thinking(this.opponentName)], offers = [];

@@ -53,10 +53,6 @@ class ReviewView {
     this.showing.end();
   }
 
-  flip() {
-    this.board.flip();
-  }
-
   get faults() {
     return this.root.line().filter(({ verdict }) => verdict);
   }
