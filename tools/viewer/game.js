@@ -139,6 +139,8 @@ function scoreText(node) {
 }
 
 const secondsText = (seconds) => (seconds < 1 ? `${Math.round(1000 * seconds) || "<1"} ms` : `${+seconds.toFixed(1)} s`);
+/** The side that won, or else -1. */
+const winnerOf = (result) => ["1-0", "0-1"].indexOf(result);
 const resultText = (result) => result.replaceAll("1/2", "½").replace("-", "–");
 const resultBadge = (result) => html("span", { class: "result" }, resultText(result));
 const reasonText = (reason) => reason.replaceAll("_", " ");

@@ -5,6 +5,7 @@ const byId = (id) => document.getElementById(id);
 const pageData = (name) => JSON.parse(byId(`data-${name}`).textContent);
 const known = (value) => value !== null && value !== undefined;
 const count = (number) => number.toLocaleString("en");
+const twoDigits = (number) => String(number).padStart(2, "0");
 
 /** Children that are null, false or "" are left out, as are such attributes in `assign`. */
 function fill(element, ...children) {

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from html import escape
 from typing import Any
 
@@ -24,7 +24,7 @@ def page(
     title: str,
     body: Iterable[str],
     *,
-    variants: Iterable[Variant],
+    variants: Collection[Variant],
     script: str,
     style: str = "",
     subtitle: str = "",
@@ -34,7 +34,6 @@ def page(
 
     Each of `views` gets a tab, whose address is its name in lower case.
     """
-    variants = list(dict.fromkeys(variants))
     script = '"use strict";\n' + "".join(map(asset, _SCRIPTS)) + script
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     # Should a name ever get through as markup, it can still run nothing and fetch nothing.

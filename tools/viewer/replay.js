@@ -46,7 +46,7 @@ class Replay {
       html("footer", {}, html("p", {}, sfen, links), keys));
   }
 
-  /** A game has `number`, `root`, `players`, `result`, `reason`, `about` (texts), and perhaps `remark`, `downloads` (each a link's attributes, by its text),
+  /** A game has `number`, `root`, `players`, `result`, `reason`, `about` (texts), and perhaps `remark`, `downloads` (each file's address, by its suffix),
    * `reviewed`, `explored` and `others`. */
   open(game, node) {
     this.game = game;
@@ -56,7 +56,7 @@ class Replay {
     this.board.setPlayers(players);
     const points = result === "*" ? [] : resultText(result).split("–");
     this.board.seats.forEach(({ badge }, side) => fill(badge, points[side]));
-    const winner = players[["1-0", "0-1"].indexOf(result)];
+    const winner = players[winnerOf(result)];
     const verdict = result === "*" ? "" : (known(winner) ? `${winner} won` : "Drawn") + (reason && ` · ${reasonText(reason)}`);
     fill(heading, verdict && html("h2", {}, resultBadge(result), verdict),
       about.length > 0 && html("p", {}, about.join(" · ")), remark && html("p", { class: "remark" }, remark));
@@ -65,7 +65,8 @@ class Replay {
     fill(view, scored.length > 0 && "Scores are from the first player's view: + is good for the first player, − for the second.");
     fill(legend, game.reviewed ? this.faults.length > 0 && this.tally() : graphLegend(players));
     this.link = html("a", {}, "Link to this position");
-    fill(links, this.link, Object.entries(game.downloads ?? {}).map(([name, attributes]) => html("a", attributes, name)));
+    fill(links, this.link, Object.entries(game.downloads ?? {}).map(([suffix, href]) =>
+      html("a", { href, download: `game-${game.number}.${suffix}` }, suffix.toUpperCase())));
     const forked = this.mainLine.some((each) => each.children.length > 1);
     // A tree without a graph, such as a book or a position's lines, is explored by each position's choices.
     this.explored = game.explored || (forked && this.scores.hidden);

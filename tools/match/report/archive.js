@@ -25,7 +25,7 @@ const pairOf = (players, winner) => html("span", { class: "pair" }, players.map(
   html("span", {}, side > 0 && html("small", {}, "vs "), html(side === winner ? "b" : "span", { class: "name" }, name))));
 
 class Archive {
-  /** `load` fetches a game's record by its number. `downloads` gives its links from its row and record.
+  /** `load` fetches a game's record by its number. `downloads` gives its files' addresses from its row and record.
    * `failure` says why a game of that number did not load. */
   constructor(load, downloads, failure = (number) => `Game ${number} could not be loaded.`) {
     Object.assign(this, { load, downloads, failure, rows: [], listed: [], offset: 0 });
@@ -126,7 +126,7 @@ class Archive {
   }
 
   item({ number, players, result, reason, plies, counts }) {
-    const winner = ["1-0", "0-1"].indexOf(result), onclick = () => this.stage.scrollIntoView({ block: "nearest" });
+    const winner = winnerOf(result), onclick = () => this.stage.scrollIntoView({ block: "nearest" });
     return html("li", {}, html("a", { href: `#game=${number}`, class: !counts && "uncounted", onclick }, html("small", {}, number),
       pairOf(players, winner),
       html("b", {}, resultText(result)), html("small", { class: "how" }, `${reasonText(reason)} · ${plies} ${plies === 1 ? "ply" : "plies"}${counts ? "" : " · not counted"}`)));

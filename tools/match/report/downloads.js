@@ -3,7 +3,6 @@
 const WIDE_DIGITS = "０１２３４５６７８９", NUMERALS = "〇一二三四五六七八九";
 const XBOARD_MATE = 100000, LINE_WIDTH = 79;
 const LOSS_WORDS = { resign: "投了", time: "切れ負け", illegal_move: "反則負け", forfeit: "不戦敗", checkmate: "詰み", capture: "詰み", no_moves: "詰み" };
-const twoDigits = (number) => String(number).padStart(2, "0");
 
 /** XBoard's dialect, in which a promotion ends in + and a declined one in =. */
 function algebraic({ move, parent: { position } }) {
@@ -53,7 +52,7 @@ function kifText(head, { result, reason }, nodes, pieceNames) {
       known(score.mate) ? `**詰み=${scoreSign(node) > 0 ? "先" : "後"}手勝ち:${Math.abs(score.mate)}手` : `**評価値=${side ? -score : score}`, known(depth) && `**深さ=${depth}`];
     return [numbered(node.parent.position, japanese(node, pieceNames)) + (known(seconds) ? clock : ""), ...notes, node.opening && "*book"];
   });
-  const end = nodes.at(-1).position, winner = ["1-0", "0-1"].indexOf(result);
+  const end = nodes.at(-1).position, winner = winnerOf(result);
   const word = winner < 0 ? reason === "repetition" && "千日手" : winner !== end.turn && LOSS_WORDS[reason];
   const verdict = winner < 0 ? word || "引き分け" : `${"先後"[winner]}手の勝ち`;
   return [head, ...lines, word && numbered(end, word), `まで${end.number - 1}手で${verdict}`].filter(Boolean).join("\n") + "\n";

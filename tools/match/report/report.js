@@ -36,8 +36,8 @@ function readBlock(bytes, rows) {
 function downloads(row, record) {
   const filledIn = (head) => head.replace(/^(\[?(\w+)(?: "|：))\?/gm, (all, start, name) => (name in record.own ? start + record.own[name] : all));
   const [pgn, kif] = record.heads.map(filledIn), nodes = treeOfRecord(record).line();
-  const link = (suffix, text) => ({ href: `data:text/plain;charset=utf-8,${encodeURIComponent(text)}`, download: `game-${row.number}.${suffix}` });
-  return { PGN: link("pgn", pgnText(pgn, row, nodes)), KIF: link("kif", kifText(kif, row, nodes, japaneseNames)) };
+  const addressOf = (text) => `data:text/plain;charset=utf-8,${encodeURIComponent(text)}`;
+  return { pgn: addressOf(pgnText(pgn, row, nodes)), kif: addressOf(kifText(kif, row, nodes, japaneseNames)) };
 }
 
 const archive = new Archive(async (number) => {

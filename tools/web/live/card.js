@@ -4,9 +4,9 @@ const SHOWN_PLIES = 8;
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
 
 function clockText(seconds) {
-  const whole = Math.floor(seconds), two = (number) => String(number).padStart(2, "0");
-  const minutes = whole < 3600 ? Math.floor(whole / 60) : `${Math.floor(whole / 3600)}:${two(Math.floor(whole / 60) % 60)}`;
-  return `${minutes}:${two(whole % 60)}` + (seconds < 20 ? `.${Math.floor(10 * seconds) % 10}` : "");
+  const whole = Math.floor(seconds);
+  const minutes = whole < 3600 ? Math.floor(whole / 60) : `${Math.floor(whole / 3600)}:${twoDigits(Math.floor(whole / 60) % 60)}`;
+  return `${minutes}:${twoDigits(whole % 60)}` + (seconds < 20 ? `.${Math.floor(10 * seconds) % 10}` : "");
 }
 
 class GameCard {

@@ -14,14 +14,13 @@ async function getJson(path) {
 // Finished games. Their list is fetched only while it is looked at.
 
 const gamePath = (number, suffix) => `games/game-${number}.${suffix}`;
-const download = (number, suffix) => ({ href: gamePath(number, suffix), download: `game-${number}.${suffix}` });
 
 function unanswered(number) {
   if (stateName() === "Finished") return `The server has stopped. In the match's folder, ${number ? `report.html#game=${number} has this game` : "report.html has the games"}.`;
   return state.closed ? SERVER_ENDED.Stopped : STATES.Reconnecting;
 }
 
-const archive = new Archive((number) => getJson(gamePath(number, "json")), ({ number }) => ({ PGN: download(number, "pgn"), KIF: download(number, "kif") }), unanswered);
+const archive = new Archive((number) => getJson(gamePath(number, "json")), ({ number }) => ({ pgn: gamePath(number, "pgn"), kif: gamePath(number, "kif") }), unanswered);
 let listing = Promise.resolve(), listedEdition;
 
 function updateArchive(navigated) {

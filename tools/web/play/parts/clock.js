@@ -28,7 +28,7 @@ class GameClock {
     const seconds = this.read();
     this.faces.forEach((face, side) => {
       const whole = Math.ceil(seconds?.[side]);
-      setText(face, seconds ? `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}` : "");
+      setText(face, seconds ? `${Math.floor(whole / 60)}:${twoDigits(whole % 60)}` : "");
       face.role = "timer";
       face.classList.toggle("running", side === this.running);
       face.classList.toggle("low", whole <= LOW_SECONDS);

@@ -40,7 +40,7 @@ class ReviewView {
     const bar = progressBar(WORDS.reviewing), nodes = this.root.line().slice(1);
     fill(this.status, html("h2", {}, WORDS.reviewing));
     fill(this.offers, bar);
-    const question = { ...gameAt(nodes.at(-1)), winner: ["1-0", "0-1"].indexOf(this.root.headers.Result) };
+    const question = { ...gameAt(nodes.at(-1)), winner: winnerOf(this.root.headers.Result) };
     const { moves, turning_point } = await link.ask("review", question, { signal: this.reviewing.begin(), onNews: ({ share }) => (bar.value = share) });
     moves.forEach(({ score, depth, fault }, index) => Object.assign(nodes[index], { score, depth, verdict: fault, nags: fault ? [fault.nag] : [] }));
     Object.assign(this, { isDone: true, turningPoint: nodes[turning_point] });
