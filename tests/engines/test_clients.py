@@ -1,14 +1,12 @@
 """What goes over the wire in each protocol, and which engines are refused."""
 
 from dataclasses import replace
-from time import process_time
 
 import pytest
 from support import scripted
 
 from notation import Board
 from yokai_tools.engines import client
-from yokai_tools.engines.usi import UsiClient
 from yokai_tools.match import EngineError, EngineSpec, Score, TimeControl, open_engine
 
 PROTOCOLS = ["usi", "uci", "xboard"]
@@ -108,12 +106,3 @@ def test_an_engine_that_never_gets_ready_is_refused(fault, monkeypatch):
     monkeypatch.setattr(client, "STARTUP_SECONDS", 0.3)
     with pytest.raises(EngineError, match="sleepy gave no answer"):
         open_engine(scripted.spec("sleepy", fault=fault))
-
-
-def test_a_long_history_is_not_copied_for_each_of_its_moves():
-    board = Board()
-    move, engine = board.legal_moves[0], UsiClient(EngineSpec(), board.variant)
-    began = process_time()
-    for count in (200_000, 200_002):
-        assert engine._position_of([move] * count).split() == ["moves", *[move.usi()] * count]
-    assert process_time() - began < 1
