@@ -69,10 +69,9 @@ def _write_marks(path: Path, results: Results) -> None:
     rows: list[list[Cell]] = []
     standings, has_groups = results.standings(), len(results.groups()) > 1
     for row in standings:
-        faults = row.time_losses + row.illegal_moves + row.crashes + row.breaches
         points = int(row.points) if row.points.is_integer() else row.points
         rating = (round(each) if row.games else None for each in (row.elo, row.error))
-        figures = points, row.games, *rating, faults
+        figures = points, row.games, *rating, row.faults
         used = row.cpu_seconds, row.peak_memory_mb
         rows.append([row.rank, row.name, *figures, *used, *[row.group] * has_groups])
     write_bytes(path, "".join(csv_lines(header + ["group"] * has_groups, rows)).encode())

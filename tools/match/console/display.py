@@ -114,7 +114,7 @@ def print_summary(stream: TextIO, results: Results) -> None:
     standings = results.standings()
     tables = [wording.standings_table(standings)]
     endings = [wording.endings_line(standing) for standing in standings]
-    if any(row.time_losses + row.illegal_moves + row.crashes + row.breaches for row in standings):
+    if any(row.faults for row in standings):
         tables.append(wording.faults_table(standings))
     else:
         endings.append("No time losses, illegal moves or crashes")

@@ -97,6 +97,10 @@ class Standing:
     cpu_seconds: float | None = None
     peak_memory_mb: float | None = None
 
+    @property
+    def faults(self) -> int:
+        return self.time_losses + self.illegal_moves + self.crashes + self.breaches
+
 
 class Results:
     """The standings and statistics of a tournament, as `load_results` and `run_tournament` give.
