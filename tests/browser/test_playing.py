@@ -101,7 +101,8 @@ def test_a_reload_a_new_tab_and_a_link_lose_no_game(new_page, address):
     person.move("4a4b")
     person.awaits_turn()
     game = person.game("yokai5x6")
-    expect(person.page).to_have_url(re.compile(f"moves=.*,4a4b,{re.escape(game.peek().usi())}$"))
+    reply = re.escape(game.peek().usi().replace("+", "%2B"))
+    expect(person.page).to_have_url(re.compile(f"moves=.*,4a4b,{reply}$"))
     person.page.reload()
     assert person.awaits_turn() and person.game("yokai5x6").move_stack == game.move_stack
     other = Finger(person.page.context.new_page())
