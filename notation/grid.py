@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 
 from .pieces import Piece
@@ -38,6 +39,13 @@ class Grid:
             )
             for row, column in (divmod(square, self.files) for square in self.squares)
         )
+
+    def join(self, cells: Sequence[str]) -> str:
+        """A board as SFEN writes it, from each square's text. An empty square's is `1`."""
+        text = "/".join("".join(cells[row]) for row in self.rows)
+        for run in range(self.files, 1, -1):
+            text = text.replace("1" * run, str(run))
+        return text
 
     def __repr__(self) -> str:
         return f"{self.files}x{self.ranks}"

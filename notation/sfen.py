@@ -136,12 +136,8 @@ def _symbol(piece: Piece, lishogi: bool) -> str:
 
 
 def _write_board(position: Position, lishogi: bool) -> str:
-    grid = position.variant.grid
     cells = [_symbol(piece, lishogi) if piece else "1" for piece in position.cells]
-    text = "/".join("".join(cells[row]) for row in grid.rows)
-    for run in range(grid.files, 1, -1):
-        text = text.replace("1" * run, str(run))
-    return text
+    return position.variant.grid.join(cells)
 
 
 def _reserves(position: Position, lishogi: bool) -> Iterator[tuple[str, int]]:

@@ -43,9 +43,7 @@ def sfen_of(position: int) -> str:
             reserve += piece.symbol()
         else:
             cells[square] = "+" * promoted + piece.symbol()
-    ranks = ("".join(cells[row : row + SOLVED.files]) for row in range(0, len(cells), SOLVED.files))
-    rows = "/".join(ranks).replace("111", "3").replace("11", "2")
-    return Board(SOLVED, f"{rows} b {reserve or '-'} 1").sfen()
+    return Board(SOLVED, f"{SOLVED.grid.join(cells)} b {reserve or '-'} 1").sfen()
 
 
 def _pieces(board: Board) -> list[tuple[int, int | None, bool, bool]]:

@@ -62,13 +62,7 @@ def highlight(board: Board, moves: list[Move]) -> str:
             marks[move.to_square] = "B"
         else:
             marks[move.to_square] = "R" if board.is_capture(move) else "Y"
-    text = "/".join(
-        "".join(marks[start : start + variant.files])
-        for start in range(0, len(marks), variant.files)
-    )
-    for run in range(variant.files, 1, -1):
-        text = text.replace("1" * run, str(run))
-    return f"highlight {text}"
+    return f"highlight {variant.grid.join(marks)}"
 
 
 def settled_promotion(board: Board, move: Move) -> str | None:

@@ -41,8 +41,7 @@ class BoardPicture:
         bottom = Side.SECOND if self.flipped else Side.FIRST
         yield self._reserve(bottom.opponent)
         yield Text("".join(f"{names[at][0]:^{_TILE_WIDTH}}" for at in squares[: variant.files]))
-        for start in range(0, len(squares), variant.files):
-            row = squares[start : start + variant.files]
+        for row in (squares[part] for part in variant.grid.rows):
             for down in (-1, 0, 1):
                 rank = "" if down else f" {names[row[0]][1]}"
                 yield Text.assemble(*(self._strip(square, down, dot) for square in row), rank)
