@@ -154,14 +154,11 @@ class UsiClient(EngineClient):
 
     def _position_of(self, moves: Sequence[Move]) -> str:
         """Spells only the new moves, so that a move's cost does not grow with the game."""
-        position, known = self._position, self._known_moves
-        if moves and not known:  # The first history may be long, so it is joined at once.
-            position, known = " ".join([position, "moves", *map(self._spell, moves)]), len(moves)
-        while known < len(moves):
-            position = f"{position} {self._spell(moves[known])}"
-            known += 1
-        self._position, self._known_moves = position, known
-        return position
+        known = self._known_moves
+        if words := " ".join(map(self._spell, moves[known:])):
+            self._position = f"{self._position}{' ' if known else ' moves '}{words}"
+            self._known_moves = len(moves)
+        return self._position
 
     def _limits(self, side: Side, clocks: Sequence[Clock]) -> str:
         limit = clocks[side].limit
