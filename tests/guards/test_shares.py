@@ -3,6 +3,7 @@
 import contextlib
 import sys
 import time
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -69,6 +70,20 @@ def test_passing_a_limit_loses(enter, text, reason):
     game = game_of(enter(text))
     assert (game.result, game.reason) == ("0-1", reason)
     assert reason != "memory" or game.peak_memory_mb[0] > 100
+
+
+def test_a_look_during_a_move_does_not_stand_for_the_one_after_it(enter, monkeypatch):
+    with enter(HONEST) as bot:
+        warden, began = bot.connection.warden(), time.monotonic() + 1
+        clock = SimpleNamespace(monotonic=lambda: began)
+        monkeypatch.setattr("yokai_tools.connections.warden.time", clock)
+        warden.resume(is_asked=True)
+        clock.monotonic = lambda: began + 1
+        warden.look()
+        monkeypatch.setattr("yokai_tools.connections.warden.MOST_PROCESSES", 0)
+        assert warden.breach is None
+        warden.pause()
+        assert warden.breach.reason == "processes"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no signal for this")

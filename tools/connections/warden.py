@@ -40,7 +40,7 @@ class Warden:
         self._family = Family(process.popen.pid, process.group, is_wrapped=is_wrapped)
         self._lock = threading.RLock()
         self._looked = self._seconds = self._counted_seconds = self._stolen_seconds = 0.0
-        self._weighed = 0.0
+        self._weighed = self._asked = 0.0
         self._peak = self._output = 0
         self._is_paused = self._was_paused = self._is_resting = self._has_ended = False
         self._patrol = patrol(_CLOSE_WATCH_SECONDS if self._guards else _LOOSE_WATCH_SECONDS)
@@ -53,13 +53,15 @@ class Warden:
             if self._guards and not self._is_paused:
                 self._is_paused = True
                 self._family.tell(psutil.Process.suspend)
-                self.look(_FRESH_SECONDS if len(self._family) else 0)
+                # A look in the middle of a longer move has not seen how it ended.
+                is_quick = time.monotonic() - self._asked < _FRESH_SECONDS
+                self.look(_FRESH_SECONDS if len(self._family) and (is_quick or rests) else 0)
 
     def resume(self, *, is_asked: bool = False) -> None:
         with self._lock:
             self._is_resting = False
             if is_asked:
-                self._output = 0
+                self._output, self._asked = 0, time.monotonic()
             if self._is_paused:
                 self._is_paused = self._was_paused = False
                 self._family.tell(psutil.Process.resume)
